@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(leitai VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LEITAI_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+add_subdirectory(base)
+add_subdirectory(engine)
+
+if(LEITAI_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

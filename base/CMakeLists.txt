@@ -1,0 +1,10 @@
+leitai_library(base
+  SOURCES encoding.cc files.cc text.cc time.cc
+  USES absl::status absl::statusor absl::strings fmt::fmt Threads::Threads
+  HIDES PkgConfig::utf8proc)
+
+# What only the runner needs; the engines do without it.
+leitai_library(base_system
+  SOURCES file_lock.cc keeper.cc machine.cc process.cc sha256.cc
+  USES base
+  HIDES OpenSSL::Crypto)

@@ -1,0 +1,44 @@
+#include "base/file_lock.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <thread>
+
+namespace leitai {
+
+absl::StatusOr<std::optional<FileLock>> FileLock::Acquire(const std::filesystem::path& path,
+                                                          Mode mode, Duration patience) {
+  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!file.valid()) return Broken("cannot open {}: {}", path.string(), ErrnoText());
+  struct flock lock{};
+  lock.l_type = mode == Mode::kShared ? F_RDLCK : F_WRLCK;
+  const TimePoint deadline = Now() + patience;
+  while (fcntl(file.get(), F_OFD_SETLK, &lock) != 0) {
+    if (errno != EAGAIN && errno != EACCES) {
+      return Broken("cannot lock {}: {}", path.string(), ErrnoText());
+    }
+    if (Now() >= deadline) return std::nullopt;
+    std::this_thread::sleep_for(2ms);
+  }
+  return FileLock(std::move(file));
+}
+
+std::optional<std::string> FileLock::HolderNote(const std::filesystem::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct flock lock{};
+  lock.l_type = F_RDLCK;
+  if (!file.valid() || fcntl(file.get(), F_OFD_GETLK, &lock) != 0 || lock.l_type == F_UNLCK) {
+    return std::nullopt;
+  }
+  return ReadFile(path, kKibibyte).value_or("");
+}
+
+absl::Status FileLock::SetNote(std::string_view note) {
+  if (ftruncate(file_.get(), 0) != 0 || lseek(file_.get(), 0, SEEK_SET) != 0) {
+    return Broken("cannot write a lock file: {}", ErrnoText());
+  }
+  return WriteAll(file_.get(), note);
+}
+
+}  // namespace leitai

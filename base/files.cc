@@ -1,0 +1,99 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/encoding.h"
+
+namespace leitai {
+
+void Descriptor::Close() {
+  if (valid()) close(std::exchange(fd_, -1));
+}
+
+absl::Status ReadChunks(const std::filesystem::path& path,
+                        const std::function<absl::Status(std::string_view)>& consume) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.valid()) return BadInput("{}: {}", path.string(), ErrnoText());
+  std::string buffer(64 * kKibibyte, '\0');
+  while (true) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), buffer.data(), buffer.size()));
+    if (count < 0) return BadInput("{}: {}", path.string(), ErrnoText());
+    if (count == 0) return absl::OkStatus();
+    RETURN_IF_ERROR(At(path.string(), consume(std::string_view(buffer).substr(0, count))));
+  }
+}
+
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t most_bytes) {
+  std::error_code unknown;
+  const uintmax_t size = std::filesystem::file_size(path, unknown);
+  std::string content;
+  RETURN_IF_ERROR(ReadChunks(path, [&](std::string_view chunk) {
+    if (content.size() + chunk.size() > most_bytes || (!unknown && size > most_bytes)) {
+      return most_bytes < kMebibyte
+                 ? BadInput("the file is larger than the limit of {} bytes", most_bytes)
+                 : BadInput("the file is larger than the limit of {} MiB", most_bytes / kMebibyte);
+    }
+    content += chunk;
+    return absl::OkStatus();
+  }));
+  return content;
+}
+
+absl::StatusOr<std::vector<std::string>> ReadTextFile(const std::filesystem::path& path,
+                                                      size_t most_bytes) {
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, most_bytes));
+  return At(path.string(), DecodeText(bytes));
+}
+
+absl::Status WriteAll(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(fd, bytes.data(), bytes.size()));
+    if (count < 0) return Broken("cannot write: {}", ErrnoText());
+    bytes.remove_prefix(count);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CreatePrivateFileOnce(const std::filesystem::path& path, std::string_view content) {
+  if (access(path.c_str(), F_OK) == 0) return absl::OkStatus();
+  std::string draft = path.string() + ".XXXXXX";
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file.valid()) return Broken("cannot create {}: {}", path.string(), ErrnoText());
+  absl::Status status = At(path.string(), WriteAll(file.get(), content));
+  // Unlike rename, link leaves alone the file of another process that got there first.
+  if (status.ok() &&
+      (fsync(file.get()) != 0 || (link(draft.c_str(), path.c_str()) != 0 && errno != EEXIST))) {
+    status = Broken("cannot create {}: {}", path.string(), ErrnoText());
+  }
+  unlink(draft.c_str());
+  return status;
+}
+
+absl::Status CreateFolders(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) return BadInput("cannot create the folder {}: {}", path.string(), error.message());
+  return absl::OkStatus();
+}
+
+std::filesystem::path ResolvePath(std::string_view path, const std::filesystem::path& folder) {
+  std::string expanded(path);
+  if (path == "~" || path.starts_with("~/")) expanded.replace(0, 1, EnvironmentValue("HOME"));
+  std::error_code ignored;
+  std::filesystem::path resolved;
+  // ".." stays: after a symbolic link it does not undo the step before it.
+  for (const auto& part : std::filesystem::absolute(folder / expanded, ignored)) {
+    if (part != "." && !part.empty()) resolved /= part;
+  }
+  return resolved;
+}
+
+std::string EnvironmentValue(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace leitai

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "base/time.h"
+
+namespace leitai {
+
+struct ProcessOptions {
+  std::filesystem::path program;
+  // Begins with the program's own name.
+  std::vector<std::string> arguments;
+  // NAME=VALUE entries; the child gets no others.
+  std::vector<std::string> environment;
+  // The working folder; ours if empty.
+  std::filesystem::path folder;
+  // Gives the child pipes for its three streams. Otherwise it shares our standard error alone.
+  bool piped = false;
+  // Runs the child under a keeper (keeper.h), so that all that it starts ends with it. Otherwise
+  // the child alone is killed when the *thread* that started it ends.
+  bool kept = false;
+};
+
+// Our environment, as ProcessOptions takes it.
+std::vector<std::string> CurrentEnvironment();
+
+// A child process, which never outlives this object or this process. It has a process group of its
+// own, so a terminal's Ctrl-C does not reach it. Not thread-safe.
+class Process {
+ public:
+  // Fails with the cause if the program cannot be executed.
+  static absl::StatusOr<std::unique_ptr<Process>> Start(const ProcessOptions& options);
+  ~Process() { Kill(); }
+
+  // Our ends of the pipes. They do not block.
+  int input() const { return input_.get(); }
+  int output() const { return output_.get(); }
+  int errors() const { return errors_.get(); }
+  void CloseInput() { input_.Close(); }
+
+  // The child's id, or its keeper's.
+  pid_t pid() const { return pid_; }
+
+  // Returns whether the process has ended within `patience`.
+  bool Wait(Duration patience);
+
+  // Ends the process at once, and waits for that.
+  void Kill();
+
+  // Once it has ended: its status as waitpid gives it. Nothing if its keeper was killed, which is
+  // no doing of the child's.
+  std::optional<int> wait_status() const { return wait_status_; }
+
+  // Once it has ended: "exited with status 1", "was killed by SIGSEGV".
+  std::string Ending() const;
+
+ private:
+  Process() = default;
+
+  pid_t pid_ = -1;
+  bool ended_ = false;
+  std::optional<int> wait_status_;
+  Descriptor input_;
+  Descriptor output_;
+  Descriptor errors_;
+  // A socket to the keeper. Shutting it tells the keeper to end the child.
+  Descriptor lifeline_;
+};
+
+}  // namespace leitai

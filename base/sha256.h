@@ -1,0 +1,27 @@
+// Hashes and secrets.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+
+namespace leitai {
+
+// In lower-case hexadecimal.
+std::string Sha256(std::string_view bytes);
+absl::StatusOr<std::string> Sha256OfFile(const std::filesystem::path& path);
+
+// The first eight bytes of the SHA-256.
+uint64_t Fingerprint(std::string_view bytes);
+
+// Numbers and hexadecimal text that no one can predict.
+uint64_t SecretNumber();
+std::string SecretText();
+
+// Takes the same time wherever the first difference is.
+bool SecretsEqual(std::string_view a, std::string_view b);
+
+}  // namespace leitai

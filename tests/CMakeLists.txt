@@ -1,0 +1,25 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the code under test, and compile much faster unoptimized.
+set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+leitai_library(test_support SOURCES support/support.cc USES base GTest::gmock rapidcheck)
+target_compile_definitions(test_support PRIVATE
+  LEITAI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEITAI_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+# leitai_test(FOLDER target...): one program from the *_test.cc files in FOLDER.
+function(leitai_test folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE test_support GTest::gmock_main ${ARGN})
+  # The seed makes the property tests repeatable.
+  gtest_discover_tests(${folder}_test TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST
+    PROPERTIES TIMEOUT 240 ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+leitai_test(base base_system)
+leitai_test(engine engine)
+leitai_test(formats engine_formats)
