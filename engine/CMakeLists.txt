@@ -1,0 +1,22 @@
+leitai_library(engine_game
+  SOURCES game/adjudication.cc game/openings.cc game/position.cc game/random_engine.cc
+          game/settings.cc game/time_control.cc game/game.cc search/budget.cc
+  USES base)
+
+leitai_library(engine_xiangqi
+  SOURCES xiangqi/board.cc xiangqi/chase.cc xiangqi/classic.cc xiangqi/evaluation.cc xiangqi/fen.cc
+          xiangqi/game.cc xiangqi/history.cc xiangqi/moves.cc xiangqi/notation.cc
+          xiangqi/openings.cc xiangqi/position.cc xiangqi/tables.cc
+  USES engine_game)
+
+leitai_library(engine_gomoku
+  SOURCES gomoku/board.cc gomoku/classic.cc gomoku/game.cc gomoku/notation.cc gomoku/openings.cc
+          gomoku/patterns.cc gomoku/position.cc gomoku/rules.cc gomoku/runs.cc
+          gomoku/weight_engine.cc
+  USES engine_game)
+
+leitai_library(engine SOURCES registry.cc USES engine_xiangqi engine_gomoku)
+
+leitai_library(engine_formats
+  SOURCES formats/book.cc formats/pgn_writer.cc formats/record.cc formats/sgf_writer.cc
+  USES engine)

@@ -1,0 +1,38 @@
+// Opening books.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "engine/game/game.h"
+
+namespace leitai {
+
+inline constexpr size_t kLargestBook = 256 * kMebibyte;
+inline constexpr size_t kLongestBookLine = 64 * kKibibyte;
+inline constexpr size_t kMostOpenings = 2'000'000;
+
+struct Book {
+  // Distinct and playable, in the file's order.
+  std::vector<Opening> openings;
+  // Openings that reach the same position as an earlier one.
+  int64_t duplicates = 0;
+  // Openings that end in a position where the game is over, and the line of the first.
+  int64_t decided = 0;
+  int64_t first_decided_line = 0;
+};
+
+// Reads and checks a whole book. Openings that are given as moves are cut to `most_plies`. The
+// first line that is wrong is an error, which names the file and the line.
+absl::StatusOr<Book> ReadBook(const Game& game, const std::filesystem::path& path,
+                              std::optional<int> most_plies = std::nullopt);
+
+// The same for text that is already decoded; `name` stands for the file in errors.
+absl::StatusOr<Book> ParseBook(const Game& game, std::string_view text, std::string_view name,
+                               std::optional<int> most_plies = std::nullopt);
+
+}  // namespace leitai

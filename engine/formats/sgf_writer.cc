@@ -1,0 +1,51 @@
+#include <absl/strings/str_replace.h>
+
+#include "base/encoding.h"
+#include "engine/formats/record.h"
+#include "engine/gomoku/game.h"
+#include "engine/gomoku/position.h"
+
+namespace leitai {
+namespace {
+
+// Nothing for an empty value.
+std::string SgfProperty(std::string_view name, std::string_view value) {
+  if (value.empty()) return "";
+  return fmt::format("{}[{}]", name,
+                     absl::StrReplaceAll(Printable(value), {{"\\", "\\\\"}, {"]", "\\]"}}));
+}
+
+std::string SgfResult(const Record& record) {
+  if (record.result == Result::kOngoing) return "?";
+  if (record.result == Result::kDraw) return "0";
+  std::string winner = record.result == Result::kFirstWins ? "B+" : "W+";
+  if (record.reason == kTimeForfeit) return winner + "T";
+  if (IsForfeit(record.reason)) return winner + "F";
+  return record.reason == kResignation ? winner + "R" : winner;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> SgfText(const Game& game, const Record& record) {
+  if (&game.type() != &gomoku::Type()) return BadInput("SGF holds only Gomoku games; use PGN");
+  const SettingTexts rules = game.rules().Texts();
+  std::string text =
+      "(;FF[4]GM[4]CA[UTF-8]" + SgfProperty("SZ", rules.at("size")) +
+      SgfProperty("RU", rules.at("rule")) + SgfProperty("EV", record.event) +
+      SgfProperty("RO", record.round) + SgfProperty("DT", record.date) +
+      SgfProperty("PB", record.players[kFirst]) + SgfProperty("PW", record.players[kSecond]) +
+      SgfProperty("RE", SgfResult(record)) +
+      SgfProperty("GC",
+                  record.detail.empty() ? record.reason : record.reason + ": " + record.detail);
+  ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, game.Start(record.fen));
+  for (const RecordedMove& recorded : record.moves) {
+    ASSIGN_OR_RETURN(const Move point, position->ParseMove(recorded.text));
+    text += fmt::format("\n;{}[{:c}{:c}]", position->turn() == gomoku::kBlack ? 'B' : 'W',
+                        'a' + gomoku::XOf(point), 'a' + gomoku::YOf(point));
+    text += SgfProperty("C", MoveComment(recorded));
+    position->Play(point);
+  }
+  return text + ")\n";
+}
+
+}  // namespace leitai

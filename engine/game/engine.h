@@ -1,0 +1,95 @@
+// What a built-in engine offers.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/game/position.h"
+#include "engine/game/settings.h"
+#include "engine/game/time_control.h"
+
+namespace leitai {
+
+// A win in n plies scores kMateScore - n.
+inline constexpr int kMateScore = 30000;
+// No evaluation goes beyond this, so that none is taken for a mate.
+inline constexpr int kMaxEvaluation = 29000;
+inline constexpr int kMaxDepth = 64;
+
+// An engine's figures for one move. What it did not report is absent.
+struct Figures {
+  std::optional<int> depth;
+  // For the side to move.
+  std::optional<int> score;
+  // Plies to a forced end: above 0 if the side to move wins.
+  std::optional<int> mate;
+  std::optional<int64_t> nodes;
+
+  // Sets `mate`, and `score` to match.
+  void SetMate(int plies) {
+    mate = plies;
+    score = plies > 0 ? kMateScore - plies : -kMateScore - plies;
+  }
+};
+
+struct Thought {
+  // Absent at depth 0, and where there is no legal move.
+  std::optional<Move> move;
+  Figures figures;
+  std::vector<Move> pv;
+  // From the weight-table engines, if asked for: each cell that scores.
+  std::optional<std::vector<std::pair<Move, int>>> weights;
+};
+
+// Thinking ends at the first limit that is reached.
+struct Limits {
+  // 0 asks for the static evaluation.
+  std::optional<int> depth;
+  std::optional<int64_t> nodes;
+  std::optional<Duration> move_time;
+  std::optional<Clock> clock;
+
+  bool timed() const { return move_time || clock; }
+  bool any() const { return depth || nodes || timed(); }
+};
+
+// How the caller follows and interrupts a search. Unlike limits, these never steer it.
+struct Oversight {
+  const std::atomic<bool>* stop = nullptr;
+  TimePoint deadline = TimePoint::max();
+  std::function<void(const Thought&)> on_depth;
+  bool wants_weights = false;
+};
+
+// Not thread-safe.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  // Forgets all earlier games. Every random choice follows from `seed`.
+  virtual void NewGame(uint64_t seed) = 0;
+
+  // `position` must be of the engine's game.
+  virtual Thought Think(const Position& position, const Limits& limits,
+                        const Oversight& oversight) = 0;
+};
+
+struct EngineType {
+  std::string name;
+  std::string summary;
+  // An engine that searches needs a limit.
+  bool searches = false;
+  // Raise it when the engine's play changes in a way that its signature could miss.
+  int revision = 1;
+  std::vector<SettingSpec> settings;
+  std::function<std::unique_ptr<Engine>(const Settings&)> create;
+};
+
+// `random`, for any game.
+EngineType RandomEngineType();
+
+}  // namespace leitai

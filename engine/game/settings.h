@@ -1,0 +1,61 @@
+// Named, typed settings: of an engine, and of a game's rules.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+
+namespace leitai {
+
+struct SettingSpec {
+  enum class Type : uint8_t { kSwitch, kNumber, kChoice };
+
+  static SettingSpec Switch(std::string name, bool initial, std::string help);
+  static SettingSpec Number(std::string name, int initial, int min, int max, std::string help);
+  // The first choice is the default.
+  static SettingSpec Choice(std::string name, std::vector<std::string> choices, std::string help);
+
+  absl::StatusOr<int> Parse(std::string_view text) const;
+  std::string Text(int value) const;
+  // "on|off", "0..100".
+  std::string RangeText() const;
+
+  std::string name;
+  Type type = Type::kNumber;
+  int initial = 0;
+  int min = 0;
+  int max = 0;
+  std::vector<std::string> choices;
+  std::string help;
+};
+
+using SettingTexts = std::map<std::string, std::string>;
+
+// A value for each of a list of settings.
+class Settings {
+ public:
+  // Checks `given`, and gives the rest their defaults. `owner` and `noun` word the errors:
+  // "classic has no setting 'x'". `specs` must outlive the result.
+  static absl::StatusOr<Settings> Resolve(const std::vector<SettingSpec>& specs,
+                                          const SettingTexts& given, std::string_view owner,
+                                          std::string_view noun = "setting");
+
+  // The defaults.
+  explicit Settings(const std::vector<SettingSpec>& specs);
+
+  // A switch is 0 or 1, and a choice its index. Aborts if there is no such setting.
+  int Get(std::string_view name) const;
+  bool On(std::string_view name) const { return Get(name) != 0; }
+
+  // Every setting, in its canonical spelling.
+  SettingTexts Texts() const;
+
+ private:
+  const std::vector<SettingSpec>* specs_;
+  std::vector<int> values_;
+};
+
+}  // namespace leitai

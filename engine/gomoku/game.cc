@@ -1,0 +1,71 @@
+#include "engine/gomoku/game.h"
+
+#include "engine/gomoku/classic.h"
+#include "engine/gomoku/openings.h"
+#include "engine/gomoku/patterns.h"
+#include "engine/gomoku/runs.h"
+
+namespace leitai::gomoku {
+namespace {
+
+class GomokuGame final : public Game {
+ public:
+  GomokuGame(const GameType& type, const Settings& settings)
+      : Game(type, settings),
+        size_(settings.Get("size")),
+        rule_(static_cast<Rule>(settings.Get("rule"))) {}
+
+  std::string Title() const override {
+    return fmt::format("Gomoku, {0}, {1}x{1}", rules().Texts().at("rule"), size_);
+  }
+
+  absl::StatusOr<std::unique_ptr<leitai::Position>> Start(std::string_view fen) const override {
+    if (!fen.empty()) return BadInput("Gomoku has no FEN; give the moves instead");
+    return std::make_unique<Position>(size_, rule_);
+  }
+
+  absl::StatusOr<std::optional<Opening>> ParseOpening(std::string_view line) const override {
+    ASSIGN_OR_RETURN(Opening opening, ParseOpeningLine(line, size_));
+    if (opening.moves.empty()) return std::nullopt;
+    return opening;
+  }
+
+  Opening Transform(const Opening& opening, int symmetry) const override {
+    return Turned(opening, size_, symmetry);
+  }
+
+  std::unique_ptr<leitai::Position> ProposeOpening(Random& random, int plies) const override {
+    auto position = std::make_unique<Position>(size_, rule_);
+    PlayRandomOpening(*position, random, plies);
+    return position;
+  }
+
+  bool IsBalanced(const leitai::Position& position) const override {
+    return IsLevel(Position::Of(position).board());
+  }
+
+ private:
+  int size_;
+  Rule rule_;
+};
+
+}  // namespace
+
+const GameType& Type() {
+  static const GameType kType = {
+      .name = "gomoku",
+      .side_names = {"Black", "White"},
+      .default_opening_plies = 5,
+      .symmetries = 8,
+      // The choices are in the order of Rule.
+      .rules = {SettingSpec::Choice("rule", {"freestyle", "standard", "renju"},
+                                    "what wins: five or more, exactly five, or Renju"),
+                SettingSpec::Number("size", 15, kMinSize, kMaxSize, "the board's width")},
+      .engines = {PatternsType(), RunsType(), ClassicType(), RandomEngineType()},
+      .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
+        return std::make_unique<GomokuGame>(type, rules);
+      }};
+  return kType;
+}
+
+}  // namespace leitai::gomoku

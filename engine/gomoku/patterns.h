@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/game/engine.h"
+
+namespace leitai::gomoku {
+
+// Weighs cells by a table of shapes. Its play is fixed: see docs/engines.md.
+EngineType PatternsType();
+
+}  // namespace leitai::gomoku

@@ -1,0 +1,66 @@
+#include "engine/gomoku/position.h"
+
+#include "base/random.h"
+#include "base/text.h"
+
+namespace leitai::gomoku {
+namespace {
+
+uint64_t CountSequences(Board& board, Rule rule, int depth) {
+  if (depth == 1) return board.size() * board.size() - board.stones();
+  uint64_t leaves = 0;
+  const Side side = board.turn();
+  board.ForEachEmpty([&](Move point) {
+    if (OutcomeOfPlaying(board, point, rule).over()) return;
+    board.Put(point, side);
+    leaves += CountSequences(board, rule, depth - 1);
+    board.Remove(point, side);
+  });
+  return leaves;
+}
+
+}  // namespace
+
+std::vector<Move> Position::LegalMoves() const {
+  std::vector<Move> moves;
+  if (!outcome_.over()) board_.ForEachEmpty([&](Move point) { moves.push_back(point); });
+  return moves;
+}
+
+std::vector<Move> Position::ForbiddenMoves() const {
+  if (rule_ != Rule::kRenju) return {};
+  std::vector<Move> moves = LegalMoves();
+  std::erase_if(moves, [&](Move point) { return FoulAt(board_, point, turn(), rule_).empty(); });
+  return moves;
+}
+
+absl::StatusOr<Move> Position::MoveAt(Coordinates where, std::string_view text) const {
+  if (outcome_.over()) return BadInput("{} is illegal: the game is over", Quoted(text));
+  if (!board_.Contains(where.x, where.y)) {
+    return BadInput("{0} is off a {1}x{1} board", Quoted(text), board_.size());
+  }
+  const Move point = PointAt(where.x, where.y);
+  if (!board_.IsEmpty(point)) return BadInput("{} is illegal: the point is taken", Quoted(text));
+  return point;
+}
+
+absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
+  std::string_view rest = text;
+  const std::optional<Coordinates> where = TakePoint(rest);
+  if (!where || !rest.empty()) return BadInput("{} is not a point such as h8", Quoted(text));
+  return MoveAt(*where, text);
+}
+
+uint64_t Position::Perft(int depth) const {
+  if (depth == 0) return 1;
+  Board scratch = board_;
+  return outcome_.over() ? 0 : CountSequences(scratch, rule_, depth);
+}
+
+void Position::Apply(Move move) {
+  outcome_ = OutcomeOfPlaying(board_, move, rule_);
+  key_ ^= DeriveSeed(turn(), Code(move));
+  board_.Put(move, turn());
+}
+
+}  // namespace leitai::gomoku

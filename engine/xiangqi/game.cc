@@ -1,0 +1,77 @@
+#include "engine/xiangqi/game.h"
+
+#include "engine/xiangqi/classic.h"
+#include "engine/xiangqi/notation.h"
+#include "engine/xiangqi/openings.h"
+#include "engine/xiangqi/position.h"
+
+namespace leitai::xiangqi {
+namespace {
+
+class XiangqiGame final : public Game {
+ public:
+  XiangqiGame(const GameType& type, const Settings& settings)
+      : Game(type, settings),
+        rules_{.repetition = {.occurrences = settings.Get("repetitions"),
+                              .chase = settings.On("chase")},
+               .no_capture_plies = settings.Get("no_capture_plies")} {}
+
+  std::string Title() const override {
+    std::string title = "Xiangqi";
+    const SettingTexts defaults = Settings(type().rules).Texts();
+    for (const auto& [name, value] : rules().Texts()) {
+      if (value != defaults.at(name)) title += fmt::format(", {}={}", name, value);
+    }
+    return title;
+  }
+
+  absl::StatusOr<std::unique_ptr<leitai::Position>> Start(std::string_view fen) const override {
+    if (fen.empty()) return std::make_unique<Position>(StartSetup(), rules_);
+    ASSIGN_OR_RETURN(const Setup setup, ParseFen(fen));
+    return std::make_unique<Position>(setup, rules_);
+  }
+
+  absl::StatusOr<std::optional<Opening>> ParseOpening(std::string_view line) const override {
+    return ParseOpeningLine(line);
+  }
+
+  Opening Transform(const Opening& opening, int symmetry) const override {
+    return symmetry == 0 ? opening : Mirror(opening);
+  }
+
+  std::unique_ptr<leitai::Position> ProposeOpening(Random& random, int plies) const override {
+    auto position = std::make_unique<Position>(StartSetup(), rules_);
+    PlayRandomOpening(*position, random, plies);
+    return position;
+  }
+
+  bool IsBalanced(const leitai::Position& position) const override {
+    return IsLevel(Position::Of(position).board());
+  }
+
+ private:
+  Rules rules_;
+};
+
+}  // namespace
+
+const GameType& Type() {
+  static constexpr Rules kUsual;
+  static const GameType kType = {
+      .name = "xiangqi",
+      .side_names = {std::string(SideName(kRed)), std::string(SideName(kBlack))},
+      .default_opening_plies = 8,
+      .symmetries = 2,
+      .rules = {SettingSpec::Number("repetitions", kUsual.repetition.occurrences, 2, 10,
+                                    "the occurrence of a position at which it is judged"),
+                SettingSpec::Switch("chase", kUsual.repetition.chase, "a perpetual chase loses"),
+                SettingSpec::Number("no_capture_plies", kUsual.no_capture_plies, 2, 1000,
+                                    "the plies without a capture that draw")},
+      .engines = {ClassicType(), RandomEngineType()},
+      .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
+        return std::make_unique<XiangqiGame>(type, rules);
+      }};
+  return kType;
+}
+
+}  // namespace leitai::xiangqi

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/game/game.h"
+
+namespace leitai::xiangqi {
+
+const GameType& Type();
+
+}  // namespace leitai::xiangqi

@@ -1,0 +1,98 @@
+#include "engine/xiangqi/moves.h"
+
+namespace leitai::xiangqi {
+namespace {
+
+// A move can expose the general only if it leaves a square of `from` or lands on one of `to`. Few
+// do, and only those are tried out.
+struct Hazards {
+  Bitboard from = 0;
+  Bitboard to = 0;
+};
+
+Hazards FindHazards(const Board& board) {
+  const Side side = board.turn();
+  const Side enemy = Other(side);
+  if (board.InCheck(side)) return {.from = board.pieces(side)};
+  const Square general = board.general(side);
+  Hazards hazards{.from = Bit(general)};
+  const Bitboard cannons = board.pieces(enemy, kCannon);
+  for (Bitboard aimed = kTables.lines[general] &
+                        (cannons | board.pieces(enemy, kChariot) | board.pieces(enemy, kGeneral));
+       aimed != 0;) {
+    const Square square = PopLowest(aimed);
+    const Bitboard between = Between(general, square);
+    const int screens = CountOf(between & board.occupied());
+    if (screens == (Has(cannons, square) ? 2 : 1)) hazards.from |= between;
+    if (screens == 0) hazards.to |= between;
+  }
+  // A horse's leg is next to the horse and diagonally next to the general.
+  for (Bitboard horses = kTables.horse_origins[general][0] & board.pieces(enemy, kHorse);
+       horses != 0;) {
+    const Square horse = PopLowest(horses);
+    hazards.from |= Bit(SquareAt(FileOf(general) + (FileOf(horse) > FileOf(general) ? 1 : -1),
+                                 RankOf(general) + (RankOf(horse) > RankOf(general) ? 1 : -1)));
+  }
+  return hazards;
+}
+
+// Calls `visit(from, destinations)` with the legal destinations of each of the mover's pieces.
+template <typename Visitor>
+void VisitLegalMoves(const Board& board, Visitor visit) {
+  const Side side = board.turn();
+  const Hazards hazards = FindHazards(board);
+  ForEachKind([&]<Kind kKind> {
+    for (Bitboard pieces = board.pieces(side, kKind); pieces != 0;) {
+      const Square from = PopLowest(pieces);
+      Bitboard destinations = board.Destinations<kKind>(side, from);
+      for (Bitboard doubtful = Has(hazards.from, from) ? destinations : destinations & hazards.to;
+           doubtful != 0;) {
+        const Square to = PopLowest(doubtful);
+        if (!board.KeepsGeneralSafe(MakeMove(from, to))) destinations ^= Bit(to);
+      }
+      visit(from, destinations);
+    }
+  });
+}
+
+}  // namespace
+
+void GenerateLegalMoves(const Board& board, Moves& moves) {
+  VisitLegalMoves(board, [&](Square from, Bitboard destinations) {
+    while (destinations != 0) moves.push_back(MakeMove(from, PopLowest(destinations)));
+  });
+}
+
+bool HasLegalMove(const Board& board) {
+  for (Bitboard pieces = board.pieces(board.turn()); pieces != 0;) {
+    const Square from = PopLowest(pieces);
+    for (Bitboard destinations = board.Destinations(from); destinations != 0;) {
+      if (board.KeepsGeneralSafe(MakeMove(from, PopLowest(destinations)))) return true;
+    }
+  }
+  return false;
+}
+
+bool IsLegal(const Board& board, Move move) {
+  return Has(board.pieces(board.turn()), From(move)) &&
+         Has(board.Destinations(From(move)), To(move)) && board.KeepsGeneralSafe(move);
+}
+
+uint64_t Perft(Board& board, int depth) {
+  if (depth == 0) return 1;
+  uint64_t leaves = 0;
+  if (depth == 1) {
+    VisitLegalMoves(board, [&](Square, Bitboard destinations) { leaves += CountOf(destinations); });
+    return leaves;
+  }
+  Moves moves;
+  GenerateLegalMoves(board, moves);
+  for (const Move move : moves) {
+    const Piece captured = board.Make(move);
+    leaves += Perft(board, depth - 1);
+    board.Undo(move, captured);
+  }
+  return leaves;
+}
+
+}  // namespace leitai::xiangqi

@@ -1,0 +1,25 @@
+// Legal moves.
+#pragma once
+
+#include <cstdint>
+
+#include "engine/search/move_list.h"
+#include "engine/xiangqi/board.h"
+
+namespace leitai::xiangqi {
+
+// A full set of pieces has fewer than 120 moves.
+using Moves = MoveList<128>;
+
+// By kind, then by origin, then by destination.
+void GenerateLegalMoves(const Board& board, Moves& moves);
+
+bool HasLegalMove(const Board& board);
+
+// `move` may be any pair of squares.
+bool IsLegal(const Board& board, Move move);
+
+// Leaves `board` as it was.
+uint64_t Perft(Board& board, int depth);
+
+}  // namespace leitai::xiangqi

@@ -1,0 +1,162 @@
+#include "engine/xiangqi/openings.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <absl/strings/ascii.h>
+
+#include "base/text.h"
+#include "engine/xiangqi/evaluation.h"
+#include "engine/xiangqi/moves.h"
+#include "engine/xiangqi/notation.h"
+
+namespace leitai::xiangqi {
+namespace {
+
+// Half a soldier.
+constexpr int kLevelWithin = 50;
+constexpr int kLongestExchange = 6;
+
+constexpr std::array<std::string_view, 12> kOtherCommands = {
+    "uci",  "ucci", "isready",  "setoption", "ucinewgame", "go",
+    "stop", "quit", "banmoves", "probe",     "ponderhit",  "bye"};
+
+// Move numbers ("1.", "1...") and a closing result are passed over.
+absl::StatusOr<std::string> ReadMoveList(std::string_view text) {
+  std::string moves;
+  int count = 0;
+  for (std::string_view word : Words(text, " \t,;")) {
+    if (const size_t dot = word.rfind('.');
+        dot != std::string_view::npos && word.find_first_not_of("0123456789.") > dot) {
+      word.remove_prefix(dot + 1);
+    }
+    if (word.empty() || word == "*" || word == "1-0" || word == "0-1" || word == "1/2-1/2")
+      continue;
+    const std::optional<Move> move = ParseIccs(word);
+    ++count;
+    if (!move) {
+      return BadInput("move {} ({}) is not a move such as h2e2, and the line is not a FEN", count,
+                      Quoted(word));
+    }
+    AppendWord(moves, IccsText(*move));
+  }
+  return moves;
+}
+
+// A FEN, then EPD's operations or the word "moves" and a list.
+absl::StatusOr<Opening> ReadFenLine(std::string_view line) {
+  std::string fen(TakeWord(line));
+  AppendWord(fen, TakeWord(line, " \t;"));
+  Opening opening;
+  for (std::string_view word; !(word = TakeWord(line, " \t;")).empty();) {
+    if (EqualsIgnoreCase(word, "moves")) {
+      ASSIGN_OR_RETURN(opening.moves, ReadMoveList(line));
+      break;
+    }
+    // An operation is a word with operands, such as `bm h2e2;`.
+    if (absl::ascii_isalpha(word[0]) && !Trim(line).empty()) break;
+    AppendWord(fen, word);
+    if (Trim(line).starts_with(';')) break;
+  }
+  ASSIGN_OR_RETURN(const Setup setup, ParseFen(fen));
+  opening.fen = FenText(setup);
+  if (opening.fen == kStartFen) opening.fen.clear();
+  return opening;
+}
+
+Square Mirrored(Square square) { return SquareAt(kFiles - 1 - FileOf(square), RankOf(square)); }
+
+bool IsPlausibleOpeningMove(const Board& board, Move move) {
+  const Side side = board.turn();
+  return board.at(To(move)) == kNoPiece && KindOf(board.at(From(move))) != kGeneral &&
+         RelativeRank(side, RankOf(To(move))) >= RelativeRank(side, RankOf(From(move))) &&
+         !AcrossRiver(side, To(move));
+}
+
+int ResolveCaptures(Board& board, int depth, int alpha, int beta) {
+  static constexpr ClassicWeights kWeights;
+  alpha = std::max(alpha, EvaluateClassic(board, kWeights));
+  if (alpha >= beta || depth == 0) return alpha;
+  Moves moves;
+  GenerateLegalMoves(board, moves);
+  for (const Move move : moves) {
+    if (board.at(To(move)) == kNoPiece) continue;
+    const Piece captured = board.Make(move);
+    alpha = std::max(alpha, -ResolveCaptures(board, depth - 1, -beta, -alpha));
+    board.Undo(move, captured);
+    if (alpha >= beta) break;
+  }
+  return alpha;
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<Opening>> ParseOpeningLine(std::string_view line) {
+  // A list of strings from a program's source has quotes and commas around each line.
+  constexpr std::string_view kWrapping = " \t'\",";
+  while (!line.empty() && kWrapping.find(line.front()) != std::string_view::npos) {
+    line.remove_prefix(1);
+  }
+  line = line.substr(0, line.find_last_not_of(kWrapping) + 1);
+
+  const auto skip = [&](std::string_view keyword) {
+    std::string_view rest = line;
+    const bool found = EqualsIgnoreCase(TakeWord(rest), keyword);
+    if (found) line = Trim(rest);
+    return found;
+  };
+  if (line.empty() || std::ranges::any_of(kOtherCommands, skip)) return std::nullopt;
+  skip("position");
+  std::string_view rest = line;
+  if (skip("fen") || TakeWord(rest).find('/') != std::string_view::npos) return ReadFenLine(line);
+  skip("startpos");
+  skip("moves");
+  ASSIGN_OR_RETURN(std::string moves, ReadMoveList(line));
+  return Opening{.moves = std::move(moves)};
+}
+
+Opening Mirror(const Opening& opening) {
+  Opening mirrored;
+  if (!opening.fen.empty()) {
+    Setup setup = *ParseFen(opening.fen);
+    const Board board = std::exchange(setup.board, {});
+    for (Bitboard pieces = board.occupied(); pieces != 0;) {
+      const Square square = PopLowest(pieces);
+      setup.board.Put(Mirrored(square), board.at(square));
+    }
+    if (board.turn() == kBlack) setup.board.PassTurn();
+    mirrored.fen = FenText(setup);
+  }
+  for (const std::string_view word : Words(opening.moves)) {
+    if (const std::optional<Move> move = ParseIccs(word)) {
+      AppendWord(mirrored.moves, IccsText(MakeMove(Mirrored(From(*move)), Mirrored(To(*move)))));
+    }
+  }
+  return mirrored;
+}
+
+void PlayRandomOpening(Position& position, Random& random, int plies) {
+  while (position.plies() < plies) {
+    // The piece is drawn before its move, or the cannons would make half of all moves.
+    std::vector<Move> moves = position.LegalMoves();
+    std::erase_if(moves,
+                  [&](Move move) { return !IsPlausibleOpeningMove(position.board(), move); });
+    if (moves.empty()) return;
+    std::vector<Square> origins;
+    for (const Move move : moves) {
+      if (origins.empty() || origins.back() != From(move)) origins.push_back(From(move));
+    }
+    const Square origin = random.Pick(origins);
+    std::erase_if(moves, [&](Move move) { return From(move) != origin; });
+    position.Play(random.Pick(moves));
+  }
+}
+
+bool IsLevel(const Board& board) {
+  if (board.InCheck(board.turn())) return false;
+  Board scratch = board;
+  return std::abs(ResolveCaptures(scratch, kLongestExchange, -kLevelWithin, kLevelWithin)) <
+         kLevelWithin;
+}
+
+}  // namespace leitai::xiangqi

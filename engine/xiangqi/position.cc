@@ -1,0 +1,92 @@
+#include "engine/xiangqi/position.h"
+
+#include "base/text.h"
+#include "engine/xiangqi/moves.h"
+#include "engine/xiangqi/notation.h"
+
+namespace leitai::xiangqi {
+namespace {
+
+// A side cannot check its way to the no-capture draw: further checks and their replies are free.
+constexpr int kCountedChecks = 10;
+
+bool HasAttackers(const Board& board, Side side) {
+  return (board.pieces(side, kChariot) | board.pieces(side, kHorse) | board.pieces(side, kCannon) |
+          board.pieces(side, kSoldier)) != 0;
+}
+
+}  // namespace
+
+Position::Position(const Setup& start, const Rules& rules)
+    : start_(start),
+      history_(start.board, rules.repetition),
+      no_capture_plies_(rules.no_capture_plies),
+      quiet_{.plies = start.quiet_plies},
+      outcome_(Judge()) {}
+
+Setup Position::Current() const {
+  const int full_moves = (plies() + (start_.board.turn() == kBlack ? 1 : 0)) / 2;
+  return {board(), quiet_.plies, start_.move_number + full_moves};
+}
+
+std::vector<Move> Position::LegalMoves() const {
+  Moves moves;
+  GenerateLegalMoves(board(), moves);
+  return {moves.begin(), moves.end()};
+}
+
+absl::Status Position::CheckLegal(Move move) const {
+  if (IsLegal(board(), move)) return absl::OkStatus();
+  const Piece piece = board().at(From(move));
+  std::string cause = fmt::format("it leaves {}'s general exposed", SideName(turn()));
+  if (!HasLegalMove(board())) {
+    cause = "the game is over";
+  } else if (piece == kNoPiece) {
+    cause = fmt::format("there is no piece on {}", SquareText(From(move)));
+  } else if (SideOf(piece) != turn()) {
+    cause = fmt::format("that is {}, and {} is to move", PieceText(piece), SideName(turn()));
+  } else if (!Has(board().Destinations(From(move)), To(move))) {
+    cause = fmt::format("{} cannot go there", PieceText(piece));
+  }
+  return BadInput("{} is illegal: {}", IccsText(move), cause);
+}
+
+absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
+  const std::optional<Move> move = ParseIccs(text);
+  if (!move) return BadInput("{} is not a move such as h2e2 (files a-i, ranks 0-9)", Quoted(text));
+  RETURN_IF_ERROR(CheckLegal(*move));
+  return *move;
+}
+
+std::string Position::MoveText(Move move) const { return IccsText(move); }
+
+uint64_t Position::Perft(int depth) const {
+  Board scratch = board();
+  return xiangqi::Perft(scratch, depth);
+}
+
+void Position::Apply(Move move) {
+  const Side mover = turn();
+  if (history_.Make(move) != kNoPiece) {
+    quiet_ = {};
+  } else {
+    const bool excess_check = board().InCheck(turn()) && ++quiet_.checks[mover] > kCountedChecks;
+    if (!excess_check && !quiet_.reply_is_uncounted) ++quiet_.plies;
+    quiet_.reply_is_uncounted = excess_check;
+  }
+  outcome_ = Judge();
+}
+
+Outcome Position::Judge() const {
+  if (!HasLegalMove(board())) {
+    return LossFor(turn(), board().InCheck(turn()) ? kCheckmate : kStalemate);
+  }
+  if (const Outcome ruling = history_.JudgeRepetition(); ruling.over()) return ruling;
+  if (quiet_.plies >= no_capture_plies_) return {Result::kDraw, kNoCapture};
+  if (!HasAttackers(board(), kRed) && !HasAttackers(board(), kBlack)) {
+    return {Result::kDraw, kNoAttackers};
+  }
+  return {};
+}
+
+}  // namespace leitai::xiangqi

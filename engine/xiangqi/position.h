@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/game/position.h"
+#include "engine/xiangqi/fen.h"
+#include "engine/xiangqi/history.h"
+
+namespace leitai::xiangqi {
+
+inline constexpr std::string_view kCheckmate = "checkmate";
+inline constexpr std::string_view kStalemate = "stalemate";
+inline constexpr std::string_view kNoCapture = "no_capture";
+inline constexpr std::string_view kNoAttackers = "no_attackers";
+
+struct Rules {
+  RepetitionRules repetition;
+  int no_capture_plies = 120;
+};
+
+// The Xiangqi referee.
+class Position final : public leitai::Position {
+ public:
+  // `position` must be of this game.
+  static const Position& Of(const leitai::Position& position) {
+    return dynamic_cast<const Position&>(position);
+  }
+
+  explicit Position(const Setup& start, const Rules& rules = {});
+
+  const Setup& start() const { return start_; }
+  const History& history() const { return history_; }
+  const Board& board() const { return history_.board(); }
+  Setup Current() const;
+
+  // Says what is wrong with a move, unless it is legal.
+  absl::Status CheckLegal(Move move) const;
+
+  Side turn() const override { return board().turn(); }
+  Outcome outcome() const override { return outcome_; }
+  uint64_t key() const override { return board().key(); }
+  std::vector<Move> LegalMoves() const override;
+  absl::StatusOr<Move> ParseMove(std::string_view text) const override;
+  std::string MoveText(Move move) const override;
+  std::string start_fen() const override { return FenText(start_); }
+  std::string Fen() const override { return FenText(Current()); }
+  uint64_t Perft(int depth) const override;
+
+ private:
+  // What has happened since the last capture.
+  struct QuietSpell {
+    int plies = 0;
+    std::array<int, 2> checks{};
+    bool reply_is_uncounted = false;
+  };
+
+  void Apply(Move move) override;
+  Outcome Judge() const;
+
+  Setup start_;
+  History history_;
+  int no_capture_plies_;
+  QuietSpell quiet_;
+  Outcome outcome_;
+};
+
+}  // namespace leitai::xiangqi

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "engine/game/types.h"
+
+namespace leitai::xiangqi {
+
+inline constexpr Side kRed = kFirst;
+inline constexpr Side kBlack = kSecond;
+
+inline constexpr int kFiles = 9;
+inline constexpr int kRanks = 10;
+inline constexpr int kSquares = kFiles * kRanks;
+
+// rank x 9 + file. Rank 0 is Red's back rank, and file 0 is on Red's left.
+enum Square : uint8_t {};
+
+constexpr Square SquareAt(int file, int rank) { return static_cast<Square>(rank * kFiles + file); }
+constexpr int FileOf(Square square) { return square % kFiles; }
+constexpr int RankOf(Square square) { return square / kFiles; }
+constexpr bool OnBoard(int file, int rank) {
+  return file >= 0 && file < kFiles && rank >= 0 && rank < kRanks;
+}
+
+// Counted from `side`'s own back rank.
+constexpr int RelativeRank(Side side, int rank) { return side == kRed ? rank : kRanks - 1 - rank; }
+constexpr bool AcrossRiver(Side side, Square square) {
+  return RelativeRank(side, RankOf(square)) >= 5;
+}
+constexpr bool InPalace(Side side, Square square) {
+  return FileOf(square) >= 3 && FileOf(square) <= 5 && RelativeRank(side, RankOf(square)) <= 2;
+}
+
+enum Kind : uint8_t { kNoKind, kGeneral, kAdvisor, kElephant, kHorse, kChariot, kCannon, kSoldier };
+inline constexpr int kKinds = 8;
+inline constexpr std::array<std::string_view, kKinds> kKindNames = {
+    "", "general", "advisor", "elephant", "horse", "chariot", "cannon", "soldier"};
+
+enum Piece : uint8_t { kNoPiece };
+inline constexpr int kPieces = 2 * kKinds;
+
+constexpr Piece MakePiece(Side side, Kind kind) { return static_cast<Piece>(side * kKinds + kind); }
+constexpr Kind KindOf(Piece piece) { return static_cast<Kind>(piece % kKinds); }
+constexpr Side SideOf(Piece piece) { return static_cast<Side>(piece / kKinds); }
+
+constexpr Move MakeMove(Square from, Square to) { return static_cast<Move>(from << 8 | to); }
+constexpr Square From(Move move) { return static_cast<Square>(static_cast<int>(move) >> 8); }
+constexpr Square To(Move move) { return static_cast<Square>(static_cast<int>(move) & 0xFF); }
+
+// A set of squares.
+using Bitboard = __uint128_t;
+
+constexpr Bitboard Bit(Square square) { return Bitboard{1} << square; }
+constexpr bool Has(Bitboard set, Square square) { return (set >> square & 1) != 0; }
+constexpr int CountOf(Bitboard set) {
+  return std::popcount(static_cast<uint64_t>(set)) +
+         std::popcount(static_cast<uint64_t>(set >> 64));
+}
+constexpr Square Lowest(Bitboard set) {
+  const auto low = static_cast<uint64_t>(set);
+  return static_cast<Square>(low != 0 ? std::countr_zero(low)
+                                      : 64 + std::countr_zero(static_cast<uint64_t>(set >> 64)));
+}
+constexpr Square PopLowest(Bitboard& set) {
+  const Square square = Lowest(set);
+  set &= set - 1;
+  return square;
+}
+
+}  // namespace leitai::xiangqi
