@@ -9,6 +9,7 @@ include(cmake/layers.cmake)
 
 add_subdirectory(base)
 add_subdirectory(engine)
+add_subdirectory(proto)
 
 if(LEITAI_TESTS)
   enable_testing()

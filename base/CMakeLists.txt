@@ -5,6 +5,6 @@ leitai_library(base
 
 # What only the runner needs; the engines do without it.
 leitai_library(base_system
-  SOURCES file_lock.cc keeper.cc machine.cc process.cc sha256.cc
+  SOURCES file_lock.cc keeper.cc log.cc machine.cc process.cc sha256.cc
   USES base
-  HIDES OpenSSL::Crypto)
+  HIDES OpenSSL::Crypto spdlog::spdlog)

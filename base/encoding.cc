@@ -98,6 +98,15 @@ std::string Printable(std::string_view bytes, size_t most_bytes) {
   return text;
 }
 
+std::string PrintableLines(std::string_view bytes) {
+  std::string text;
+  for (size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos;) {
+    text += Printable(bytes.substr(0, end)) + '\n';
+    bytes.remove_prefix(end + 1);
+  }
+  return text + Printable(bytes);
+}
+
 int DisplayWidth(std::string_view text) {
   int width = 0;
   while (!text.empty()) {

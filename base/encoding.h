@@ -15,6 +15,9 @@ bool IsUtf8(std::string_view bytes);
 // `most_bytes` becomes "...".
 std::string Printable(std::string_view bytes, size_t most_bytes = std::string_view::npos);
 
+// The same, but line ends stay.
+std::string PrintableLines(std::string_view bytes);
+
 // The number of terminal columns that the text takes.
 int DisplayWidth(std::string_view text);
 

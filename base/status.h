@@ -43,15 +43,16 @@ inline std::string ErrnoText(int error = errno) { return std::generic_category()
 
 }  // namespace leitai
 
-#define RETURN_IF_ERROR(expression)                                            \
-  do {                                                                         \
-    if (absl::Status failure_ = (expression); !failure_.ok()) return failure_; \
-  } while (false)
-
 // `target` may be a declaration, which parentheses would break.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define LEITAI_JOIN_TOKENS(a, b) a##b
 #define LEITAI_JOIN(a, b) LEITAI_JOIN_TOKENS(a, b)
+#define LEITAI_RETURN_IF_ERROR(holder, expression)                       \
+  do {                                                                   \
+    if (absl::Status holder = (expression); !holder.ok()) return holder; \
+  } while (false)
+#define RETURN_IF_ERROR(expression) \
+  LEITAI_RETURN_IF_ERROR(LEITAI_JOIN(holder_, __COUNTER__), expression)
 #define LEITAI_ASSIGN_OR_RETURN(holder, target, expression) \
   auto holder = (expression);                               \
   if (!holder.ok()) return holder.status();                 \

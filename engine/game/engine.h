@@ -28,6 +28,8 @@ struct Figures {
   // Plies to a forced end: above 0 if the side to move wins.
   std::optional<int> mate;
   std::optional<int64_t> nodes;
+  // The time in which a program says that it searched those nodes.
+  std::optional<Duration> search_time;
 
   // Sets `mate`, and `score` to match.
   void SetMate(int plies) {

@@ -48,7 +48,7 @@ std::string TimeControl::Text() const {
 }
 
 void Clock::Charge(Duration spent) {
-  remaining_ = std::max(remaining_ - spent, Duration::zero()) + control_.increment;
+  remaining_ += control_.increment - spent;
   if (moves_to_go_ > 0 && --moves_to_go_ == 0) {
     remaining_ += control_.base;
     moves_to_go_ = control_.period_moves;

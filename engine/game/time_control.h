@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -26,11 +27,13 @@ class Clock {
       : control_(control), remaining_(remaining), moves_to_go_(moves_to_go) {}
 
   const TimeControl& control() const { return control_; }
-  Duration remaining() const { return remaining_; }
+  Duration remaining() const { return std::max(remaining_, Duration::zero()); }
+  // Below zero after an overrun that the referee's margin forgave.
+  Duration balance() const { return remaining_; }
   // Until more time is added; 0 if none will be.
   int moves_to_go() const { return moves_to_go_; }
 
-  // Accounts for a move. An overrun that the referee forgave leaves the clock at zero.
+  // Accounts for a move. An overrun stays owed, so a margin cannot be spent again on every move.
   void Charge(Duration spent);
 
  private:

@@ -35,7 +35,7 @@ TEST(TimeControl, AClockGainsItsIncrementAndEachPeriodsTime) {
   EXPECT_EQ(clock.remaining(), 8s);
   EXPECT_EQ(clock.moves_to_go(), 1);
   clock.Charge(9s);
-  EXPECT_EQ(clock.remaining(), 11s);
+  EXPECT_EQ(clock.remaining(), 10s);
   EXPECT_EQ(clock.moves_to_go(), 2);
 }
 

@@ -1,0 +1,27 @@
+// gRPC, set up the one way that Leitai uses it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
+
+#include "base/status.h"
+
+namespace leitai {
+
+inline constexpr int kLargestMessage = 16 << 20;
+
+// Call it before starting a server. OpenChannel calls it too.
+void PrepareGrpc();
+
+// `address` is HOST:PORT, or a private socket's name.
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address);
+
+void AddToken(const std::string& token, grpc::ClientContext& context);
+
+grpc::Status ToGrpc(const absl::Status& status);
+absl::Status FromGrpc(const grpc::Status& status);
+
+}  // namespace leitai

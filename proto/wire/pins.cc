@@ -1,0 +1,103 @@
+#include "proto/wire/pins.h"
+
+#include <sys/stat.h>
+
+#include <map>
+#include <mutex>
+
+#include "base/sha256.h"
+
+namespace leitai {
+namespace {
+
+absl::StatusOr<std::string> CachedSha256(const std::string& path) {
+  static std::mutex mutex;
+  static std::map<std::string, std::pair<std::string, std::string>> known;
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0) return BadInput("{}: {}", path, ErrnoText());
+  if (!S_ISREG(file.st_mode)) return BadInput("{} is not a file", path);
+  const std::string identity = fmt::format("{} {} {} {}.{}", file.st_dev, file.st_ino, file.st_size,
+                                           file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+  const std::lock_guard lock(mutex);
+  auto& [known_identity, hash] = known[path];
+  if (known_identity != identity) {
+    ASSIGN_OR_RETURN(hash, Sha256OfFile(path));
+    known_identity = identity;
+  }
+  return hash;
+}
+
+}  // namespace
+
+std::string EngineSignature(const Game& game, const EngineSetup& engine) {
+  constexpr int kGames = 3;
+  constexpr int kPlies = 30;
+  const std::unique_ptr<Engine> player = engine.type->create(*engine.settings);
+  std::string trace = fmt::format("{} {}", engine.type->name, engine.type->revision);
+  for (int seed = 0; seed < kGames; ++seed) {
+    Random random(seed);
+    const std::unique_ptr<Position> position = game.ProposeOpening(random, 2 * seed);
+    player->NewGame(seed);
+    while (position->plies() < kPlies && !position->outcome().over()) {
+      const Thought thought = player->Think(*position, {.nodes = 1500}, {});
+      if (!thought.move) break;
+      trace += fmt::format(" {} {} {} {}", position->MoveText(*thought.move),
+                           thought.figures.score.value_or(0), thought.figures.depth.value_or(0),
+                           thought.figures.nodes.value_or(0));
+      position->Play(*thought.move);
+    }
+  }
+  return Sha256(trace).substr(0, 16);
+}
+
+std::vector<const v1::PinnedFile*> PinnedFiles(const v1::Program& program) {
+  std::vector<const v1::PinnedFile*> files = {&program.file()};
+  for (const v1::PinnedFile& file : program.files()) files.push_back(&file);
+  return files;
+}
+
+absl::Status CheckVersions(const JobSetup& job) {
+  const GameType& type = job.game->type();
+  const auto differs = [](std::string_view what, int64_t wanted, int64_t ours) {
+    return absl::FailedPreconditionError(fmt::format(
+        "the job uses version {} of the {}, and this Leitai has version {}", wanted, what, ours));
+  };
+  if (std::cmp_not_equal(job.spec.rules_version(), type.rules_version)) {
+    return differs("rules", job.spec.rules_version(), type.rules_version);
+  }
+  if (job.spec.openings().has_generated() &&
+      std::cmp_not_equal(job.spec.openings_version(), type.openings_version)) {
+    return differs("opening generator", job.spec.openings_version(), type.openings_version);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckBuiltinEngines(const JobSetup& job) {
+  for (const EngineSetup& engine : job.engines) {
+    if (engine.is_program()) continue;
+    const std::string ours = EngineSignature(*job.game, engine);
+    if (ours != engine.spec.builtin().signature()) {
+      return absl::FailedPreconditionError(
+          fmt::format("{} plays differently in this build of Leitai: its signature is {}, and the "
+                      "job's is {}",
+                      engine.spec.name(), ours, engine.spec.builtin().signature()));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckFiles(const v1::Program& program) {
+  for (const v1::PinnedFile* file : PinnedFiles(program)) {
+    const absl::StatusOr<std::string> hash = CachedSha256(file->path());
+    if (!hash.ok()) return absl::FailedPreconditionError(hash.status().message());
+    if (*hash != file->sha256()) {
+      return absl::FailedPreconditionError(
+          fmt::format("{} has changed since the job began: its SHA-256 is {:.12}, and the job's is "
+                      "{:.12}",
+                      file->path(), *hash, file->sha256()));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace leitai

@@ -1,0 +1,228 @@
+#include "proto/wire/setup.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/encoding.h"
+#include "base/sha256.h"
+#include "base/text.h"
+#include "engine/game/openings.h"
+#include "engine/registry.h"
+#include "proto/wire/convert.h"
+#include "proto/wire/pins.h"
+
+namespace leitai {
+namespace {
+
+constexpr size_t kLongestName = 200;
+constexpr Duration kDefaultMargin = 100ms;
+constexpr Duration kDefaultMoveTimeout = 60s;
+constexpr Duration kDefaultStartupTimeout = 10s;
+
+absl::Status CheckRange(std::string_view what, int64_t value, int64_t min, int64_t max) {
+  if (value >= min && value <= max) return absl::OkStatus();
+  return BadInput("{} is {}, but must be from {} to {}", what, value, min, max);
+}
+
+absl::Status CheckTime(std::string_view what, Duration time, Duration least) {
+  if (time >= least && time <= kLongestDuration) return absl::OkStatus();
+  return BadInput("{} must be from {} to a week", what, DurationText(least));
+}
+
+// What goes to an engine as part of a line must not be able to start another.
+absl::Status CheckPlainText(std::string_view what, std::string_view text) {
+  if (Printable(text) == text) return absl::OkStatus();
+  return BadInput("{} {} has a control character, or is not UTF-8", what, Quoted(text));
+}
+
+absl::Status CheckName(std::string_view name) {
+  if (name.size() > kLongestName) {
+    return BadInput("the name {} is longer than {} bytes", Quoted(name), kLongestName);
+  }
+  return CheckPlainText("the name", name);
+}
+
+absl::StatusOr<Limits> ReadLimits(const v1::Limits& given, int max_depth) {
+  Limits limits;
+  RETURN_IF_ERROR(CheckRange("the depth", given.depth(), 0, max_depth));
+  RETURN_IF_ERROR(CheckRange("the node limit", static_cast<int64_t>(given.nodes()), 0, INT64_MAX));
+  if (given.depth() > 0) limits.depth = given.depth();
+  if (given.nodes() > 0) limits.nodes = given.nodes();
+  if (const Duration time = FromWire(given.move_time()); time != Duration::zero()) {
+    RETURN_IF_ERROR(CheckTime("the move time", time, 1ms));
+    limits.move_time = time;
+  }
+  if (given.has_time_control()) {
+    const TimeControl control = FromWire(given.time_control());
+    RETURN_IF_ERROR(CheckTime("the base time", control.base, 1ms));
+    RETURN_IF_ERROR(CheckTime("the increment", control.increment, 0ms));
+    RETURN_IF_ERROR(CheckRange("the period", control.period_moves, 0, 1000));
+    limits.clock = Clock(control);
+  }
+  return limits;
+}
+
+absl::Status CheckProgram(const v1::Engine& engine) {
+  const v1::Program& program = engine.program();
+  RETURN_IF_ERROR(CheckRange("threads", program.threads(), 0, kMostThreads));
+  for (const v1::PinnedFile* file : PinnedFiles(program)) {
+    if (!file->path().starts_with('/') || file->sha256().size() != 64) {
+      return BadInput("the file {} needs an absolute path and a SHA-256", Quoted(file->path()));
+    }
+    RETURN_IF_ERROR(CheckPlainText("the file", file->path() + file->option()));
+  }
+  for (const v1::Setting& setting : engine.settings()) {
+    RETURN_IF_ERROR(CheckPlainText("the setting", setting.name() + "=" + setting.value()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadEngines(JobSetup& setup) {
+  RETURN_IF_ERROR(CheckRange("the number of engines", setup.spec.engines_size(), 1, kMostEngines));
+  std::set<std::string> names;
+  for (const v1::Engine& engine : setup.spec.engines()) {
+    if (engine.name().empty()) return BadInput("an engine has no name");
+    if (!names.insert(engine.name()).second) {
+      return BadInput("two engines are named {}; tell them apart with name=",
+                      Quoted(engine.name()));
+    }
+    ASSIGN_OR_RETURN(setup.engines.emplace_back(), ReadEngine(setup.game->type(), engine));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadReferee(JobSetup& setup) {
+  const v1::Adjudication& rules = setup.spec.adjudication();
+  for (const uint32_t count :
+       {rules.max_plies(), rules.resign_moves(), rules.draw_moves(), rules.draw_after()}) {
+    RETURN_IF_ERROR(CheckRange("an adjudication's count", count, 0, kLongestGame));
+  }
+  RETURN_IF_ERROR(CheckRange("the resign score", rules.resign_score(),
+                             rules.resign_moves() > 0 ? 1 : 0, kMateScore));
+  RETURN_IF_ERROR(CheckRange("the draw score", rules.draw_score(), 0, kMateScore));
+  setup.adjudication = {.max_plies = static_cast<int>(rules.max_plies()),
+                        .resign_moves = static_cast<int>(rules.resign_moves()),
+                        .resign_score = static_cast<int>(rules.resign_score()),
+                        .draw_moves = static_cast<int>(rules.draw_moves()),
+                        .draw_score = static_cast<int>(rules.draw_score()),
+                        .draw_after = static_cast<int>(rules.draw_after())};
+  const v1::Timing& timing = setup.spec.timing();
+  setup.margin = FromWire(timing.margin());
+  setup.move_timeout = FromWire(timing.move_timeout());
+  setup.startup_timeout = FromWire(timing.startup_timeout());
+  RETURN_IF_ERROR(CheckTime("the margin", setup.margin, 0ms));
+  RETURN_IF_ERROR(CheckTime("the move timeout", setup.move_timeout, 1ms));
+  return CheckTime("the startup timeout", setup.startup_timeout, 1ms);
+}
+
+void FillDefaults(const Game& game, v1::JobSpec& spec) {
+  spec.clear_rules();
+  spec.MergeFrom(SpecForGame(game));
+  spec.set_rules_version(game.type().rules_version);
+  spec.set_openings_version(game.type().openings_version);
+  // Short enough to type.
+  if (!spec.has_seed()) spec.set_seed(SecretNumber() % 1'000'000'000);
+  v1::Openings& openings = *spec.mutable_openings();
+  if (!openings.has_book() && !openings.has_none() && openings.generated().plies() == 0) {
+    openings.mutable_generated()->set_plies(game.type().default_opening_plies);
+  }
+  v1::Timing& timing = *spec.mutable_timing();
+  if (!timing.has_margin()) *timing.mutable_margin() = ToWire(kDefaultMargin);
+  if (!timing.has_move_timeout()) *timing.mutable_move_timeout() = ToWire(kDefaultMoveTimeout);
+  if (!timing.has_startup_timeout())
+    *timing.mutable_startup_timeout() = ToWire(kDefaultStartupTimeout);
+}
+
+void CompleteBuiltin(const Game& game, const EngineSetup& setup, v1::Engine& engine) {
+  engine.mutable_builtin()->set_name(setup.type->name);
+  engine.clear_settings();
+  for (const auto& [name, value] : setup.settings->Texts()) {
+    v1::Setting& setting = *engine.add_settings();
+    setting.set_name(name);
+    setting.set_value(value);
+  }
+  if (engine.builtin().signature().empty()) {
+    engine.mutable_builtin()->set_signature(EngineSignature(game, setup));
+  }
+}
+
+absl::StatusOr<std::shared_ptr<const Game>> GameOf(const v1::JobSpec& spec) {
+  return MakeGame(spec.game(), {spec.rules().begin(), spec.rules().end()});
+}
+
+}  // namespace
+
+bool JobSetup::reproducible() const {
+  return !timed() && std::ranges::none_of(engines, &EngineSetup::is_program);
+}
+
+bool JobSetup::timed() const {
+  return std::ranges::any_of(engines, &Limits::timed, &EngineSetup::limits);
+}
+
+int JobSetup::threads() const {
+  int64_t most = 1;
+  for (const v1::Engine& engine : spec.engines()) {
+    most = std::max<int64_t>(most, engine.program().threads());
+    for (const v1::Setting& setting : engine.settings()) {
+      const std::string name = Lower(setting.name());
+      if (name == "threads" || name == "thread_num" || name == "cores") {
+        most = std::max(most, ToInt(setting.value()).value_or(1));
+      }
+    }
+  }
+  return static_cast<int>(std::min<int64_t>(most, kMostThreads));
+}
+
+v1::JobSpec SpecForGame(const Game& game) {
+  v1::JobSpec spec;
+  spec.set_game(game.type().name);
+  for (const auto& [name, value] : game.rules().Texts()) (*spec.mutable_rules())[name] = value;
+  return spec;
+}
+
+absl::StatusOr<EngineSetup> ReadEngine(const GameType& game, const v1::Engine& engine) {
+  RETURN_IF_ERROR(CheckName(engine.name()));
+  EngineSetup setup{.spec = engine};
+  ASSIGN_OR_RETURN(
+      setup.limits,
+      At(engine.name(),
+         ReadLimits(engine.limits(), engine.has_program() ? kMaxProgramDepth : kMaxDepth)));
+  if (engine.has_program()) {
+    RETURN_IF_ERROR(At(engine.name(), CheckProgram(engine)));
+    return setup;
+  }
+  ASSIGN_OR_RETURN(setup.type, game.FindEngine(engine.builtin().name()));
+  SettingTexts given;
+  for (const v1::Setting& setting : engine.settings())
+    given[Lower(setting.name())] = setting.value();
+  ASSIGN_OR_RETURN(setup.settings,
+                   Settings::Resolve(setup.type->settings, given, setup.type->name));
+  return setup;
+}
+
+absl::StatusOr<JobSetup> CompleteSpec(v1::JobSpec spec) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, GameOf(spec));
+  FillDefaults(*game, spec);
+  ASSIGN_OR_RETURN(const JobSetup draft, ReadSpec(spec));
+  for (int i = 0; i < spec.engines_size(); ++i) {
+    if (!draft.engines[i].is_program())
+      CompleteBuiltin(*game, draft.engines[i], *spec.mutable_engines(i));
+  }
+  return ReadSpec(spec);
+}
+
+absl::StatusOr<JobSetup> ReadSpec(const v1::JobSpec& spec) {
+  JobSetup setup{.spec = spec};
+  RETURN_IF_ERROR(CheckName(spec.name()));
+  ASSIGN_OR_RETURN(setup.game, GameOf(spec));
+  RETURN_IF_ERROR(ReadEngines(setup));
+  RETURN_IF_ERROR(ReadReferee(setup));
+  if (spec.openings().has_generated()) {
+    RETURN_IF_ERROR(CheckRange("the length of generated openings",
+                               spec.openings().generated().plies(), 1, kMaxGeneratedPlies));
+  }
+  return setup;
+}
+
+}  // namespace leitai

@@ -1,0 +1,59 @@
+// A job's spec, checked and in the engine's own types. Both ends read a spec through this, so they
+// cannot differ on what it means.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/game/adjudication.h"
+#include "engine/game/game.h"
+#include "leitai/v1/job.pb.h"
+
+namespace leitai {
+
+inline constexpr int kMostEngines = 64;
+inline constexpr int kMostThreads = 1024;
+// Programs may count depth differently, and go beyond the built-in engines' limit.
+inline constexpr int kMaxProgramDepth = 1000;
+
+struct EngineSetup {
+  bool is_program() const { return spec.has_program(); }
+
+  v1::Engine spec;
+  // With the clock as it is before the first move.
+  Limits limits;
+  // For a built-in engine.
+  const EngineType* type = nullptr;
+  std::optional<Settings> settings;
+};
+
+struct JobSetup {
+  // Whether every unit has one outcome, wherever and however often it is played.
+  bool reproducible() const;
+  bool timed() const;
+  // The most threads that any engine uses.
+  int threads() const;
+
+  v1::JobSpec spec;
+  std::shared_ptr<const Game> game;
+  std::vector<EngineSetup> engines;
+  AdjudicationRules adjudication;
+  Duration margin{};
+  Duration move_timeout{};
+  Duration startup_timeout{};
+};
+
+// A spec that has only its game and rules.
+v1::JobSpec SpecForGame(const Game& game);
+
+absl::StatusOr<EngineSetup> ReadEngine(const GameType& game, const v1::Engine& engine);
+
+// Checks all but the job's kind. The result's `spec` has every default filled in, and every
+// built-in engine pinned.
+absl::StatusOr<JobSetup> CompleteSpec(v1::JobSpec spec);
+
+// Reads a spec that CompleteSpec gave, perhaps in another build.
+absl::StatusOr<JobSetup> ReadSpec(const v1::JobSpec& spec);
+
+}  // namespace leitai

@@ -1,0 +1,25 @@
+#include "proto/wire/tokens.h"
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+
+#include "base/files.h"
+#include "base/text.h"
+
+namespace leitai {
+
+absl::StatusOr<std::string> ParseToken(std::string_view text) {
+  const std::string_view token = Trim(text);
+  if (token.empty() || !std::ranges::all_of(token, absl::ascii_isgraph)) {
+    return BadInput("a token is one word of printable ASCII, and this is not");
+  }
+  return std::string(token);
+}
+
+absl::StatusOr<std::string> ReadToken(const std::filesystem::path& file) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> readings, ReadTextFile(file, kKibibyte));
+  return At(file.string(), ParseToken(readings.front()));
+}
+
+}  // namespace leitai

@@ -1,0 +1,24 @@
+// Tokens are secrets that say what a caller may do. They live in files or the environment, and
+// never on a command line.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "base/status.h"
+
+namespace leitai {
+
+inline constexpr std::string_view kAdminTokenFile = "admin.token";
+inline constexpr std::string_view kWorkerTokenFile = "worker.token";
+
+// The call's metadata holds kTokenScheme and the token under this key.
+inline constexpr std::string_view kTokenKey = "authorization";
+inline constexpr std::string_view kTokenScheme = "Bearer ";
+
+// Trims the text, and checks that it could be a token. Errors do not show it.
+absl::StatusOr<std::string> ParseToken(std::string_view text);
+
+absl::StatusOr<std::string> ReadToken(const std::filesystem::path& file);
+
+}  // namespace leitai
