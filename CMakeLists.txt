@@ -10,6 +10,7 @@ include(cmake/layers.cmake)
 add_subdirectory(base)
 add_subdirectory(engine)
 add_subdirectory(proto)
+add_subdirectory(coordinator)
 
 if(LEITAI_TESTS)
   enable_testing()

@@ -1,0 +1,91 @@
+#include "coordinator/core/ledger.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+
+namespace leitai {
+namespace {
+
+constexpr size_t kMostNotes = 200;
+constexpr size_t kLongestNote = 1000;
+
+}  // namespace
+
+absl::StatusOr<Ledger> Ledger::Load(Store& store, JobId id, Use use) {
+  Ledger ledger;
+  ASSIGN_OR_RETURN(ledger.stored_, store.FindJob(id));
+  id = ledger.stored_.id;
+  const std::string place = fmt::format("job {}", id);
+  ASSIGN_OR_RETURN(JobSetup setup, At(place, ReadSpec(ledger.stored_.spec)));
+  ledger.setup_ = std::make_shared<const JobSetup>(std::move(setup));
+  std::vector<Opening> book;
+  if (use == Use::kPlay) {
+    ASSIGN_OR_RETURN(book, store.Book(id));
+  }
+  ASSIGN_OR_RETURN(ledger.job_, At(place, MakeJob(ledger.setup_, std::move(book))));
+  ASSIGN_OR_RETURN(ledger.notes_, store.Notes(id));
+
+  ASSIGN_OR_RETURN(const std::optional<SavedTotals> saved, store.Totals(id));
+  if (saved && ledger.job_->RestoreTotals(saved->bytes)) ledger.counted_ = saved->units;
+  // A job that has stopped keeps the length at which it stopped. The owner of one that has not will
+  // catch up by itself, and must see for itself if the job halts.
+  const bool open_ended =
+      !saved || (use == Use::kRead && ledger.stored_.state == v1::JOB_STATE_RUNNING);
+  do {
+    ledger.halt_ = absl::OkStatus();
+    RETURN_IF_ERROR(ledger.CountUpTo(store, open_ended ? UINT64_MAX : saved->units));
+  } while (!ledger.halt_.ok());
+  return ledger;
+}
+
+absl::Status Ledger::CatchUp(Store& store) { return CountUpTo(store, UINT64_MAX); }
+
+absl::Status Ledger::CountUpTo(Store& store, uint64_t end) {
+  const auto wants_more = [&] { return counted_ < end && halt_.ok() && !finished(); };
+  if (!wants_more()) return absl::OkStatus();
+  return store.VisitAttempts(stored_.id, counted_, [&](const v1::StoredUnit& unit) {
+    if (unit.number() > counted_) return false;
+    if (!unit.counted()) return true;
+    halt_ = job_->Count(counted_++, unit.result(), unit.repeat());
+    unsaved_ = true;
+    return wants_more();
+  });
+}
+
+absl::Status Ledger::Save(Store& store) {
+  RETURN_IF_ERROR(store.Transact([&]() -> absl::Status {
+    for (const Note& note : notes_) RETURN_IF_ERROR(store.AddNote(stored_.id, note));
+    RETURN_IF_ERROR(store.SaveTotals(stored_.id, {counted_, job_->SaveTotals()}));
+    return store.UpdateJob(stored_);
+  }));
+  unsaved_ = false;
+  return absl::OkStatus();
+}
+
+void Ledger::AddNote(const Note& note) {
+  Note kept = {note.warning, Printable(note.text, kLongestNote)};
+  // Chatty programs must leave room for warnings.
+  const size_t room = note.warning ? kMostNotes : kMostNotes / 2;
+  if (notes_.size() >= room || std::ranges::find(notes_, kept) != notes_.end()) return;
+  notes_.push_back(std::move(kept));
+  unsaved_ = true;
+}
+
+v1::Job Ledger::Describe(Detail detail) const {
+  v1::Job job;
+  job.set_id(stored_.id);
+  job.set_state(stored_.state);
+  job.set_error(stored_.error);
+  *job.mutable_spec() = stored_.spec;
+  job.mutable_create_time()->set_seconds(stored_.created);
+  job.set_units(counted_);
+  job.set_planned_units(job_->planned_units());
+  for (const Note& note : notes_)
+    *(note.warning ? job.add_warnings() : job.add_notes()) = note.text;
+  job_->DescribeProgress(job);
+  if (detail == Detail::kResults) job_->DescribeResults(job);
+  return job;
+}
+
+}  // namespace leitai

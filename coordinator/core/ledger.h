@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "coordinator/jobs/job.h"
+#include "coordinator/store/store.h"
+
+namespace leitai {
+
+enum class Detail : uint8_t { kProgress, kResults };
+
+// A stored job with its totals so far. Results reach the totals only from the store, and only in
+// the order of their units, so the owner, a reader and a restarted coordinator all agree.
+class Ledger {
+ public:
+  enum class Use : uint8_t { kRead, kPlay };
+
+  static absl::StatusOr<Ledger> Load(Store& store, JobId id, Use use);
+
+  // Counts the stored results that follow those counted, up to a gap or the job's end. If the job
+  // should go no further, it stops there and halt() says why.
+  absl::Status CatchUp(Store& store);
+
+  // Writes the totals and new notes, and the job's state.
+  absl::Status Save(Store& store);
+
+  // Beyond a bound, and for one that it has, does nothing.
+  void AddNote(const Note& note);
+
+  v1::Job Describe(Detail detail) const;
+
+  StoredJob& stored() { return stored_; }
+  const StoredJob& stored() const { return stored_; }
+  const JobSetup& setup() const { return *setup_; }
+  const Job& job() const { return *job_; }
+  uint64_t counted() const { return counted_; }
+  bool finished() const { return job_->Finished(counted_); }
+  const absl::Status& halt() const { return halt_; }
+  bool has_unsaved_changes() const { return unsaved_; }
+
+ private:
+  Ledger() = default;
+
+  // Counts up to `end` at most.
+  absl::Status CountUpTo(Store& store, uint64_t end);
+
+  StoredJob stored_;
+  std::shared_ptr<const JobSetup> setup_;
+  std::unique_ptr<Job> job_;
+  std::vector<Note> notes_;
+  uint64_t counted_ = 0;
+  absl::Status halt_;
+  bool unsaved_ = false;
+};
+
+}  // namespace leitai

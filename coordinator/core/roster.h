@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "coordinator/scheduler/scheduler.h"
+#include "leitai/v1/fleet.pb.h"
+
+namespace leitai {
+
+// The stream to one worker. No call blocks, and all do nothing once the stream has ended.
+class WorkerLink {
+ public:
+  virtual ~WorkerLink() = default;
+
+  virtual void Send(v1::WorkResponse response) = 0;
+  // The stream holds back each request until the one before has been dealt with.
+  virtual void ReadNext() = 0;
+  virtual void Close(const absl::Status& cause) = 0;
+};
+
+// The connected workers, and what is waiting to be sent to each. Not thread-safe.
+class Roster {
+ public:
+  struct Member {
+    std::shared_ptr<WorkerLink> link;
+    // Empty until it has said hello.
+    std::string name;
+    TimePoint last_heard;
+    TimePoint last_sent;
+    v1::WorkResponse outgoing;
+  };
+
+  void Add(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now);
+  void Remove(WorkerId id);
+  // Null if there is none.
+  Member* Find(WorkerId id);
+
+  // Those that have said hello.
+  std::vector<WorkerId> Greeted() const;
+
+  // The next message to a member.
+  v1::WorkResponse& MessageTo(WorkerId id);
+  void SendMessages(TimePoint now);
+
+  // Queues heartbeats, and gives those that have been silent for `limit`. Call it about every
+  // `period`: a much longer gap means that we were suspended, which is no fault of theirs.
+  std::vector<WorkerId> CheckSilence(TimePoint now, Duration limit, Duration period);
+
+ private:
+  std::map<WorkerId, Member> members_;
+  std::set<WorkerId> with_messages_;
+  std::optional<TimePoint> last_check_;
+};
+
+}  // namespace leitai

@@ -1,0 +1,51 @@
+#include "coordinator/core/submission.h"
+
+#include <unordered_set>
+
+#include "coordinator/jobs/job.h"
+#include "coordinator/jobs/pair_plan.h"
+
+namespace leitai {
+namespace {
+
+absl::Status CheckOpeningLength(const JobSetup& setup, int plies) {
+  const int most = setup.adjudication.max_plies > 0 ? setup.adjudication.max_plies : kLongestGame;
+  if (plies < most) return absl::OkStatus();
+  return BadInput("an opening of {} plies leaves nothing to play before the limit of {}", plies,
+                  most);
+}
+
+// Also rewrites each opening in the one way that records are compared with.
+absl::Status CheckBook(const JobSetup& setup, std::vector<Opening>& book) {
+  if (setup.spec.openings().has_book() == book.empty()) {
+    return BadInput("a job needs both a book and its openings, or neither");
+  }
+  std::unordered_set<uint64_t> seen;
+  for (Opening& opening : book) {
+    const auto place = [&] { return fmt::format("opening {}", &opening - book.data() + 1); };
+    const absl::StatusOr<std::unique_ptr<Position>> opened = setup.game->Open(opening);
+    if (!opened.ok()) return At(place(), opened.status());
+    const Position& position = **opened;
+    if (position.outcome().over()) return BadInput("{} is already decided", place());
+    if (!seen.insert(position.key()).second) return BadInput("{} is a duplicate", place());
+    RETURN_IF_ERROR(CheckOpeningLength(setup, position.plies()));
+    opening = {opening.fen.empty() ? "" : position.start_fen(), position.MovesText()};
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CompleteSubmission(Submission& submission) {
+  if (submission.spec.openings().has_book()) {
+    submission.spec.mutable_openings()->mutable_book()->set_size(submission.book.size());
+  }
+  ASSIGN_OR_RETURN(JobSetup setup, CompleteSpec(submission.spec));
+  RETURN_IF_ERROR(CheckBook(setup, submission.book));
+  RETURN_IF_ERROR(CheckOpeningLength(setup, setup.spec.openings().generated().plies()));
+  submission.spec = setup.spec;
+  OrderBook(submission.spec, submission.book);
+  return MakeJob(std::make_shared<const JobSetup>(std::move(setup))).status();
+}
+
+}  // namespace leitai

@@ -1,0 +1,18 @@
+#include "coordinator/jobs/job.h"
+
+#include "coordinator/jobs/tournament.h"
+
+namespace leitai {
+
+absl::StatusOr<std::unique_ptr<Job>> MakeJob(std::shared_ptr<const JobSetup> setup,
+                                             std::vector<Opening> book) {
+  switch (setup->spec.kind_case()) {
+    case v1::JobSpec::kTournament:
+      return MakeTournament(std::move(setup), std::move(book));
+    case v1::JobSpec::KIND_NOT_SET:
+      break;
+  }
+  return BadInput("the job is of no kind that this Leitai knows");
+}
+
+}  // namespace leitai

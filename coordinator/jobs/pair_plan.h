@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "leitai/v1/fleet.pb.h"
+#include "proto/wire/setup.h"
+
+namespace leitai {
+
+// Two of a job's engines, by index.
+struct Matchup {
+  int engine = 0;
+  int opponent = 0;
+};
+
+// The units of a job that plays pairs of games. With P matchups, unit n belongs to matchup n mod P
+// and to round n / P, and all matchups of a round play one opening.
+class PairPlan {
+ public:
+  // Fails if an engine that searches has no limit.
+  static absl::StatusOr<PairPlan> Make(std::shared_ptr<const JobSetup> setup,
+                                       std::vector<Opening> book, std::vector<Matchup> matchups);
+
+  const JobSetup& setup() const { return *setup_; }
+  const std::vector<Matchup>& matchups() const { return matchups_; }
+  int MatchupOf(uint64_t unit) const { return static_cast<int>(unit % matchups_.size()); }
+
+  // The rounds after which the book begins again; nothing if there is no book.
+  std::optional<uint64_t> BookSize() const;
+
+  // Units with one opening, or its mirror image, are in one cluster. Independent openings may share
+  // a cluster too, which costs little precision and keeps the number of clusters bounded.
+  int ClusterOf(uint64_t unit) const;
+
+  // As Job's.
+  v1::Task Plan(uint64_t unit) const;
+  std::string UnitText(uint64_t unit) const;
+  absl::StatusOr<uint64_t> Check(uint64_t unit, const v1::UnitResult& result) const;
+
+ private:
+  PairPlan() = default;
+
+  uint64_t RoundOf(uint64_t unit) const { return unit / matchups_.size(); }
+
+  std::shared_ptr<const JobSetup> setup_;
+  std::vector<Opening> book_;
+  std::vector<Matchup> matchups_;
+};
+
+// Puts a book in the order of play.
+void OrderBook(const v1::JobSpec& spec, std::vector<Opening>& book);
+
+}  // namespace leitai

@@ -1,0 +1,135 @@
+#include "coordinator/jobs/pair_report.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace leitai {
+namespace {
+
+void AddScores(const v1::Score& more, bool reversed, v1::Score& total) {
+  total.set_wins(total.wins() + (reversed ? more.losses() : more.wins()));
+  total.set_draws(total.draws() + more.draws());
+  total.set_losses(total.losses() + (reversed ? more.wins() : more.losses()));
+}
+
+v1::Standing StandingOf(const std::string& name, const store::v1::EngineTally& totals) {
+  v1::Standing standing;
+  standing.set_name(name);
+  standing.set_forfeits(totals.forfeits());
+  if (totals.moves() > 0) standing.set_seconds_per_move(totals.seconds() / totals.moves());
+  if (totals.node_seconds() > 0) standing.set_nps(totals.nodes() / totals.node_seconds());
+  if (totals.moves_with_depth() > 0) {
+    standing.set_mean_depth(totals.depth_sum() / totals.moves_with_depth());
+  }
+  return standing;
+}
+
+void WarnOfOpenings(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
+  const uint64_t rounds = job.planned_units() / plan.matchups().size();
+  if (plan.BookSize() == 1 && rounds > 1) {
+    job.add_warnings("the book has one opening, so the result holds for that position alone");
+  } else if (plan.BookSize() && rounds > *plan.BookSize()) {
+    job.add_warnings(fmt::format(
+        "the book has only {} for {} pairs a pairing, so openings are played again and the "
+        "intervals are clustered by opening",
+        Count(*plan.BookSize(), "opening"), rounds));
+  }
+  if (const uint64_t repeats = tally.totals().repeats(); repeats > 0) {
+    job.add_warnings(fmt::format(
+        "{} of {} pairs were repeats of an earlier pair, move for move, and are left out of the "
+        "statistics; use more openings",
+        repeats, job.units()));
+  }
+}
+
+void WarnOfSplitPairs(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
+  constexpr int64_t kEnoughPairs = 10;
+  for (int i = 0; i < std::ssize(plan.matchups()); ++i) {
+    const Pentanomial counts = tally.PentanomialOf(i);
+    if (PairCount(counts) < kEnoughPairs || counts[2] * 100 < PairCount(counts) * 95) continue;
+    job.add_warnings(fmt::format(
+        "{} of {} pairs between {} and {} split 1-1: the openings may be lopsided, or the engines "
+        "the same",
+        counts[2], PairCount(counts), plan.setup().spec.engines(plan.matchups()[i].engine).name(),
+        plan.setup().spec.engines(plan.matchups()[i].opponent).name()));
+  }
+}
+
+}  // namespace
+
+v1::EloEstimate ToWire(const EloEstimate& estimate) {
+  v1::EloEstimate message;
+  message.set_elo(estimate.elo);
+  message.set_elo_error(estimate.elo_error);
+  message.set_nelo(estimate.nelo);
+  message.set_nelo_error(estimate.nelo_error);
+  message.set_los(estimate.los);
+  message.set_all_pairs_alike(estimate.all_pairs_alike);
+  if (estimate.elo_min) message.set_elo_min(*estimate.elo_min);
+  if (estimate.elo_max) message.set_elo_max(*estimate.elo_max);
+  return message;
+}
+
+void RateStandings(const std::vector<Rating>& ratings, v1::TournamentReport& report) {
+  for (int i = 0; i < std::ssize(ratings); ++i) {
+    v1::Standing& standing = *report.mutable_standings(i);
+    standing.set_elo(ratings[i].elo);
+    if (ratings[i].error) standing.set_elo_error(*ratings[i].error);
+    // The two enumerations have the same order.
+    standing.set_bound(static_cast<v1::RatingBound>(ratings[i].bound));
+  }
+  auto& standings = *report.mutable_standings();
+  std::stable_sort(
+      standings.pointer_begin(), standings.pointer_end(),
+      [](const v1::Standing* a, const v1::Standing* b) { return a->elo() > b->elo(); });
+}
+
+v1::TournamentReport ReportPairs(const PairPlan& plan, const PairTally& tally,
+                                 std::optional<int> anchor) {
+  const store::v1::PairTally& totals = tally.totals();
+  const auto& engines = plan.setup().spec.engines();
+  v1::TournamentReport report;
+  for (int i = 0; i < engines.size(); ++i) {
+    *report.add_standings() = StandingOf(engines[i].name(), totals.engines(i));
+  }
+  std::vector<PairingResults> results;
+  for (int i = 0; i < totals.pairings_size(); ++i) {
+    const auto [engine, opponent] = plan.matchups()[i];
+    v1::Pairing& pairing = *report.add_pairings();
+    pairing.set_engine(engines[engine].name());
+    pairing.set_opponent(engines[opponent].name());
+    *pairing.mutable_score() = totals.pairings(i).score();
+    *pairing.mutable_pentanomial() = totals.pairings(i).pentanomial();
+    AddScores(pairing.score(), false, *report.mutable_standings(engine)->mutable_score());
+    AddScores(pairing.score(), true, *report.mutable_standings(opponent)->mutable_score());
+    results.push_back({engine, opponent, tally.ClustersOf(i)});
+    const Pentanomial counts = tally.PentanomialOf(i);
+    if (PairCount(counts) == 0) continue;
+    const bool reused =
+        plan.BookSize() > 1 && std::cmp_greater(PairCount(counts), *plan.BookSize());
+    *pairing.mutable_estimate() =
+        ToWire(reused ? EstimateElo(counts, results.back().clusters) : EstimateElo(counts));
+  }
+  RateStandings(FitRatings(engines.size(), results, anchor), report);
+  *report.mutable_endings() = totals.endings();
+  *report.mutable_first_mover() = totals.first_mover();
+  report.set_repeats(totals.repeats());
+  return report;
+}
+
+void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
+  job.set_games(2 * job.units());
+  job.set_planned_games(2 * job.planned_units());
+  WarnOfOpenings(plan, tally, job);
+  WarnOfSplitPairs(plan, tally, job);
+  for (int i = 0; i < tally.totals().engines_size(); ++i) {
+    const store::v1::EngineTally& engine = tally.totals().engines(i);
+    if (engine.forfeits() == 0) continue;
+    job.add_warnings(fmt::format("{} forfeited {}, first in {}",
+                                 plan.setup().spec.engines(i).name(),
+                                 Count(engine.forfeits(), "game"), engine.first_forfeit()));
+  }
+}
+
+}  // namespace leitai

@@ -1,0 +1,22 @@
+// From the totals of pairs of games to what users read.
+#pragma once
+
+#include <optional>
+
+#include "coordinator/jobs/pair_tally.h"
+#include "coordinator/stats/ratings.h"
+
+namespace leitai {
+
+v1::TournamentReport ReportPairs(const PairPlan& plan, const PairTally& tally,
+                                 std::optional<int> anchor);
+
+// Adds the numbers of games, and a warning for each thing that should make a user doubt them.
+void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job& job);
+
+v1::EloEstimate ToWire(const EloEstimate& estimate);
+
+// Gives the standings their ratings, if there are any, and sorts them.
+void RateStandings(const std::vector<Rating>& ratings, v1::TournamentReport& report);
+
+}  // namespace leitai

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "coordinator/jobs/pair_plan.h"
+#include "coordinator/stats/elo.h"
+#include "leitai/store/v1/tally.pb.h"
+#include "leitai/v1/control.pb.h"
+
+namespace leitai {
+
+// Adds up pairs of games. Its size does not grow with their number.
+class PairTally {
+ public:
+  // An engine that forfeits this many games in a row stops the job.
+  static constexpr int kMostForfeitsInARow = 10;
+
+  // `plan` must outlive the tally.
+  explicit PairTally(const PairPlan& plan);
+
+  // As Job's. A repeat adds to the figures of speed and to the endings, and to no score.
+  absl::Status Count(uint64_t unit, const v1::UnitResult& result, bool repeat);
+  std::string Save() const { return totals_.SerializeAsString(); }
+  bool Restore(const std::string& bytes);
+
+  const store::v1::PairTally& totals() const { return totals_; }
+  Pentanomial PentanomialOf(int matchup) const;
+  std::vector<Cluster> ClustersOf(int matchup) const;
+
+ private:
+  void CountMoves(const v1::GameRecord& record);
+  absl::Status CountForfeit(uint64_t game_number, const v1::GameRecord& record);
+  void CountScores(uint64_t unit, const v1::UnitResult& result);
+
+  const PairPlan& plan_;
+  store::v1::PairTally totals_;
+};
+
+// Adds a game in which the score's owner got this many half points.
+void AddToScore(int half_points, v1::Score& score);
+
+}  // namespace leitai

@@ -1,0 +1,62 @@
+#include "coordinator/jobs/tournament.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "coordinator/jobs/pair_job.h"
+
+namespace leitai {
+namespace {
+
+class Tournament final : public PairJob {
+ public:
+  Tournament(PairPlan pairs, std::optional<int> anchor)
+      : PairJob(std::move(pairs)), anchor_(anchor) {}
+
+  uint64_t planned_units() const override {
+    return plan().setup().spec.tournament().pairs() * plan().matchups().size();
+  }
+
+  void DescribeResults(v1::Job& job) const override {
+    *job.mutable_tournament() = ReportPairs(plan(), tally(), anchor_);
+  }
+
+ private:
+  std::optional<int> anchor_;
+};
+
+absl::StatusOr<std::optional<int>> FindAnchor(const v1::JobSpec& spec) {
+  const std::string& anchor = spec.tournament().anchor();
+  if (anchor.empty()) return std::nullopt;
+  std::vector<std::string> names;
+  for (const v1::Engine& engine : spec.engines()) {
+    if (engine.name() == anchor) return static_cast<int>(names.size());
+    names.push_back(engine.name());
+  }
+  return BadInput("the anchor {} is not an engine's name; {}", Quoted(anchor),
+                  Suggestion(anchor, names));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Job>> MakeTournament(std::shared_ptr<const JobSetup> setup,
+                                                    std::vector<Opening> book) {
+  const v1::Tournament& tournament = setup->spec.tournament();
+  const int engines = setup->spec.engines_size();
+  if (engines < 2) return BadInput("a tournament needs at least two engines");
+  if (tournament.pairs() < 1 || tournament.pairs() > kMostPairs) {
+    return BadInput("a pairing plays from 1 to {} pairs of games", kMostPairs);
+  }
+  ASSIGN_OR_RETURN(const std::optional<int> anchor, FindAnchor(setup->spec));
+  std::vector<Matchup> matchups;
+  for (int engine = 0; engine < (tournament.gauntlet() ? 1 : engines); ++engine) {
+    for (int opponent = engine + 1; opponent < engines; ++opponent) {
+      matchups.push_back({engine, opponent});
+    }
+  }
+  ASSIGN_OR_RETURN(PairPlan plan,
+                   PairPlan::Make(std::move(setup), std::move(book), std::move(matchups)));
+  return std::make_unique<Tournament>(std::move(plan), anchor);
+}
+
+}  // namespace leitai

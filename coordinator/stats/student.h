@@ -1,0 +1,11 @@
+#pragma once
+
+namespace leitai {
+
+// The standard errors in the half-width of a 95% interval, when the variance is known.
+inline constexpr double kZ95 = 1.959963984540054;
+
+// The same when it is estimated with this many degrees of freedom: Student's t.
+double StudentT95(double degrees);
+
+}  // namespace leitai

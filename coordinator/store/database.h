@@ -1,0 +1,71 @@
+// A thin layer over SQLite.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "base/status.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace leitai {
+
+// One connection. Every commit is on disk before it returns. Not thread-safe.
+class Database {
+ public:
+  struct Blob {
+    std::string_view bytes;
+  };
+  // Unsigned numbers are stored as the signed ones with the same bits.
+  using Value = std::variant<int64_t, uint64_t, std::string_view, Blob>;
+
+  class Row {
+   public:
+    explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
+    int64_t Int(int column) const;
+    // Text or a blob, valid until the next row.
+    std::string_view Bytes(int column) const;
+
+   private:
+    sqlite3_stmt* statement_;
+  };
+
+  // Returns whether to go on to the next row.
+  using RowVisitor = std::function<bool(const Row&)>;
+
+  static absl::StatusOr<Database> Open(const std::filesystem::path& path);
+
+  // Runs one statement, with `values` for its question marks. `sql` must be a literal: its prepared
+  // form is kept by its address.
+  absl::Status Run(const char* sql, std::initializer_list<Value> values = {},
+                   const RowVisitor& visit = {});
+
+  // The first column of the first row; 0 if there is none.
+  absl::StatusOr<int64_t> Number(const char* sql, std::initializer_list<Value> values = {});
+
+  absl::Status RunScript(const std::string& sql);
+
+  // Commits what `body` does if it succeeds, and otherwise nothing.
+  absl::Status Transact(const std::function<absl::Status()>& body);
+
+ private:
+  struct Closer {
+    void operator()(sqlite3* connection) const;
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  absl::Status Failure() const;
+
+  std::string name_;
+  std::unique_ptr<sqlite3, Closer> connection_;
+  std::map<const char*, std::unique_ptr<sqlite3_stmt, Closer>> statements_;
+};
+
+}  // namespace leitai
