@@ -11,6 +11,7 @@ add_subdirectory(base)
 add_subdirectory(engine)
 add_subdirectory(proto)
 add_subdirectory(coordinator)
+add_subdirectory(worker)
 
 if(LEITAI_TESTS)
   enable_testing()

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <atomic>
+
+#include "base/status.h"
+#include "worker/agent/options.h"
+
+namespace leitai {
+
+// Is a worker until `stop` is set. Whenever the coordinator is away, it plays on with what it holds
+// and connects again. Fails only if the coordinator refuses it for good.
+absl::Status RunWorker(const WorkerOptions& options, const std::atomic<bool>& stop);
+
+}  // namespace leitai

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace leitai {
+
+struct WorkerOptions {
+  std::string coordinator;
+  std::string token;
+  std::string name;
+  // Games at once, for engines with one thread.
+  int slots = 1;
+  // Whether to run programs that jobs name. Whoever can submit a job can then run any code here.
+  bool allow_programs = false;
+  // Where to write whole transcripts of programs, if anywhere.
+  std::filesystem::path log_folder;
+};
+
+}  // namespace leitai

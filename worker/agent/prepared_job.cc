@@ -1,0 +1,80 @@
+#include "worker/agent/prepared_job.h"
+
+#include "base/encoding.h"
+#include "base/machine.h"
+#include "base/text.h"
+#include "proto/wire/pins.h"
+#include "worker/players/probe.h"
+#include "worker/players/program_player.h"
+
+namespace leitai {
+namespace {
+
+std::string Introduction(const Acquaintance& found) {
+  const v1::Dialect& dialect = found.profile.dialect;
+  std::string text =
+      fmt::format("{}, proto={}", found.identity.name.empty() ? "no name" : found.identity.name,
+                  found.profile.protocol->name);
+  if (!dialect.ranks().empty())
+    text += fmt::format(",ranks={},letters={}", dialect.ranks(), dialect.letters());
+  if (!dialect.time_unit().empty()) text += ",time_unit=" + dialect.time_unit();
+  return text;
+}
+
+absl::StatusOr<Profile> MeetProgram(const JobSetup& job, const EngineSetup& engine,
+                                    const Surroundings& surroundings, v1::Answer& answer) {
+  ASSIGN_OR_RETURN(const Acquaintance found, ProbeProgram(job, engine, surroundings));
+  const std::string& name = engine.spec.name();
+  answer.add_notes(fmt::format("{}: {}", name, Introduction(found)));
+  for (const std::string& note : found.identity.notes)
+    answer.add_notes(fmt::format("{} said: {}", name, note));
+  for (const std::string& warning : found.identity.warnings) {
+    answer.add_warnings(Printable(fmt::format("{} {}", name, warning)));
+  }
+  return found.profile;
+}
+
+}  // namespace
+
+std::unique_ptr<Player> PreparedJob::MakePlayer(int engine,
+                                                const Surroundings& surroundings) const {
+  const EngineSetup& chosen = setup.engines[engine];
+  return chosen.is_program() ? MakeProgramPlayer(setup, chosen, profiles[engine], surroundings)
+                             : MakeBuiltinPlayer(chosen, surroundings);
+}
+
+absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec& spec,
+                                                              const WorkerOptions& options,
+                                                              const Surroundings& surroundings,
+                                                              v1::Answer& answer) {
+  absl::StatusOr<JobSetup> setup = ReadSpec(spec);
+  // The coordinator has read it, so it is this build that lacks something.
+  if (!setup.ok()) return absl::FailedPreconditionError(setup.status().message());
+  auto job = std::make_shared<PreparedJob>(PreparedJob{*std::move(setup)});
+  RETURN_IF_ERROR(CheckVersions(job->setup));
+  RETURN_IF_ERROR(CheckBuiltinEngines(job->setup));
+  for (const EngineSetup& engine : job->setup.engines) {
+    Profile& profile = job->profiles.emplace_back();
+    if (!engine.is_program()) continue;
+    if (!options.allow_programs) {
+      return absl::FailedPreconditionError("it runs programs only with --allow-programs");
+    }
+    ASSIGN_OR_RETURN(profile, MeetProgram(job->setup, engine, surroundings, answer));
+  }
+  const int threads = std::max(options.slots, job->setup.threads());
+  if (job->setup.timed() && threads > UsableCores()) {
+    answer.add_warnings(
+        fmt::format("worker {} runs {} on {}, so engines get less time than their clocks say",
+                    options.name, Count(threads, "engine thread"), Count(UsableCores(), "core")));
+  }
+  return job;
+}
+
+void SetVerdict(const absl::Status& status, v1::Answer& answer) {
+  answer.set_kind(status.ok()                          ? v1::ANSWER_KIND_ACCEPTED
+                  : absl::IsFailedPrecondition(status) ? v1::ANSWER_KIND_DECLINED
+                                                       : v1::ANSWER_KIND_BROKEN);
+  answer.set_cause(PrintableLines(MessageOf(status)));
+}
+
+}  // namespace leitai

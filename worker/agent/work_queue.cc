@@ -1,0 +1,216 @@
+#include "worker/agent/work_queue.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "base/files.h"
+
+namespace leitai {
+namespace {
+
+// While there is work in reserve, results wait this long for company.
+constexpr Duration kBatchTime = 40ms;
+constexpr size_t kLargestBatch = kMebibyte;
+
+}  // namespace
+
+void WorkQueue::BeginStream(v1::Hello& hello) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, job] : jobs_) hello.add_jobs(key);
+  for (const auto& [key, lease] : queued_) *hello.add_leases() = lease.id();
+  for (const auto& [key, playing] : playing_) *hello.add_leases() = playing.id;
+  unsent_.clear();
+  for (const auto& [key, delivery] : unacknowledged_) {
+    *hello.add_leases() = delivery.id();
+    unsent_.push_back(key);
+  }
+  if (!unsent_.empty()) send_by_ = {};
+}
+
+void WorkQueue::Apply(const v1::WorkResponse& response) {
+  const std::lock_guard lock(mutex_);
+  for (const v1::LeaseId& id : response.acknowledged()) unacknowledged_.erase(KeyOf(id));
+  for (const uint64_t job : response.closed_jobs()) Forget(job);
+  for (const v1::Offer& offer : response.offers()) TakeOfferIn(offer);
+  for (const v1::Lease& lease : response.leases()) {
+    if (closed_ || !jobs_.contains(lease.id().job())) {
+      HandBack(lease.id());
+    } else {
+      queued_.emplace(KeyOf(lease.id()), lease);
+    }
+  }
+  for (const v1::LeaseId& revoked : response.revoked()) {
+    queued_.erase(KeyOf(revoked));
+    if (const auto playing = playing_.find(KeyOf(revoked)); playing != playing_.end()) {
+      *playing->second.stop = true;
+    }
+  }
+  if (!response.leases().empty() || !response.offers().empty()) work_.notify_all();
+}
+
+void WorkQueue::TakeOfferIn(const v1::Offer& offer) {
+  if (closed_) return;
+  if (jobs_.contains(offer.job())) {
+    v1::Answer& answer = *outgoing_.add_answers();
+    answer.set_job(offer.job());
+    answer.set_kind(v1::ANSWER_KIND_ACCEPTED);
+    send_by_ = {};
+    sendable_.notify_all();
+  } else if (preparing_ != offer.job() &&
+             std::ranges::count(offers_, offer.job(), &v1::Offer::job) == 0) {
+    offers_.push_back(offer);
+  }
+}
+
+v1::WorkRequest WorkQueue::TakeOutgoing(TimePoint deadline) {
+  std::unique_lock lock(mutex_);
+  while (Now() < std::min(deadline, send_by_))
+    sendable_.wait_until(lock, std::min(deadline, send_by_));
+  v1::WorkRequest request;
+  for (size_t bytes = 0; !unsent_.empty() && bytes < kLargestBatch; unsent_.pop_front()) {
+    if (const auto kept = unacknowledged_.find(unsent_.front()); kept != unacknowledged_.end()) {
+      bytes += kept->second.ByteSizeLong();
+      *request.add_deliveries() = kept->second;
+    }
+  }
+  // Results go before an answer that would take their leases away.
+  if (unsent_.empty()) {
+    request.MergeFrom(std::exchange(outgoing_, {}));
+    send_by_ = TimePoint::max();
+  }
+  return request;
+}
+
+void WorkQueue::WakeSender() {
+  const std::lock_guard lock(mutex_);
+  send_by_ = {};
+  sendable_.notify_all();
+}
+
+std::optional<v1::Offer> WorkQueue::TakeOffer(std::atomic<bool>& stop) {
+  std::unique_lock lock(mutex_);
+  work_.wait(lock, [&] { return closed_ || !offers_.empty(); });
+  if (closed_) return std::nullopt;
+  v1::Offer offer = std::move(offers_.front());
+  offers_.pop_front();
+  preparing_ = offer.job();
+  preparing_stop_ = &stop;
+  stop = false;
+  return offer;
+}
+
+void WorkQueue::Answer(const v1::Answer& answer, std::shared_ptr<const PreparedJob> job) {
+  const std::lock_guard lock(mutex_);
+  preparing_ = 0;
+  if (*std::exchange(preparing_stop_, nullptr)) return;
+  if (job) jobs_[answer.job()] = std::move(job);
+  *outgoing_.add_answers() = answer;
+  send_by_ = {};
+  sendable_.notify_all();
+}
+
+bool WorkQueue::CanStartNext() const {
+  if (queued_.empty()) return false;
+  const int needed = jobs_.at(queued_.begin()->second.id().job())->setup.threads();
+  return busy_slots_ == 0 || busy_slots_ + needed <= slots_;
+}
+
+std::optional<WorkQueue::Assignment> WorkQueue::TakeLease(std::atomic<bool>& stop,
+                                                          uint64_t& forgotten) {
+  std::unique_lock lock(mutex_);
+  work_.wait(lock, [&] { return closed_ || forgotten != forgotten_ || CanStartNext(); });
+  if (closed_ || std::exchange(forgotten, forgotten_) != forgotten_) return std::nullopt;
+  auto next = queued_.extract(queued_.begin());
+  Assignment assignment{jobs_.at(next.mapped().id().job()), std::move(next.mapped())};
+  const int slots = assignment.job->setup.threads();
+  playing_[next.key()] = {assignment.lease.id(), slots, &stop};
+  busy_slots_ += slots;
+  stop = false;
+  return assignment;
+}
+
+void WorkQueue::Finish(const v1::LeaseId& id, absl::StatusOr<v1::UnitResult> result) {
+  const std::lock_guard lock(mutex_);
+  const Playing playing = playing_.extract(KeyOf(id)).mapped();
+  busy_slots_ -= playing.slots;
+  if (playing.slots > 1) work_.notify_all();
+  if (result.ok()) {
+    v1::Delivery& delivery = unacknowledged_[KeyOf(id)];
+    *delivery.mutable_id() = id;
+    *delivery.mutable_result() = *std::move(result);
+    unsent_.push_back(KeyOf(id));
+    // The coordinator answers results with leases, which must come before the reserve runs out.
+    const bool running_low = queued_.size() <= std::max<size_t>(slots_, unsent_.size());
+    const TimePoint due = running_low ? TimePoint() : Now() + kBatchTime;
+    if (due < send_by_) {
+      send_by_ = due;
+      sendable_.notify_all();
+    }
+  } else if (*playing.stop) {
+    HandBack(id);
+  } else if (absl::IsAborted(result.status())) {
+    HandBack(id, Printable(MessageOf(result.status())));
+  } else {
+    v1::Answer& answer = *outgoing_.add_answers();
+    answer.set_job(id.job());
+    SetVerdict(result.status(), answer);
+    HandBack(id);
+    Forget(id.job());
+  }
+}
+
+bool WorkQueue::Knows(const PreparedJob& job) const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(jobs_, [&](const auto& known) { return known.second.get() == &job; });
+}
+
+void WorkQueue::Close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+  if (preparing_stop_ != nullptr) *preparing_stop_ = true;
+  for (const auto& [key, lease] : queued_) HandBack(lease.id());
+  outgoing_.set_leaving(true);
+  Abandon([](const v1::LeaseId&) { return true; });
+  send_by_ = {};
+  work_.notify_all();
+  sendable_.notify_all();
+}
+
+bool WorkQueue::closed() const {
+  const std::lock_guard lock(mutex_);
+  return closed_;
+}
+
+bool WorkQueue::settled() const {
+  const std::lock_guard lock(mutex_);
+  return playing_.empty() && unacknowledged_.empty() && outgoing_.ByteSizeLong() == 0;
+}
+
+void WorkQueue::Abandon(const std::function<bool(const v1::LeaseId&)>& matches) {
+  std::erase_if(queued_, [&](const auto& entry) { return matches(entry.second.id()); });
+  for (const auto& [key, playing] : playing_) {
+    if (matches(playing.id)) *playing.stop = true;
+  }
+}
+
+void WorkQueue::Forget(uint64_t job) {
+  Abandon([&](const v1::LeaseId& id) { return id.job() == job; });
+  std::erase_if(offers_, [&](const v1::Offer& offer) { return offer.job() == job; });
+  if (preparing_ == job && preparing_stop_ != nullptr) {
+    *preparing_stop_ = true;
+    preparing_ = 0;
+  }
+  jobs_.erase(job);
+  ++forgotten_;
+  work_.notify_all();
+}
+
+void WorkQueue::HandBack(const v1::LeaseId& id, const std::string& void_cause) {
+  v1::Release& release = *outgoing_.add_releases();
+  *release.mutable_id() = id;
+  release.set_void_cause(void_cause);
+  send_by_ = {};
+  sendable_.notify_all();
+}
+
+}  // namespace leitai

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <tuple>
+
+#include "leitai/v1/fleet.pb.h"
+#include "worker/agent/prepared_job.h"
+
+namespace leitai {
+
+// All that a worker holds: offers to look at, leases to play, and results that are not yet
+// acknowledged. It stands between the stream, which comes and goes, and the threads that work.
+// Thread-safe.
+class WorkQueue {
+ public:
+  struct Assignment {
+    std::shared_ptr<const PreparedJob> job;
+    v1::Lease lease;
+  };
+
+  explicit WorkQueue(int slots) : slots_(slots) {}
+
+  // For the stream.
+
+  // Fills in what the worker still holds, and queues every unacknowledged result again.
+  void BeginStream(v1::Hello& hello);
+  void Apply(const v1::WorkResponse& response);
+  // Waits until there is something worth sending, or until `deadline`, and gives what there is.
+  v1::WorkRequest TakeOutgoing(TimePoint deadline);
+  // Ends that wait.
+  void WakeSender();
+
+  // For the threads that work. Each passes a flag of its own, which is set when the work in hand is
+  // no longer wanted.
+
+  // Blocks; gives nothing once the queue is closed.
+  std::optional<v1::Offer> TakeOffer(std::atomic<bool>& stop);
+  // `job` is null unless the answer accepts it.
+  void Answer(const v1::Answer& answer, std::shared_ptr<const PreparedJob> job);
+
+  // Blocks; gives nothing when a job was forgotten since the `forgotten`th, or the queue is closed.
+  std::optional<Assignment> TakeLease(std::atomic<bool>& stop, uint64_t& forgotten);
+  void Finish(const v1::LeaseId& id, absl::StatusOr<v1::UnitResult> result);
+  bool Knows(const PreparedJob& job) const;
+
+  // Stops all work, and hands back every lease.
+  void Close();
+  bool closed() const;
+  // Whether the coordinator has all that it will get from us.
+  bool settled() const;
+
+ private:
+  using Key = std::tuple<uint64_t, uint64_t, uint64_t>;
+
+  struct Playing {
+    v1::LeaseId id;
+    int slots;
+    std::atomic<bool>* stop;
+  };
+
+  static Key KeyOf(const v1::LeaseId& id) { return {id.job(), id.unit(), id.attempt()}; }
+  void TakeOfferIn(const v1::Offer& offer);
+  // Drops the queued leases that match, and stops those in play.
+  void Abandon(const std::function<bool(const v1::LeaseId&)>& matches);
+  void Forget(uint64_t job);
+  void HandBack(const v1::LeaseId& id, const std::string& void_cause = "");
+  bool CanStartNext() const;
+
+  const int slots_;
+  mutable std::mutex mutex_;
+  std::condition_variable work_;
+  std::condition_variable sendable_;
+  bool closed_ = false;
+
+  std::deque<v1::Offer> offers_;
+  // The offer that is being looked at, and its thread's flag.
+  uint64_t preparing_ = 0;
+  std::atomic<bool>* preparing_stop_ = nullptr;
+  std::map<uint64_t, std::shared_ptr<const PreparedJob>> jobs_;
+  uint64_t forgotten_ = 0;
+
+  // Lowest units first, as the coordinator waits for those.
+  std::map<Key, v1::Lease> queued_;
+  std::map<Key, Playing> playing_;
+  int busy_slots_ = 0;
+
+  std::map<Key, v1::Delivery> unacknowledged_;
+  std::deque<Key> unsent_;
+  v1::WorkRequest outgoing_;
+  TimePoint send_by_ = TimePoint::max();
+};
+
+}  // namespace leitai

@@ -1,0 +1,33 @@
+#include "worker/play/pair.h"
+
+#include "engine/game/openings.h"
+#include "proto/wire/convert.h"
+
+namespace leitai {
+
+absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask& task,
+                                        const PlayerSource& players, Pulse& pulse) {
+  if (std::max(task.engine(), task.opponent()) >= job.engines.size() ||
+      task.engine() == task.opponent()) {
+    return Broken("a lease names engines that its job does not have");
+  }
+  v1::UnitResult result;
+  DrawnOpening drawn{FromWire(task.opening())};
+  if (task.has_opening_seed()) {
+    ASSIGN_OR_RETURN(drawn, GenerateOpening(*job.game, task.opening_seed(),
+                                            job.spec.openings().generated().plies()));
+    result.set_opening_draw(drawn.draw);
+  }
+  const auto seat = [&](uint32_t engine) {
+    return Seat{static_cast<int>(engine), &players(static_cast<int>(engine))};
+  };
+  std::array<Seat, 2> seats = {seat(task.engine()), seat(task.opponent())};
+  for (int game = 0; game < 2; ++game) {
+    ASSIGN_OR_RETURN(*result.add_games(),
+                     PlayGame(job, seats, drawn.opening, DeriveSeed(task.seed(), game), pulse));
+    std::swap(seats[0], seats[1]);
+  }
+  return result;
+}
+
+}  // namespace leitai

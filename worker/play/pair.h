@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "leitai/v1/fleet.pb.h"
+#include "worker/play/referee.h"
+
+namespace leitai {
+
+// Gives the player for one of the job's engines. The two last asked for stay valid.
+using PlayerSource = std::function<Player&(int engine)>;
+
+// Plays an opening twice, with the sides swapped. Errors are as Player's.
+absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask& task,
+                                        const PlayerSource& players, Pulse& pulse);
+
+}  // namespace leitai

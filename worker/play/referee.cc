@@ -1,0 +1,65 @@
+#include "worker/play/referee.h"
+
+#include "proto/wire/convert.h"
+
+namespace leitai {
+
+Duration Allowance(const JobSetup& job, const Limits& limits) {
+  if (!limits.timed()) return job.move_timeout;
+  return job.margin + std::min(limits.move_time.value_or(Duration::max()),
+                               limits.clock ? limits.clock->balance() : Duration::max());
+}
+
+absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Seat, 2>& seats,
+                                        const Opening& opening, uint64_t seed, Pulse& pulse) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, job.game->Open(opening));
+  v1::GameRecord record;
+  record.set_first(seats[kFirst].engine);
+  record.set_second(seats[kSecond].engine);
+  record.set_fen(opening.fen);
+  record.set_opening_plies(position->plies());
+  std::array<Limits, 2> limits;
+  for (const Side side : kSides) {
+    limits[side] = job.engines[seats[side].engine].limits;
+    RETURN_IF_ERROR(seats[side].player->NewGame(*position, DeriveSeed(seed, side)));
+  }
+
+  const int64_t stalls = pulse.stalls();
+  Adjudicator adjudicator(job.adjudication);
+  Outcome outcome;
+  while (!(outcome = adjudicator.Judge(*position)).over()) {
+    const Side side = position->turn();
+    const Turn turn{*position, limits[side], limits[Other(side)].clock,
+                    Allowance(job, limits[side])};
+    ASSIGN_OR_RETURN(Reply reply, seats[side].player->Think(turn));
+    if (reply.move && turn.limits.timed() && reply.time > turn.allowance) {
+      reply = {.loss = kTimeForfeit,
+               .detail = fmt::format("took {} when it had {}, with the margin",
+                                     DurationText(reply.time), DurationText(turn.allowance))};
+    }
+    if (!reply.move) {
+      // A stall on an earlier move counts too: it ran down the clock.
+      if ((reply.loss == kTimeForfeit || reply.loss == kHang) && pulse.stalls() != stalls) {
+        return absl::AbortedError("a deadline was missed after the worker had been suspended");
+      }
+      outcome = LossFor(side, reply.loss);
+      if (IsForfeit(reply.loss)) {
+        Evidence evidence = seats[side].player->evidence();
+        record.set_detail(job.engines[seats[side].engine].spec.name() + " " + reply.detail);
+        record.set_exchange(std::move(evidence.exchange));
+        record.set_errors(std::move(evidence.errors));
+      }
+      break;
+    }
+    if (limits[side].clock) limits[side].clock->Charge(reply.time);
+    AppendFigures(reply.figures, reply.time, *record.mutable_figures());
+    adjudicator.Note(side, reply.figures.score);
+    position->Play(*reply.move);
+  }
+  record.set_moves(position->MovesText());
+  record.set_result(ToWire(outcome.result));
+  record.set_reason(std::string(outcome.reason));
+  return record;
+}
+
+}  // namespace leitai

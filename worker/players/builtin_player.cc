@@ -1,0 +1,52 @@
+#include "worker/players/player.h"
+
+namespace leitai {
+namespace {
+
+// A built-in engine cannot hang, and a loss that hung on the machine's speed could not be
+// reproduced. So without a clock it gets this long, and then fails the job.
+constexpr Duration kLongestBuiltinSearch = std::chrono::minutes(30);
+
+class BuiltinPlayer final : public Player {
+ public:
+  BuiltinPlayer(const EngineSetup& setup, const Surroundings& surroundings)
+      : name_(setup.spec.name()),
+        engine_(setup.type->create(*setup.settings)),
+        stop_(surroundings.stop) {}
+
+  absl::Status NewGame(const Position& /*opening*/, uint64_t seed) override {
+    engine_->NewGame(seed);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Reply> Think(const Turn& turn) override {
+    const Duration patience = std::max(turn.allowance, kLongestBuiltinSearch);
+    const TimePoint start = Now();
+    Thought thought =
+        engine_->Think(turn.position, turn.limits, {.stop = stop_, .deadline = start + patience});
+    const Duration time = Now() - start;
+    if (stop_ != nullptr && *stop_) return absl::CancelledError();
+    if (!thought.move || (time >= patience && !turn.limits.timed())) {
+      return Broken("{} found no move in {}; lower its limit, or raise --move-timeout", name_,
+                    DurationText(time));
+    }
+    return Reply{.move = thought.move,
+                 .figures = thought.figures,
+                 .pv = std::move(thought.pv),
+                 .time = time};
+  }
+
+ private:
+  std::string name_;
+  std::unique_ptr<Engine> engine_;
+  const std::atomic<bool>* stop_;
+};
+
+}  // namespace
+
+std::unique_ptr<Player> MakeBuiltinPlayer(const EngineSetup& engine,
+                                          const Surroundings& surroundings) {
+  return std::make_unique<BuiltinPlayer>(engine, surroundings);
+}
+
+}  // namespace leitai

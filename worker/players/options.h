@@ -1,0 +1,40 @@
+// A program's options: what it lists, and what we set them to.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "leitai/v1/job.pb.h"
+
+namespace leitai {
+
+struct ListedOption {
+  // Checks a value, and gives it as the engine spells it: "true" or "false" for a check.
+  absl::StatusOr<std::string> Spell(std::string_view value) const;
+
+  std::string name;
+  // "check", "spin", "combo", "button" or another word.
+  std::string type;
+  std::optional<int64_t> min;
+  std::optional<int64_t> max;
+  std::vector<std::string> choices;
+};
+
+// Letter case does not matter, and an underscore stands for a space. Null if there is none.
+const ListedOption* FindOption(const std::vector<ListedOption>& listed, std::string_view name);
+
+struct OptionValue {
+  std::string name;
+  std::string value;
+};
+
+// The engine's files that have an option, then its settings.
+std::vector<OptionValue> GivenOptions(const v1::Engine& engine);
+
+// Spells each as the engine does. One that it does not list, or cannot take, is an error.
+absl::StatusOr<std::vector<OptionValue>> MatchOptions(const std::vector<ListedOption>& listed,
+                                                      std::vector<OptionValue> wanted);
+
+}  // namespace leitai

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "proto/wire/setup.h"
+
+namespace leitai {
+
+// A request for one move.
+struct Turn {
+  const Position& position;
+  Limits limits;
+  std::optional<Clock> opponent_clock;
+  // After this long the move is lost, and there is no point in waiting.
+  Duration allowance{};
+};
+
+struct Reply {
+  // Absent if the player has lost without one. `loss` is then the reason, and `detail` the story.
+  std::optional<Move> move;
+  std::string_view loss;
+  std::string detail;
+  Figures figures;
+  std::vector<Move> pv;
+  Duration time{};
+};
+
+// The last lines to and from a program, and the end of its standard error.
+struct Evidence {
+  std::string exchange;
+  std::string errors;
+};
+
+// What players take from the place where they run.
+struct Surroundings {
+  // Once it is set, every call soon fails with Cancelled. Must outlive the players.
+  const std::atomic<bool>* stop = nullptr;
+  // Where to write whole transcripts of programs, if anywhere.
+  std::filesystem::path log_folder;
+};
+
+// One side of a game. A fault of the engine's within a game is a Reply. An error is no result at
+// all: Aborted if the attempt is void, FailedPrecondition if a pinned file has changed, and
+// anything else if the set-up is broken. Not thread-safe.
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  // Gets ready, off the clock, for a game that goes on from `opening`.
+  virtual absl::Status NewGame(const Position& opening, uint64_t seed) = 0;
+
+  virtual absl::StatusOr<Reply> Think(const Turn& turn) = 0;
+
+  virtual Evidence evidence() const { return {}; }
+};
+
+// `engine` must outlive the player.
+std::unique_ptr<Player> MakeBuiltinPlayer(const EngineSetup& engine,
+                                          const Surroundings& surroundings);
+
+}  // namespace leitai

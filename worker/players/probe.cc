@@ -1,0 +1,226 @@
+#include "worker/players/probe.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace leitai {
+namespace {
+
+// Most engines answer at once, and a wrong guess is often met with silence. So every guess first
+// gets this long, and only those that were silent get the whole of the job's patience.
+constexpr Duration kQuickPatience = 1s;
+constexpr Duration kLimitPatience = 5s;
+
+// Whether trying something else could help.
+bool IsMisunderstanding(const absl::Status& status) {
+  return IsProgramsFault(status) || absl::IsDataLoss(status);
+}
+
+class Prober {
+ public:
+  Prober(const JobSetup& job, const EngineSetup& engine, const Surroundings& surroundings)
+      : job_(job), engine_(engine), surroundings_(surroundings) {}
+
+  absl::StatusOr<Acquaintance> Detect() {
+    const v1::Program& program = engine_.spec.program();
+    ASSIGN_OR_RETURN(const auto protocols, CandidateProtocols(job_.game->type(), program));
+    std::vector<Profile> guesses;
+    std::vector<std::string> names;
+    for (const ProtocolType* protocol : protocols) {
+      names.push_back(protocol->name);
+      for (const v1::Dialect& dialect : CandidateDialects(*protocol, program.dialect())) {
+        guesses.push_back({protocol, dialect});
+      }
+    }
+    for (const Duration patience :
+         {std::min(kQuickPatience, job_.startup_timeout), job_.startup_timeout}) {
+      ASSIGN_OR_RETURN(std::optional<Acquaintance> found, TryGuesses(guesses, patience));
+      if (found) return *std::move(found);
+    }
+    return Broken("{} {}",
+                  greeted_ ? fmt::format("does not play {} in any dialect that we know: under",
+                                         job_.game->type().name)
+                           : fmt::format("does not speak {}: under", Join(names, " or ")),
+                  failure_);
+  }
+
+  // Starts a process for one search from the protocol's ordinary position.
+  absl::StatusOr<Reply> SearchOnce(const Profile& profile, const Limits& limits,
+                                   Duration allowance) {
+    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, profile, surroundings_));
+    RETURN_IF_ERROR(session_->protocol().Greet(job_.startup_timeout));
+    RETURN_IF_ERROR(session_->protocol().Configure());
+    return Search(profile.protocol->probes.back(), limits, allowance);
+  }
+
+ private:
+  // Leaves in `guesses` those that met with silence.
+  absl::StatusOr<std::optional<Acquaintance>> TryGuesses(std::vector<Profile>& guesses,
+                                                         Duration patience) {
+    const ProtocolType* unspoken = nullptr;
+    absl::Status status;
+    for (const Profile& guess : std::exchange(guesses, {})) {
+      // The dialect makes no difference to a greeting.
+      if (guess.protocol != unspoken) {
+        ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, guess, surroundings_));
+        status = session_->protocol().Greet(patience);
+        const bool greeted = status.ok();
+        if (greeted) status = Prove(guess, patience);
+        if (status.ok()) return Acquaintance{guess, session_->protocol().identity()};
+        if (!IsMisunderstanding(status)) return status;
+        if (!greeted) unspoken = guess.protocol;
+        NoteFailure(guess, greeted, status);
+        session_->MarkUnsound();
+      }
+      if (absl::IsDeadlineExceeded(status)) guesses.push_back(guess);
+    }
+    // An engine that speaks one protocol was not slow to greet in another.
+    if (greeted_)
+      std::erase_if(guesses, [&](const Profile& guess) { return guess.protocol != failed_; });
+    return std::nullopt;
+  }
+
+  // The likeliest guess that got furthest tells the user most.
+  void NoteFailure(const Profile& guess, bool greeted, const absl::Status& status) {
+    const bool retried = guess.protocol == failed_ && !greeted && !greeted_;
+    if (failed_ != nullptr && greeted <= greeted_ && !retried) return;
+    failure_ = fmt::format("{} it {}", guess.protocol->name,
+                           MessageOf(WithEvidence(status, session_->evidence())));
+    failed_ = guess.protocol;
+    greeted_ = greeted;
+  }
+
+  absl::Status Prove(const Profile& profile, Duration patience) {
+    RETURN_IF_ERROR(session_->protocol().Configure());
+    // Two limits, so that it need keep only one.
+    const Limits limits{.depth = 2, .move_time = 100ms};
+    for (const Opening& probe : profile.protocol->probes) {
+      if (!probe.fen.empty() && !session_->protocol().identity().takes_fen) continue;
+      ASSIGN_OR_RETURN(const Reply reply, Search(probe, limits, 100ms + patience));
+      if (reply.move) continue;
+      return {reply.loss == kTimeForfeit ? absl::StatusCode::kDeadlineExceeded
+                                         : absl::StatusCode::kDataLoss,
+              reply.detail.empty() ? "resigned" : reply.detail};
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Reply> Search(const Opening& opening, const Limits& limits, Duration allowance) {
+    ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, job_.game->Open(opening));
+    RETURN_IF_ERROR(session_->protocol().NewGame(*position, limits));
+    return session_->Ask({.position = *position, .limits = limits, .allowance = allowance});
+  }
+
+  const JobSetup& job_;
+  const EngineSetup& engine_;
+  const Surroundings& surroundings_;
+  std::unique_ptr<Session> session_;
+  std::string failure_;
+  const ProtocolType* failed_ = nullptr;
+  bool greeted_ = false;
+};
+
+std::string DoubtOf(const Limits& limits, const Reply& reply, Duration margin) {
+  const Figures& figures = reply.figures;
+  if (limits.depth && !figures.depth) return "reports no depth, so it may ignore its depth limit";
+  if (limits.depth && *figures.depth > *limits.depth + 1) {
+    return fmt::format("searched to depth {} when its limit was {}", *figures.depth, *limits.depth);
+  }
+  if (limits.nodes && !figures.nodes) return "reports no nodes, so it may ignore its node limit";
+  if (limits.nodes && *figures.nodes > *limits.nodes + *limits.nodes / 4) {
+    return fmt::format("searched {} nodes when its limit was {}", *figures.nodes, *limits.nodes);
+  }
+  if (limits.move_time && reply.time > *limits.move_time + margin) {
+    return fmt::format("overran a move time of {} by more than the margin, and will lose on time",
+                       DurationText(*limits.move_time));
+  }
+  return "";
+}
+
+// Each limit by itself. Depths and nodes are large enough that an engine's least search is within
+// them, if the real ones are.
+std::vector<std::pair<std::string, Limits>> SmallLimits(const Limits& limits) {
+  std::vector<std::pair<std::string, Limits>> small;
+  if (limits.depth) small.emplace_back("depth", Limits{.depth = std::min(*limits.depth, 3)});
+  if (limits.nodes)
+    small.emplace_back("nodes", Limits{.nodes = std::min<int64_t>(*limits.nodes, 20'000)});
+  if (limits.move_time) {
+    small.emplace_back("move time",
+                       Limits{.move_time = std::min<Duration>(*limits.move_time, 100ms)});
+  }
+  if (limits.clock) small.emplace_back("clock", Limits{.clock = Clock({.base = 1s})});
+  return small;
+}
+
+// Given a second on its clock in milliseconds, an engine that reads seconds thinks on and on.
+absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
+                            const Surroundings& surroundings, Acquaintance& found) {
+  if (found.profile.dialect.time_unit().empty() || !engine.limits.timed() ||
+      !engine.spec.program().dialect().time_unit().empty()) {
+    return absl::OkStatus();
+  }
+  const Limits limits{.clock = Clock({.base = 1s, .period_moves = 10})};
+  ASSIGN_OR_RETURN(const Reply reply,
+                   Prober(job, engine, surroundings).SearchOnce(found.profile, limits, 2s));
+  if (reply.loss != kTimeForfeit) return absl::OkStatus();
+  found.profile.dialect.set_time_unit("s");
+  found.identity.warnings.emplace_back(
+      "counts time in whole seconds, so its clock is rounded down");
+  return absl::OkStatus();
+}
+
+absl::Status Named(const EngineSetup& engine, const absl::Status& status) {
+  // These are whole sentences already.
+  if (status.ok() || absl::IsFailedPrecondition(status) ||
+      status.message().substr(0, 7) == "cannot ") {
+    return At(engine.spec.name(), status);
+  }
+  return {status.code(), fmt::format("{} {}", engine.spec.name(), MessageOf(status))};
+}
+
+}  // namespace
+
+absl::StatusOr<Acquaintance> DetectProfile(const JobSetup& job, const EngineSetup& engine,
+                                           const Surroundings& surroundings) {
+  absl::StatusOr<Acquaintance> found = Prober(job, engine, surroundings).Detect();
+  RETURN_IF_ERROR(Named(
+      engine, found.ok() ? DetectTimeUnit(job, engine, surroundings, *found) : found.status()));
+  return found;
+}
+
+absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const EngineSetup& engine,
+                                                  const Profile& profile,
+                                                  const Surroundings& surroundings) {
+  std::vector<LimitTrial> trials;
+  for (const auto& [kind, limits] : SmallLimits(engine.limits)) {
+    const absl::StatusOr<Reply> reply =
+        Prober(job, engine, surroundings)
+            .SearchOnce(profile, limits, std::min(kLimitPatience, job.startup_timeout));
+    RETURN_IF_ERROR(Named(engine, reply.status()));
+    const bool moved = reply->move.has_value();
+    const bool silent = reply->loss == kHang || reply->loss == kTimeForfeit;
+    trials.push_back({kind, moved,
+                      moved ? DoubtOf(limits, *reply, job.margin)
+                            : fmt::format("does not keep to a limit by {}: it {}", kind,
+                                          silent ? "did not stop" : reply->detail),
+                      *reply});
+  }
+  return trials;
+}
+
+absl::StatusOr<Acquaintance> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
+                                          const Surroundings& surroundings) {
+  ASSIGN_OR_RETURN(Acquaintance found, DetectProfile(job, engine, surroundings));
+  ASSIGN_OR_RETURN(const std::vector<LimitTrial> trials,
+                   TryLimits(job, engine, found.profile, surroundings));
+  if (!trials.empty() && std::ranges::none_of(trials, &LimitTrial::moved)) {
+    return Broken("{} {}; give it another kind of limit", engine.spec.name(), trials.front().doubt);
+  }
+  for (const LimitTrial& trial : trials) {
+    if (!trial.doubt.empty()) found.identity.warnings.push_back(trial.doubt);
+  }
+  return found;
+}
+
+}  // namespace leitai

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "worker/players/session.h"
+
+namespace leitai {
+
+// A program, which is started for its first game and kept for the next unless it has misbehaved.
+// `job` and `engine` must outlive the player.
+std::unique_ptr<Player> MakeProgramPlayer(const JobSetup& job, const EngineSetup& engine,
+                                          const Profile& profile, const Surroundings& surroundings);
+
+}  // namespace leitai

@@ -1,0 +1,89 @@
+#include "worker/players/protocol.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "base/text.h"
+
+namespace leitai {
+namespace {
+
+const std::vector<ProtocolType>& ProtocolTypes() {
+  static const std::vector<ProtocolType> kTypes = {UciProtocol(), UcciProtocol(), XboardProtocol(),
+                                                   GomocupProtocol()};
+  return kTypes;
+}
+
+absl::Status CheckChoice(std::string_view key, const std::string& value,
+                         const std::vector<std::string>& choices) {
+  if (value.empty() || std::ranges::find(choices, value) != choices.end()) return absl::OkStatus();
+  return BadInput("{}={} is not one of {}", key, Quoted(value), Join(choices, ", "));
+}
+
+}  // namespace
+
+void Protocol::Note(std::string_view message) {
+  constexpr size_t kMostMessages = 10;
+  constexpr size_t kLongestMessage = 300;
+  if (identity_.notes.size() < kMostMessages) {
+    identity_.notes.push_back(Printable(Trim(message), kLongestMessage));
+  }
+}
+
+absl::StatusOr<std::vector<const ProtocolType*>> CandidateProtocols(const GameType& game,
+                                                                    const v1::Program& program) {
+  std::vector<const ProtocolType*> candidates;
+  std::vector<std::string> names;
+  for (const ProtocolType& type : ProtocolTypes()) {
+    if (type.game != game.name) continue;
+    names.push_back(type.name);
+    if (program.protocol().empty() || program.protocol() == type.name) candidates.push_back(&type);
+  }
+  RETURN_IF_ERROR(CheckChoice("proto", program.protocol(), names));
+  RETURN_IF_ERROR(CheckChoice("ranks", program.dialect().ranks(), {"0-9", "1-10"}));
+  RETURN_IF_ERROR(CheckChoice("letters", program.dialect().letters(), {"nb", "he"}));
+  RETURN_IF_ERROR(CheckChoice("time_unit", program.dialect().time_unit(), {"ms", "s"}));
+  return candidates;
+}
+
+std::vector<v1::Dialect> CandidateDialects(const ProtocolType& protocol, const v1::Dialect& given) {
+  std::vector<v1::Dialect> candidates;
+  for (v1::Dialect dialect : protocol.dialects) {
+    dialect.MergeFrom(given);
+    const auto same = [&](const v1::Dialect& known) {
+      return known.SerializeAsString() == dialect.SerializeAsString();
+    };
+    if (std::ranges::none_of(candidates, same)) candidates.push_back(dialect);
+  }
+  return candidates;
+}
+
+void ReportDepth(std::optional<int64_t> depth, Figures& figures) {
+  if (depth >= 0 && depth <= kMaxProgramDepth) figures.depth = *depth;
+}
+
+void ReportScore(std::optional<int64_t> score, Figures& figures) {
+  if (!score) return;
+  figures.score = std::clamp<int64_t>(*score, -kMaxEvaluation, kMaxEvaluation);
+  figures.mate.reset();
+}
+
+void ReportMate(std::optional<int64_t> plies, Figures& figures) {
+  constexpr int64_t kFarthest = kMateScore - kMaxEvaluation - 1;
+  if (plies) figures.SetMate(static_cast<int>(std::clamp(*plies, -kFarthest, kFarthest)));
+}
+
+void ReportNodes(std::optional<int64_t> nodes, Figures& figures) {
+  if (nodes < 0) return;
+  figures.nodes = nodes;
+  // An earlier line's time does not go with this count.
+  figures.search_time.reset();
+}
+
+void ReportTime(std::optional<int64_t> milliseconds, Figures& figures) {
+  if (milliseconds >= 0 && milliseconds <= Millis(kLongestDuration)) {
+    figures.search_time = std::chrono::milliseconds(*milliseconds);
+  }
+}
+
+}  // namespace leitai

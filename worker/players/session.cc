@@ -1,0 +1,137 @@
+#include "worker/players/session.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "proto/wire/pins.h"
+
+namespace leitai {
+namespace {
+
+ProcessOptions OptionsFor(const v1::Program& program) {
+  const std::filesystem::path path = program.file().path();
+  ProcessOptions options{
+      .program = path,
+      .arguments = {path},
+      .environment = CurrentEnvironment(),
+      .folder = program.folder().empty() ? path.parent_path().string() : program.folder(),
+      .piped = true,
+      .kept = true};
+  options.arguments.insert(options.arguments.end(), program.arguments().begin(),
+                           program.arguments().end());
+  // A token is not for engines.
+  std::erase_if(options.environment,
+                [](const std::string& entry) { return entry.starts_with("LEITAI_"); });
+  for (const std::string& entry : program.environment()) {
+    const std::string name = entry.substr(0, entry.find('=') + 1);
+    std::erase_if(options.environment,
+                  [&](const std::string& old) { return old.starts_with(name); });
+    options.environment.push_back(entry);
+  }
+  return options;
+}
+
+std::string LastLines(std::string_view title, std::string_view text) {
+  constexpr size_t kShown = 8;
+  const std::vector<std::string_view> lines = Words(text, "\n");
+  std::string shown = lines.empty() ? "" : fmt::format("\n  {}:", title);
+  for (size_t i = lines.size() - std::min(lines.size(), kShown); i < lines.size(); ++i) {
+    shown += fmt::format("\n    {}", lines[i]);
+  }
+  return shown;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
+                                                        const EngineSetup& engine,
+                                                        const Profile& profile,
+                                                        const Surroundings& surroundings) {
+  const v1::Program& program = engine.spec.program();
+  std::unique_ptr<Session> session(new Session);
+  session->dialect_ = profile.dialect;
+  RETURN_IF_ERROR(CheckFiles(program));
+  ASSIGN_OR_RETURN(session->talk_,
+                   Conversation::Start(OptionsFor(program), surroundings, engine.spec.name()));
+  // It may have been rebuilt between the check and the start.
+  RETURN_IF_ERROR(CheckFiles(program));
+  session->protocol_ = profile.protocol->make({*session->talk_, job, engine, session->dialect_});
+  return session;
+}
+
+Session::~Session() {
+  if (!protocol_ || !sound_) return;
+  protocol_->Quit();
+  talk_->Dismiss();
+}
+
+absl::StatusOr<Reply> Session::Ask(const Turn& turn) {
+  sound_ = false;
+  Reply reply;
+  absl::StatusOr<Answer> answer = Answer{};
+  const absl::Status ready = protocol_->Synchronize();
+  if (ready.ok()) {
+    talk_->ForgetHeard();
+    protocol_->Go(turn);
+    const TimePoint start = Now();
+    answer = Listen(turn, start, reply);
+    reply.time = std::max((answer.ok() ? talk_->heard_at() : Now()) - start, Duration::zero());
+  }
+  const absl::Status status = ready.ok() ? answer.status() : ready;
+  if (!status.ok()) {
+    if (!IsProgramsFault(status)) return status;
+    const bool late = ready.ok() && absl::IsDeadlineExceeded(status);
+    reply.loss = absl::IsUnavailable(status)   ? kCrash
+                 : late && turn.limits.timed() ? kTimeForfeit
+                                               : kHang;
+    reply.detail = late ? fmt::format("did not move within {}", DurationText(turn.allowance))
+                        : MessageOf(status);
+    if (late && !turn.limits.timed()) reply.detail += " (--move-timeout)";
+  } else if (answer->kind == Answer::Kind::kResigns) {
+    reply.loss = kResignation;
+  } else if (answer->kind == Answer::Kind::kNoMove) {
+    reply.loss = kIllegalMove;
+    reply.detail = fmt::format("said {} though it has moves", Quoted(answer->text));
+  } else if (const absl::StatusOr<Move> move = protocol_->ReadMove(turn.position, answer->text);
+             move.ok()) {
+    reply.move = *move;
+    sound_ = true;
+  } else {
+    reply.loss = kIllegalMove;
+    reply.detail = fmt::format("played {}: {}", Quoted(answer->text), MessageOf(move.status()));
+  }
+  return reply;
+}
+
+absl::StatusOr<Answer> Session::Listen(const Turn& turn, TimePoint start, Reply& reply) {
+  const TimePoint deadline = start + turn.allowance;
+  TimePoint hurry = turn.limits.move_time ? start + *turn.limits.move_time : TimePoint::max();
+  for (bool asked_again = false;;) {
+    const absl::StatusOr<std::string_view> line = talk_->Hear(std::min(hurry, deadline));
+    if (absl::IsDeadlineExceeded(line.status()) && hurry < deadline) {
+      hurry = TimePoint::max();
+      protocol_->Hurry();
+      continue;
+    }
+    RETURN_IF_ERROR(line.status());
+    std::optional<Answer> answer = protocol_->Hear(*line, turn.position, reply);
+    if (!answer) continue;
+    if (answer->kind != Answer::Kind::kNoMove || std::exchange(asked_again, true) ||
+        !protocol_->GoAgain(turn)) {
+      return *std::move(answer);
+    }
+    reply = {};
+  }
+}
+
+bool IsProgramsFault(const absl::Status& status) {
+  return absl::IsDeadlineExceeded(status) || absl::IsUnavailable(status) ||
+         absl::IsResourceExhausted(status);
+}
+
+absl::Status WithEvidence(const absl::Status& status, const Evidence& evidence) {
+  return {status.code(), MessageOf(status) + LastLines("the last lines", evidence.exchange) +
+                             LastLines("its standard error", evidence.errors)};
+}
+
+}  // namespace leitai
