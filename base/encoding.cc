@@ -137,6 +137,10 @@ absl::StatusOr<std::vector<std::string>> DecodeText(std::string_view bytes) {
   } else if (bytes.find('\0') == std::string_view::npos && !bytes.starts_with(kUtf8Mark)) {
     try_encoding("GB18030");
     try_encoding("BIG5-HKSCS");
+    // Nearly all Big5 is also GB18030, but as rare characters that GB2312 lacks.
+    if (readings.size() == 2 && !ConvertToUtf8(bytes, "GB2312") && ConvertToUtf8(bytes, "BIG5")) {
+      std::swap(readings[0], readings[1]);
+    }
     // A Western code page touches only comments and names, which should not cost the whole file.
     try_encoding("WINDOWS-1252");
   }

@@ -18,5 +18,9 @@ leitai_library(engine_gomoku
 leitai_library(engine SOURCES registry.cc USES engine_xiangqi engine_gomoku)
 
 leitai_library(engine_formats
-  SOURCES formats/book.cc formats/pgn_writer.cc formats/record.cc formats/sgf_writer.cc
+  SOURCES formats/book.cc formats/csv.cc formats/draft.cc formats/importer.cc
+          formats/move_comment.cc formats/notations.cc formats/pgn_reader.cc formats/pgn_tags.cc
+          formats/pgn_writer.cc formats/psq.cc formats/reader.cc formats/sgf_reader.cc
+          formats/sgf_writer.cc formats/writer.cc
+          xiangqi/chinese.cc xiangqi/move_reader.cc xiangqi/phrase.cc xiangqi/san.cc xiangqi/wxf.cc
   USES engine)

@@ -26,12 +26,18 @@ struct Book {
   int64_t first_decided_line = 0;
 };
 
-// Reads and checks a whole book. Openings that are given as moves are cut to `most_plies`. The
-// first line that is wrong is an error, which names the file and the line.
+// Reads and checks a whole book: an opening a line, or the main line of each game in PGN, SGF or
+// .psq. Openings that are given as moves are cut to `most_plies`. The first line that is wrong is
+// an error, which names the file and the line.
 absl::StatusOr<Book> ReadBook(const Game& game, const std::filesystem::path& path,
                               std::optional<int> most_plies = std::nullopt);
 
-// The same for text that is already decoded; `name` stands for the file in errors.
+// The same for a file's bytes; `name` stands for the file in errors.
+absl::StatusOr<Book> ParseBookFile(const Game& game, std::string_view bytes,
+                                   const std::string& name,
+                                   std::optional<int> most_plies = std::nullopt);
+
+// The same for decoded text that has an opening a line.
 absl::StatusOr<Book> ParseBook(const Game& game, std::string_view text, std::string_view name,
                                std::optional<int> most_plies = std::nullopt);
 

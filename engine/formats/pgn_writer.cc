@@ -4,7 +4,9 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "engine/formats/record.h"
+#include "engine/formats/move_comment.h"
+#include "engine/formats/notations.h"
+#include "engine/formats/pgn.h"
 
 namespace leitai {
 namespace {
@@ -33,10 +35,7 @@ std::string PgnTags(const Game& game, const Record& record) {
           PgnTag("Result", ResultText(record.result));
   if (sides[kSecond] == "Black") tags += PgnTag(sides[kFirst], record.players[kFirst]);
   tags += PgnTag("Variant", game.type().name);
-  std::string rules;
-  for (const auto& [name, value] : game.rules().Texts())
-    AppendWord(rules, fmt::format("{}={}", name, value));
-  tags += PgnTag("Rules", rules);
+  tags += PgnTag("Rules", RulesText(game));
   if (!record.fen.empty()) tags += PgnTag("SetUp", "1") + PgnTag("FEN", record.fen);
   if (const auto& [first, second] = record.time_controls; first != second) {
     tags += PgnTag("WhiteTimeControl", first.empty() ? "-" : first) +
@@ -50,9 +49,13 @@ std::string PgnTags(const Game& game, const Record& record) {
 
 }  // namespace
 
-absl::StatusOr<std::string> PgnText(const Game& game, const Record& record) {
+absl::StatusOr<std::string> PgnText(const Game& game, const Record& record,
+                                    const WriteOptions& options) {
+  ASSIGN_OR_RETURN(const WrittenMoves written, WriteMoves(game, record, options.notation));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, game.Start(record.fen));
-  std::string text = PgnTags(game, record) + "\n";
+  std::string text = PgnTags(game, record);
+  if (!written.notation.empty()) text += PgnTag("Format", written.notation);
+  text += "\n";
   std::string line;
   const auto add = [&](const std::string& piece) {
     if (!line.empty() && line.size() + 1 + piece.size() > kPgnLineLength) {
@@ -66,8 +69,10 @@ absl::StatusOr<std::string> PgnText(const Game& game, const Record& record) {
     if (ply % 2 == 0 || &move == record.moves.data()) {
       piece = fmt::format("{}{}", ply / 2 + 1, ply % 2 == 0 ? "." : "...");
     }
-    AppendWord(piece, move.text);
-    if (const std::string comment = MoveComment(move); !comment.empty()) {
+    AppendWord(piece, written.texts[ply - position->turn()]);
+    // The last move gets even an empty comment, or the detail would be taken for its own.
+    if (const std::string comment = MoveComment(move);
+        !comment.empty() || (&move == &record.moves.back() && !record.detail.empty())) {
       AppendWord(piece, PgnComment(comment));
     }
     add(piece);

@@ -1,4 +1,4 @@
-// A finished game, as files hold it, and the forms in which one is written.
+// A finished game, as files hold it.
 #pragma once
 
 #include <array>
@@ -35,13 +35,5 @@ struct Record {
   // What went wrong, in a forfeit.
   std::string detail;
 };
-
-// "+0.35/12 0.104s", as other runners write it: the mover's score in hundredths or "+M5" in plies,
-// the depth and the time. "book" for a move of the opening.
-std::string MoveComment(const RecordedMove& move);
-
-// Each gives one game, to be followed directly by the next.
-absl::StatusOr<std::string> PgnText(const Game& game, const Record& record);
-absl::StatusOr<std::string> SgfText(const Game& game, const Record& record);
 
 }  // namespace leitai

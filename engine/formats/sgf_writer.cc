@@ -1,7 +1,9 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/encoding.h"
-#include "engine/formats/record.h"
+#include "engine/formats/move_comment.h"
+#include "engine/formats/notations.h"
+#include "engine/formats/sgf.h"
 #include "engine/gomoku/game.h"
 #include "engine/gomoku/position.h"
 
@@ -26,8 +28,10 @@ std::string SgfResult(const Record& record) {
 
 }  // namespace
 
-absl::StatusOr<std::string> SgfText(const Game& game, const Record& record) {
+absl::StatusOr<std::string> SgfText(const Game& game, const Record& record,
+                                    const WriteOptions& options) {
   if (&game.type() != &gomoku::Type()) return BadInput("SGF holds only Gomoku games; use PGN");
+  ASSIGN_OR_RETURN(const WrittenMoves written, WriteMoves(game, record, options.notation));
   const SettingTexts rules = game.rules().Texts();
   std::string text =
       "(;FF[4]GM[4]CA[UTF-8]" + SgfProperty("SZ", rules.at("size")) +
@@ -37,13 +41,11 @@ absl::StatusOr<std::string> SgfText(const Game& game, const Record& record) {
       SgfProperty("RE", SgfResult(record)) +
       SgfProperty("GC",
                   record.detail.empty() ? record.reason : record.reason + ": " + record.detail);
-  ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, game.Start(record.fen));
-  for (const RecordedMove& recorded : record.moves) {
-    ASSIGN_OR_RETURN(const Move point, position->ParseMove(recorded.text));
-    text += fmt::format("\n;{}[{:c}{:c}]", position->turn() == gomoku::kBlack ? 'B' : 'W',
-                        'a' + gomoku::XOf(point), 'a' + gomoku::YOf(point));
-    text += SgfProperty("C", MoveComment(recorded));
-    position->Play(point);
+  for (size_t ply = 0; ply < written.moves.size(); ++ply) {
+    const Move point = written.moves[ply];
+    text += fmt::format("\n;{}[{:c}{:c}]", ply % 2 == 0 ? 'B' : 'W', 'a' + gomoku::XOf(point),
+                        'a' + gomoku::YOf(point));
+    text += SgfProperty("C", MoveComment(record.moves[ply]));
   }
   return text + ")\n";
 }

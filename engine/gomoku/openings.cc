@@ -54,17 +54,6 @@ absl::StatusOr<std::vector<Stone>> ReadPoints(const std::vector<std::string_view
   return stones;
 }
 
-std::string SizeAdvice(const std::vector<Stone>& stones, int size) {
-  const auto all_fit = [&](int larger) {
-    return std::ranges::all_of(stones, [&](const Stone& stone) { return stone.Fits(larger); });
-  };
-  constexpr int kUsualLargeSize = 20;
-  for (const int larger : {kUsualLargeSize, kMaxSize}) {
-    if (larger > size && all_fit(larger)) return fmt::format("; it fits --size {}", larger);
-  }
-  return "";
-}
-
 // By the stones in five cells that the other side has not entered.
 constexpr std::array<int, 6> kWindowWorth = {0, 1, 5, 25, 125, 625};
 
@@ -101,8 +90,7 @@ absl::StatusOr<Opening> ParseOpeningLine(std::string_view line, int size) {
   Opening opening;
   for (size_t i = 0; i < stones.size(); ++i) {
     if (!stones[i].Fits(size)) {
-      return BadInput("move {0} ({1}) is off a {2}x{2} board{3}", i + 1, stones[i].text, size,
-                      SizeAdvice(stones, size));
+      return BadInput("move {0} ({1}) is off a {2}x{2} board", i + 1, stones[i].text, size);
     }
     const auto [x, y] = stones[i].On(size);
     AppendWord(opening.moves, PointText(PointAt(x, y)));

@@ -111,6 +111,10 @@ absl::StatusOr<std::optional<Opening>> ParseOpeningLine(std::string_view line) {
   if (skip("fen") || TakeWord(rest).find('/') != std::string_view::npos) return ReadFenLine(line);
   skip("startpos");
   skip("moves");
+  // Read on its own, a later line of a wrapped game could be legal, and would be the wrong opening.
+  if (const std::optional<int64_t> number = ToInt(line.substr(0, line.find('.'))); number > 1) {
+    return BadInput("the line starts at move {}; put each opening on one line", *number);
+  }
   ASSIGN_OR_RETURN(std::string moves, ReadMoveList(line));
   return Opening{.moves = std::move(moves)};
 }

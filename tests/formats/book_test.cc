@@ -48,12 +48,44 @@ TEST(Book, ReadsGomokuOffsetsAndPointsAlike) {
 
 TEST(Book, AnErrorNamesTheLineAndTheCause) {
   EXPECT_EQ(ErrorOf(ParseBook(*Gomoku(), "0,0\n\n0,0, 1,1, 8,-9\n", "book.txt")),
-            "book.txt:3: move 3 (8,-9) is off a 15x15 board; it fits --size 20");
+            "book.txt:3: move 3 (8,-9) is off a 15x15 board; this book needs --size 20");
   EXPECT_THAT(ErrorOf(ParseBook(*Gomoku(), "0,0, 1", "b")), HasSubstr("b:1: move 2 has only one"));
   EXPECT_THAT(ErrorOf(ParseBook(*Gomoku(), "h8h8", "b")), HasSubstr("taken"));
   EXPECT_THAT(ErrorOf(ParseBook(*Xiangqi(), "h2e2\nh2e3", "b")), HasSubstr("b:2: move 1: h2e3"));
   EXPECT_THAT(ErrorOf(ParseBook(*Xiangqi(), "3k5/9 w", "b")), HasSubstr("b:1: bad FEN"));
   EXPECT_THAT(ErrorOf(ParseBook(*Xiangqi(), std::string(70'000, 'x'), "b")), HasSubstr("64 KiB"));
+}
+
+TEST(Book, TheAdvisedSizeFitsEveryLine) {
+  EXPECT_THAT(ErrorOf(ParseBook(*Gomoku(), "8,0\n10,0\n", "b")), HasSubstr("needs --size 21"));
+  EXPECT_THAT(ErrorOf(ParseBook(*Gomoku("freestyle", "9"), "6,0", "b")), HasSubstr("--size 15"));
+  EXPECT_THAT(ErrorOf(ParseBook(*Gomoku(), "50,0", "b")), Not(HasSubstr("--size")));
+}
+
+TEST(Book, TakesTheGamesOfARecordFile) {
+  const Book pgn = Must(ParseBookFile(
+      *Xiangqi(), "[Red \"a\"]\n1. 炮二平五 马８进７ 2. 马二进三 *\n[Red \"b\"]\n1. C2=5 H8+7 *",
+      "b", 2));
+  EXPECT_THAT(pgn.openings, ElementsAre(Opening{"", "h2e2 h9g7"}));
+  EXPECT_EQ(pgn.duplicates, 1);
+  EXPECT_THAT(Must(ParseBookFile(*Gomoku("renju", "20"), "(;B[tt];W[aa])", "b")).openings,
+              ElementsAre(Opening{"", "t20 a1"}));
+  EXPECT_THAT(Must(ParseBookFile(*Gomoku(), "Piskvorky 15x15, 0:0, 0\n8,8,0\n", "b")).openings,
+              ElementsAre(Opening{"", "h8"}));
+}
+
+TEST(Book, AWrappedGameWithoutTagsIsOneOpening) {
+  EXPECT_THAT(Must(ParseBookFile(*Xiangqi(), "1. h2e2 h9g7\n2. h0g2\n1. c3c4", "b")).openings,
+              ElementsAre(Opening{"", "h2e2 h9g7 h0g2"}, Opening{"", "c3c4"}));
+}
+
+TEST(Book, RefusesRecordsThatAreNoOpeningsForThisGame) {
+  EXPECT_EQ(ErrorOf(ParseBookFile(*Gomoku(), "(;SZ[20];B[hh])", "b")),
+            "b:1: the game is on a 20x20 board; this book needs --size 20");
+  EXPECT_THAT(ErrorOf(ParseBookFile(*Xiangqi(), "(;B[hh])", "b")), HasSubstr("--game gomoku"));
+  EXPECT_THAT(ErrorOf(ParseBookFile(*Xiangqi(), "[Red \"a\"] 1-0", "b")), HasSubstr("neither"));
+  EXPECT_THAT(ErrorOf(ParseBookFile(*Xiangqi(), std::string("XQ\n\0\1", 5), "b")),
+              HasSubstr("XQF"));
 }
 
 TEST(Book, ReadsRealBooks) {

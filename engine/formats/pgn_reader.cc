@@ -1,0 +1,249 @@
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "engine/formats/move_comment.h"
+#include "engine/formats/notations.h"
+#include "engine/formats/pgn.h"
+#include "engine/formats/pgn_tags.h"
+#include "engine/formats/reader.h"
+
+namespace leitai {
+namespace {
+
+bool EndsPgnWord(char c) {
+  return absl::ascii_isspace(c) || c == '{' || c == '}' || c == '(' || c == ')' || c == '[' ||
+         c == ';' || c == ',';
+}
+
+// A word among the moves, such as "12...h9g7!?". Any part may be missing.
+struct PgnWord {
+  explicit PgnWord(std::string_view word) {
+    const size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+    // In WXF, "15.4" is a soldier's step sideways.
+    const bool numbered = digits > 0 && (digits == word.size() || word[digits] == '.') &&
+                          !(word.size() == 4 && digits == 2 && absl::ascii_isdigit(word.back()));
+    if (numbered) {
+      number = ToInt(word.substr(0, digits));
+      word.remove_prefix(digits);
+    }
+    size_t dots = 0;
+    for (; word.starts_with('.') || word.starts_with("…"); ++dots) {
+      if (word[0] != '.') ++dots;
+      word.remove_prefix(word[0] == '.' ? 1 : std::string_view("…").size());
+    }
+    ellipsis = dots > 1;
+    word = word.substr(0, word.find('$'));
+    // What is all signs, such as "+-", is a judgement of the position.
+    if (word == "--" || word.find_first_not_of("!?+#=-/") != std::string_view::npos) {
+      move = word.substr(0, word.find_last_not_of("!?+#") + 1);
+    }
+  }
+
+  std::optional<int64_t> number;
+  bool ellipsis = false;
+  std::string_view move;
+};
+
+// The number of the move that `text` starts with, if it starts with a numbered move.
+std::optional<int64_t> LeadingMoveNumber(std::string_view text) {
+  const std::string folded =
+      FoldToAscii(text.substr(0, std::min(text.find('\n'), kLongestRecordWord)));
+  std::string_view rest = folded;
+  PgnWord word(TakeWord(rest, " \t{(,;"));
+  const std::optional<int64_t> number = word.number;
+  while (number && word.move.empty() && !rest.empty()) word = PgnWord(TakeWord(rest, " \t{(,;"));
+  return NotationReader::Recognizes(word.move) ? number : std::nullopt;
+}
+
+class PgnReader {
+ public:
+  PgnReader(Cursor& cursor, const DraftVisitor& visit) : cursor_(cursor), visit_(visit) {}
+
+  absl::Status Run() {
+    for (cursor_.SkipSpace(); !cursor_.done(); cursor_.SkipSpace()) {
+      RETURN_IF_ERROR(in_game_ ? Step() : StepBetweenGames());
+    }
+    return Finish();
+  }
+
+ private:
+  bool AtLineComment() const {
+    const char c = cursor_.peek();
+    return c == ';' || (cursor_.at_line_start() && (c == '%' || c == '#')) ||
+           cursor_.rest().starts_with("//");
+  }
+
+  void Begin() {
+    in_game_ = true;
+    draft_.line = cursor_.line();
+  }
+
+  // Titles and advertising are passed over, but never moves.
+  absl::Status StepBetweenGames() {
+    const std::string_view rest = cursor_.rest();
+    if (AtLineComment()) {
+      cursor_.TakeLine();
+      return absl::OkStatus();
+    }
+    if (rest[0] == '{' && TakeComment().ok()) return absl::OkStatus();
+    if (StartsWithQuotedTag(rest) || (cursor_.at_line_start() && StartsWithTag(rest))) {
+      Begin();
+      return absl::OkStatus();
+    }
+    if (cursor_.at_line_start() || std::exchange(after_result_, false)) {
+      const std::optional<int64_t> number = LeadingMoveNumber(rest.substr(0, kLongestRecordWord));
+      if (number == 1) {
+        Begin();
+        return absl::OkStatus();
+      }
+      if (number) {
+        return cursor_.Here(BadInput("move number {} stands outside any game", *number));
+      }
+    }
+    cursor_.Take(rest.find_first_of("[\n", 1));
+    return absl::OkStatus();
+  }
+
+  absl::Status Step() {
+    if (AtLineComment()) {
+      cursor_.TakeLine();
+      return absl::OkStatus();
+    }
+    switch (cursor_.peek()) {
+      case '[':
+        return ReadTag();
+      case '{':
+        return cursor_.Here(ReadComment());
+      case '(':
+        if (++depth_ > kDeepestVariation) return cursor_.Here(TooDeep());
+        if (depth_ == 1) variation_line_ = cursor_.line();
+        break;
+      case ')':
+        if (--depth_ < 0) return cursor_.Here(BadInput("')' closes no variation"));
+        break;
+      case '}':
+        return cursor_.Here(BadInput("'}}' closes no comment"));
+      case ',':
+        break;
+      default:
+        return ReadWords();
+    }
+    cursor_.Take(1);
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadTag() {
+    const absl::StatusOr<PgnTagPair> tag = TakeTag(cursor_);
+    if (!tag.ok()) return cursor_.Here(tag.status());
+    if (!draft_.moves.empty() || header_.Precedes(tag->name)) {
+      RETURN_IF_ERROR(Finish());
+      Begin();
+    }
+    return cursor_.Here(header_.Add(*tag));
+  }
+
+  absl::StatusOr<std::string_view> TakeComment() {
+    const std::string_view start = cursor_.rest().substr(0, kLongestRecordText);
+    const size_t end = start.find('}');
+    // Otherwise a comment that was left open would swallow the start of the next game.
+    if (end == std::string_view::npos || HasPgnTags(start.substr(0, end))) {
+      return Unclosed("the comment");
+    }
+    return cursor_.Take(end + 1).substr(1, end - 1);
+  }
+
+  absl::Status ReadComment() {
+    ASSIGN_OR_RETURN(const std::string_view comment, TakeComment());
+    if (depth_ > 0) return absl::OkStatus();
+    if (!std::exchange(move_awaits_comment_, false) ||
+        !ReadMoveComment(comment, draft_.moves.back().move)) {
+      draft_.record.detail = Trim(comment);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadWords() {
+    const std::string_view rest = cursor_.rest().substr(0, kLongestRecordWord + 1);
+    const size_t length = std::ranges::find_if(rest, EndsPgnWord) - rest.begin();
+    if (length > kLongestRecordWord) {
+      return cursor_.Here(BadInput("{} is longer than the limit of {} bytes for a move",
+                                   Quoted(rest), kLongestRecordWord));
+    }
+    // Games with no tags need no result between them.
+    if (header_.empty() && depth_ == 0 && draft_.moves.size() > 1 && cursor_.at_line_start() &&
+        LeadingMoveNumber(rest) == 1) {
+      return Finish();
+    }
+    // Folding can uncover wide spaces.
+    const std::string folded = FoldToAscii(cursor_.Take(length));
+    std::string_view words = folded;
+    for (std::string_view word; in_game_ && depth_ == 0 && !(word = TakeWord(words)).empty();) {
+      RETURN_IF_ERROR(ReadWord(word));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadWord(std::string_view text) {
+    if (const std::optional<Result> result = ParsePgnResult(text)) {
+      draft_.record.result = *result;
+      after_result_ = true;
+      return Finish();
+    }
+    const PgnWord word(text);
+    if (word.ellipsis && draft_.moves.empty()) second_starts_ = true;
+    if (word.move.empty()) return absl::OkStatus();
+    DraftMove move{.move = {.text = std::string(word.move)}, .line = cursor_.line()};
+    if (std::exchange(second_starts_, false)) move.side = kSecond;
+    move_awaits_comment_ = true;
+    draft_.record.detail.clear();
+    return cursor_.Here(AddMove(draft_, std::move(move)));
+  }
+
+  absl::Status Finish() {
+    if (!std::exchange(in_game_, false)) return absl::OkStatus();
+    if (depth_ > 0) return At(cursor_.Place(variation_line_), BadInput("'(' is never closed"));
+    Draft draft = std::exchange(draft_, {});
+    move_awaits_comment_ = second_starts_ = false;
+    RETURN_IF_ERROR(At(cursor_.Place(draft.line), std::exchange(header_, {}).Fill(draft)));
+    const Record& record = draft.record;
+    // Such as a line of advertising in brackets.
+    if (draft.moves.empty() && record.fen.empty() && record.result == Result::kOngoing &&
+        record.players[kFirst].empty() && record.players[kSecond].empty() && draft.game.empty()) {
+      return absl::OkStatus();
+    }
+    return visit_(std::move(draft));
+  }
+
+  Cursor& cursor_;
+  const DraftVisitor& visit_;
+  PgnHeader header_;
+  Draft draft_;
+  bool in_game_ = false;
+  bool after_result_ = false;
+  bool second_starts_ = false;
+  bool move_awaits_comment_ = false;
+  int depth_ = 0;
+  int64_t variation_line_ = 0;
+};
+
+}  // namespace
+
+bool HasPgnTags(std::string_view text) {
+  for (size_t at = text.find('['); at != std::string_view::npos; at = text.find('[', at + 1)) {
+    const size_t before = at == 0 ? std::string_view::npos : text.find_last_not_of(" \t", at - 1);
+    if ((before == std::string_view::npos || text[before] == '\n') &&
+        StartsWithQuotedTag(text.substr(at))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+absl::Status ReadPgn(Cursor& cursor, const DraftVisitor& visit) {
+  return PgnReader(cursor, visit).Run();
+}
+
+}  // namespace leitai

@@ -1,0 +1,156 @@
+#include "engine/formats/psq.h"
+
+#include <absl/strings/ascii.h>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "engine/formats/notations.h"
+#include "engine/formats/reader.h"
+#include "engine/gomoku/board.h"
+#include "engine/gomoku/game.h"
+
+namespace leitai {
+namespace {
+
+constexpr std::string_view kPsqMark = "Piskvorky";
+constexpr std::string_view kPsqSeparators = ",; \t";
+
+bool StartsPsqGame(std::string_view text) {
+  return EqualsIgnoreCase(text.substr(0, kPsqMark.size()), kPsqMark) &&
+         Trim(text.substr(kPsqMark.size(), 8)).find_first_of("0123456789") == 0;
+}
+
+void SkipPsqComments(Cursor& cursor) {
+  for (cursor.SkipSpace(); cursor.peek() == '#' || cursor.peek() == ';' || cursor.peek() == '%' ||
+                           cursor.rest().starts_with("//");
+       cursor.SkipSpace()) {
+    cursor.TakeLine();
+  }
+}
+
+// Reads one game, a line at a time.
+class PsqReader {
+ public:
+  explicit PsqReader(int64_t line)
+      : draft_{.line = line, .game = gomoku::Type().name, .result_from_board = true} {}
+
+  absl::Status Read(std::string_view line, int64_t number) {
+    if (line.size() > kLongestRecordText) {
+      return BadInput("the line is longer than the limit of {} KiB",
+                      kLongestRecordText / kKibibyte);
+    }
+    const std::string folded = FoldToAscii(line);
+    const std::vector<std::string_view> words = Words(folded, kPsqSeparators);
+    if (words.empty()) return absl::OkStatus();
+    if (number == draft_.line) return ReadHeader(folded);
+    const bool numbered = ToInt(words[0]).has_value();
+    if (numbered && words.size() > 1 && ToInt(words[1])) return ReadMove(words, number);
+    if (numbered && words.size() > 2 && !in_trailer_ && ToInt(words.back())) {
+      return BadInput("{} is not a move such as 10,10,250", Quoted(line));
+    }
+    in_trailer_ = true;
+    if (numbered && (words.size() == 1 || after_code_)) {
+      after_code_ = true;
+      ReadLeague(Lower(folded));
+    } else if (names_ < 2 && !after_code_) {
+      if (line.size() > 1 && line.starts_with('"') && line.ends_with('"')) {
+        line = line.substr(1, line.size() - 2);
+      }
+      draft_.record.players[(names_++ + starting_slot_) % 2] = line;
+    }
+    return absl::OkStatus();
+  }
+
+  Draft Finish() && { return std::move(draft_); }
+
+ private:
+  // The board, the two slots' levels, and the slot that starts.
+  absl::Status ReadHeader(std::string_view line) {
+    const std::vector<std::string_view> words = Words(line.substr(kPsqMark.size()), "xX,;: \t");
+    if (words.size() < 2 || words[0] != words[1]) {
+      return BadInput("{} names no square board, as 'Piskvorky 20x20' does", Quoted(line));
+    }
+    draft_.rules["size"] = words[0];
+    if (words.size() > 4 && words[4] == "1") starting_slot_ = 1;
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadMove(const std::vector<std::string_view>& words, int64_t number) {
+    if (in_trailer_) return BadInput("a move follows a line that is not one");
+    const std::string place = fmt::format("move {}", draft_.moves.size() + 1);
+    ASSIGN_OR_RETURN(const int x, At(place, ParseInt(words[0], 1, gomoku::kMaxSize)));
+    ASSIGN_OR_RETURN(const int y, At(place, ParseInt(words[1], 1, gomoku::kMaxSize)));
+    DraftMove move{.move = {.text = fmt::format("{:c}{}", 'a' + x - 1, y)}, .line = number};
+    if (words.size() > 2) {
+      const std::optional<int64_t> millis = ToInt(words[2]);
+      if (!millis) return BadInput("{}: {} is not a time in ms", place, Quoted(words[2]));
+      if (*millis >= 0 && *millis <= Millis(kLongestDuration)) move.move.time = *millis * 1ms;
+    }
+    return AddMove(draft_, std::move(move));
+  }
+
+  // Gomocup ends with a result and the league, whose name is the only sign of the rule.
+  void ReadLeague(std::string_view line) {
+    for (const char* rule : {"freestyle", "standard", "renju", "caro"}) {
+      if (line.find(rule) != std::string_view::npos) draft_.rules["rule"] = rule;
+    }
+  }
+
+  Draft draft_;
+  int starting_slot_ = 0;
+  int names_ = 0;
+  bool in_trailer_ = false;
+  bool after_code_ = false;
+};
+
+// In quotes unless it starts with a letter, so that it is taken for no other kind of line.
+std::string PsqName(std::string_view name) {
+  const std::string text = Printable(name);
+  const bool plain = !text.empty() && absl::ascii_isalpha(text[0]) && !StartsPsqGame(text);
+  return plain ? text : "\"" + text + "\"";
+}
+
+}  // namespace
+
+bool IsPsq(std::string_view text) {
+  Cursor cursor(text, "");
+  SkipPsqComments(cursor);
+  return StartsPsqGame(cursor.rest());
+}
+
+absl::Status ReadPsq(Cursor& cursor, const DraftVisitor& visit) {
+  // Files may have been joined.
+  for (SkipPsqComments(cursor); !cursor.done();) {
+    PsqReader reader(cursor.line());
+    do {
+      const int64_t line = cursor.line();
+      const absl::Status status = reader.Read(Trim(cursor.TakeLine()), line);
+      if (!status.ok()) return At(cursor.Place(line), status);
+      SkipPsqComments(cursor);
+    } while (!cursor.done() && !StartsPsqGame(cursor.rest()));
+    RETURN_IF_ERROR(visit(std::move(reader).Finish()));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> PsqText(const Game& game, const Record& record,
+                                    const WriteOptions& options) {
+  if (&game.type() != &gomoku::Type()) return BadInput(".psq holds only Gomoku games; use PGN");
+  ASSIGN_OR_RETURN(const WrittenMoves written, WriteMoves(game, record, options.notation));
+  const SettingTexts rules = game.rules().Texts();
+  std::string text = fmt::format("{0} {1}x{1}, 11:11, 0\n", kPsqMark, rules.at("size"));
+  for (size_t ply = 0; ply < written.moves.size(); ++ply) {
+    const Move point = written.moves[ply];
+    text += fmt::format("{},{},{}\n", gomoku::XOf(point) + 1, gomoku::YOf(point) + 1,
+                        Millis(record.moves[ply].time.value_or(Duration::zero())));
+  }
+  // The winner's slot; 0 if there is none.
+  int winner = 0;
+  for (const Side side : kSides) {
+    text += PsqName(record.players[side]) + "\n";
+    if (record.result == WinFor(side)) winner = side + 1;
+  }
+  return text + fmt::format("-1\n{},{}\n", winner, rules.at("rule"));
+}
+
+}  // namespace leitai
