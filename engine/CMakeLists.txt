@@ -24,3 +24,14 @@ leitai_library(engine_formats
           formats/sgf_writer.cc formats/writer.cc
           xiangqi/chinese.cc xiangqi/move_reader.cc xiangqi/phrase.cc xiangqi/san.cc xiangqi/wxf.cc
   USES engine)
+
+leitai_library(engine_standalone
+  SOURCES standalone/configuration.cc standalone/gomocup.cc standalone/gomocup_limits.cc
+          standalone/session.cc standalone/thinker.cc standalone/uci.cc standalone/uci_go.cc
+  USES engine)
+
+add_executable(leitai-xiangqi standalone/xiangqi_main.cc)
+target_link_libraries(leitai-xiangqi PRIVATE engine_standalone)
+
+add_executable(pbrain-leitai standalone/gomoku_main.cc)
+target_link_libraries(pbrain-leitai PRIVATE engine_standalone)

@@ -1,0 +1,48 @@
+#include "engine/standalone/gomocup_limits.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace leitai::standalone {
+
+bool GomocupLimits::Has(std::string_view key) {
+  return key == "timeout_turn" || key == "timeout_match" || key == "time_left" ||
+         key == "max_depth" || key == "max_node";
+}
+
+absl::Status GomocupLimits::Set(std::string_view key, std::string_view value) {
+  ASSIGN_OR_RETURN(const int64_t number, At(key, ParseInt(value, INT64_MIN, INT64_MAX)));
+  const Duration time = std::clamp<int64_t>(number, 0, Millis(kLongestDuration)) * 1ms;
+  const std::optional<int64_t> count = number > 0 ? std::optional(number) : std::nullopt;
+  if (key == "timeout_turn") turn_ = time;
+  if (key == "timeout_match") match_ = time;
+  if (key == "time_left") left_ = time;
+  if (key == "max_node") nodes_ = count;
+  if (key == "max_depth") depth_ = count > kMaxDepth ? kMaxDepth : count;
+  return absl::OkStatus();
+}
+
+void GomocupLimits::NewGame() {
+  // What is left after moves belongs to the last game.
+  if (std::exchange(spent_, {}) > Duration::zero()) left_.reset();
+}
+
+void GomocupLimits::Charge(Duration time) {
+  spent_ += time;
+  if (left_) *left_ -= time;
+}
+
+Limits GomocupLimits::ForMove() const {
+  constexpr Duration kUsualTurn = 5s;
+  Limits limits{.depth = depth_, .nodes = nodes_, .move_time = turn_};
+  if (match_ ? *match_ > Duration::zero() : left_.has_value()) {
+    const Duration left = std::max(left_ ? *left_ : *match_ - spent_, Duration::zero());
+    // The manager's word for no limit, 2147483647, was cut to kLongestDuration.
+    if (left < kLongestDuration / 2) limits.clock.emplace(TimeControl{.base = left});
+  }
+  if (!limits.any()) limits.move_time = kUsualTurn;
+  return limits;
+}
+
+}  // namespace leitai::standalone

@@ -1,0 +1,47 @@
+#include "engine/standalone/thinker.h"
+
+#include <limits>
+
+namespace leitai::standalone {
+
+void Thinker::Start(Task task) {
+  Stop();
+  stop_ = false;
+  searching_ = true;
+  until_stopped_ = task.until_stopped;
+  // With only a depth, a search goes straight to it, and would have no move if it were stopped.
+  if (!task.limits.nodes) task.limits.nodes = std::numeric_limits<int64_t>::max();
+  thread_ = std::thread(&Thinker::Think, this, std::move(task), Now());
+}
+
+void Thinker::Stop() {
+  if (!thread_.joinable()) return;
+  stop_ = true;
+  stop_.notify_one();
+  thread_.join();
+}
+
+void Thinker::Finish() {
+  if (!until_stopped_) {
+    std::unique_lock lock(mutex_);
+    ended_.wait_for(lock, patience_, [&] { return !searching_; });
+  }
+  Stop();
+}
+
+void Thinker::Think(const Task& task, TimePoint start) {
+  Oversight oversight{.stop = &stop_};
+  if (task.on_depth) {
+    oversight.on_depth = [&](const Thought& thought) {
+      task.on_depth(*task.position, thought, Now() - start);
+    };
+  }
+  const Thought thought = task.engine->Think(*task.position, task.limits, oversight);
+  if (task.until_stopped) stop_.wait(false);
+  task.on_answer(*task.position, thought, Now() - start);
+  const std::scoped_lock lock(mutex_);
+  searching_ = false;
+  ended_.notify_one();
+}
+
+}  // namespace leitai::standalone

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "engine/game/engine.h"
+
+namespace leitai::standalone {
+
+// Runs one search at a time on a thread of its own, so that commands are heard meanwhile. All calls
+// come from one thread.
+class Thinker {
+ public:
+  // Called on the search's thread, with the time since Start.
+  using Report = std::function<void(const Position&, const Thought&, Duration)>;
+
+  struct Task {
+    // Not to be touched until the search has ended.
+    Engine* engine = nullptr;
+    std::shared_ptr<const Position> position;
+    Limits limits;
+    // Holds the answer back until Stop or Finish, even if the search ends by itself.
+    bool until_stopped = false;
+    // May be empty.
+    Report on_depth;
+    // Called once, however the search ends.
+    Report on_answer;
+  };
+
+  // `patience` is how long Finish waits.
+  explicit Thinker(Duration patience) : patience_(patience) {}
+  ~Thinker() { Stop(); }
+
+  void Start(Task task);
+
+  // Each returns once the answer is given, or at once if there is no search. Stop ends the search.
+  // Finish first gives it time to reach its limit, for the sake of commands piped from a script.
+  void Stop();
+  void Finish();
+
+ private:
+  void Think(const Task& task, TimePoint start);
+
+  Duration patience_;
+  std::thread thread_;
+  std::atomic<bool> stop_ = false;
+  bool until_stopped_ = false;
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  bool searching_ = false;
+};
+
+}  // namespace leitai::standalone

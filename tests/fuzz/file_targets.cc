@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include "engine/formats/book.h"
+#include "engine/formats/reader.h"
+#include "engine/formats/writer.h"
+#include "engine/registry.h"
+#include "fuzz.h"
+
+namespace leitai::fuzz {
+namespace {
+
+absl::Status RequireRoundTrips(const ImportedGame& game) {
+  for (const RecordFormat& format : RecordFormats()) {
+    const auto text = format.write(*game.game, game.record, {});
+    Require(text.ok() || format.name != "pgn", "PGN holds every game");
+    if (!text.ok() || format.name == "csv") continue;
+    int games = 0;
+    const absl::Status status = ParseRecords(*text, "written", {}, [&](const ImportedGame& again) {
+      ++games;
+      Require(std::ranges::equal(again.record.moves, game.record.moves, {}, &RecordedMove::text,
+                                 &RecordedMove::text),
+              "the moves read back");
+      Require(again.record.result == game.record.result || format.name == "psq",
+              "the result reads back");
+      return absl::OkStatus();
+    });
+    Require(status.ok() && games == 1, "a written game reads back");
+  }
+  return absl::OkStatus();
+}
+
+void FuzzRecords(std::string_view input) {
+  ParseRecords(input, "input", {}, RequireRoundTrips).IgnoreError();
+}
+
+// The content tells the form, so these differ only in the inputs that they start from.
+const Target kPgn("pgn", FuzzRecords);
+const Target kSgf("sgf", FuzzRecords);
+const Target kPsq("psq", FuzzRecords);
+
+const Target kBook("book", [](std::string_view input) {
+  for (const GameType* type : GameTypes()) {
+    const auto game = *MakeGame(type->name);
+    for (const Opening& opening : ParseBookFile(*game, input, "input").value_or(Book{}).openings) {
+      const auto position = game->Open(game->Transform(opening, type->symmetries - 1));
+      Require(position.ok() && !(*position)->outcome().over(), "an opening is playable");
+    }
+  }
+});
+
+}  // namespace
+}  // namespace leitai::fuzz
