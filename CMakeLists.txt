@@ -12,6 +12,9 @@ add_subdirectory(engine)
 add_subdirectory(proto)
 add_subdirectory(coordinator)
 add_subdirectory(worker)
+add_subdirectory(cli)
+
+add_custom_target(programs DEPENDS leitai)
 
 if(LEITAI_TESTS)
   enable_testing()

@@ -1,0 +1,32 @@
+leitai_library(cli_args
+  SOURCES args/arguments.cc args/parser.cc
+  USES base
+  HIDES CLI11::CLI11)
+# It runs once, and CLI11 is slow to optimize.
+target_compile_options(cli_args PRIVATE -O0)
+
+leitai_library(cli_job
+  SOURCES job/engine_names.cc job/engine_spec.cc job/engine_text.cc job/game_flags.cc job/job_file.cc
+          job/job_flags.cc
+  USES cli_args coordinator_core worker_players
+  HIDES tomlplusplus::tomlplusplus)
+
+leitai_library(cli_output
+  SOURCES output/export.cc output/job_json.cc output/job_text.cc output/print.cc output/progress.cc
+          output/table.cc output/tournament_text.cc
+  USES wire engine_formats nlohmann_json::nlohmann_json)
+
+leitai_library(cli_client
+  SOURCES client/control_client.cc client/interrupt.cc client/local_fleet.cc client/venue.cc
+  USES cli_args coordinator_service)
+
+leitai_library(cli_commands
+  SOURCES commands/analyze.cc commands/commands.cc commands/engines.cc commands/follow.cc
+          commands/job.cc commands/judge.cc commands/play.cc commands/serve.cc commands/stats.cc
+  USES cli_client cli_job cli_output worker_agent)
+target_compile_options(cli_commands PRIVATE -O1)
+target_compile_options(cli_job PRIVATE -O1)
+
+add_executable(leitai main.cc)
+target_link_libraries(leitai PRIVATE cli_commands)
+target_compile_definitions(leitai PRIVATE LEITAI_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "coordinator/core/submission.h"
+#include "leitai/v1/control.pb.h"
+
+namespace leitai {
+
+// The Control service, without gRPC in sight. Calls block, and fail with Unavailable if the
+// coordinator is away or falls silent.
+class ControlClient {
+ public:
+  static std::unique_ptr<ControlClient> Connect(const std::string& address,
+                                                const std::string& token);
+  virtual ~ControlClient() = default;
+
+  virtual absl::StatusOr<v1::Job> Submit(const Submission& submission) = 0;
+  virtual absl::StatusOr<std::vector<v1::Job>> List() = 0;
+  virtual absl::StatusOr<v1::Job> Get(uint64_t id) = 0;
+  virtual absl::StatusOr<v1::Job> Resume(uint64_t id) = 0;
+  virtual absl::StatusOr<v1::Job> Cancel(uint64_t id) = 0;
+
+  // These two go on until the stream ends or `visit` fails, and fail with Cancelled on Ctrl-C.
+  virtual absl::Status Watch(uint64_t id,
+                             const std::function<absl::Status(const v1::Job&)>& visit) = 0;
+  virtual absl::Status Export(const v1::ExportUnitsRequest& request,
+                              const std::function<absl::Status(const v1::StoredUnit&)>& visit) = 0;
+};
+
+}  // namespace leitai

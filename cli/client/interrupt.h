@@ -1,0 +1,16 @@
+// Ctrl-C and SIGTERM.
+#pragma once
+
+#include <atomic>
+
+namespace leitai {
+
+// From now on they end the process at once, with the status for an interruption.
+void ExitOnInterrupt();
+
+// From now on the first only sets Interrupted, for a command that has things to put away.
+void DeferInterrupt();
+
+const std::atomic<bool>& Interrupted();
+
+}  // namespace leitai

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "cli/args/command.h"
+#include "cli/client/control_client.h"
+#include "cli/client/local_fleet.h"
+#include "coordinator/service/server.h"
+
+namespace leitai {
+
+inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7464";
+
+// --data, --coordinator and --token-file.
+Flag DataFlag();
+Flags VenueFlags();
+
+std::filesystem::path DataFolderOf(const Arguments& arguments);
+
+// Checks that a flag's value is HOST:PORT.
+absl::StatusOr<std::string> ReadAddress(const Arguments& arguments, const std::string& flag);
+bool IsLoopback(std::string_view address);
+
+// From --token-file or $LEITAI_TOKEN; or, for a coordinator on this machine, `file_name` in the
+// data folder.
+absl::StatusOr<std::string> FindToken(const Arguments& arguments, const std::string& address,
+                                      std::string_view file_name);
+
+// Where a command's jobs are: at the coordinator that it names, or else at a private one that it
+// starts on its data folder. Either way the command is a client of Control.
+class Venue {
+ public:
+  static absl::StatusOr<std::unique_ptr<Venue>> Open(const Arguments& arguments);
+  ~Venue();
+
+  ControlClient& control() { return *control_; }
+  bool is_local() const { return server_ != nullptr; }
+
+  // For a local venue: `games` at once of `threads` threads each.
+  void StartWorkers(int games, int threads, const std::optional<std::filesystem::path>& log_folder);
+  LocalFleet& workers() { return workers_; }
+
+  // What a user would type to do `verb` to the job: "leitai job resume 3 --data ...".
+  std::string CommandFor(std::string_view verb, uint64_t job) const;
+
+ private:
+  Venue() = default;
+
+  std::filesystem::path folder_;
+  std::string flags_;
+  LocalFleet workers_;
+  std::unique_ptr<Server> server_;
+  std::unique_ptr<ControlClient> control_;
+};
+
+}  // namespace leitai

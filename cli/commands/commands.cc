@@ -1,0 +1,24 @@
+#include "cli/commands/commands.h"
+
+namespace leitai {
+
+Command RootCommand() {
+  Command root{
+      .name = "leitai",
+      .summary = "Leitai plays and rates Xiangqi and Gomoku engines, on one machine or many.",
+      .example = "leitai match --game gomoku patterns runs --games 1000",
+      .subcommands = PlayCommands()};
+  root.subcommands.insert(root.subcommands.end(),
+                          {JobCommand(), CoordinatorCommand(), WorkerCommand(), EnginesCommand(),
+                           AnalyzeCommand(), JudgeCommand(), PerftCommand(), StatsCommand()});
+  return root;
+}
+
+absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, const Json& json,
+                                       std::string_view text, ExitStatus status) {
+  ASSIGN_OR_RETURN(const bool as_json, arguments.Switch(kJsonFlag.name));
+  RETURN_IF_ERROR(as_json ? PrintJson(json) : Print(text));
+  return status;
+}
+
+}  // namespace leitai

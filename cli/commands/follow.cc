@@ -1,0 +1,121 @@
+#include "cli/commands/follow.h"
+
+#include <unistd.h>
+
+#include "base/machine.h"
+#include "base/text.h"
+#include "cli/client/interrupt.h"
+#include "cli/commands/commands.h"
+#include "cli/job/job_file.h"
+#include "cli/output/job_json.h"
+#include "cli/output/job_text.h"
+#include "cli/output/progress.h"
+
+namespace leitai {
+namespace {
+
+constexpr int kMostConcurrency = 1024;
+// How long to wait for a coordinator that may be restarting.
+constexpr Duration kRestartPatience = 20s;
+
+// Keeps `job` up to date, also across a restart of the coordinator.
+absl::Status WatchToEnd(Venue& venue, v1::Job& job, Progress& progress) {
+  for (TimePoint last_heard = Now(); job.state() == v1::JOB_STATE_RUNNING;) {
+    absl::Status status = venue.control().Watch(job.id(), [&](const v1::Job& update) {
+      last_heard = Now();
+      job = update;
+      if (job.state() == v1::JOB_STATE_RUNNING) progress.Show(job);
+      return venue.workers().health();
+    });
+    if (Interrupted()) break;
+    if (!status.ok() && (!absl::IsUnavailable(status) || Now() - last_heard > kRestartPatience))
+      return status;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckLocalFlags(const Arguments& arguments) {
+  const bool remote = arguments.Has("coordinator");
+  if (!remote && arguments.Has("detach")) {
+    return BadInput("--detach needs --coordinator, since a local job ends with its command");
+  }
+  if (remote && arguments.Has(kLogEnginesFlag.name)) {
+    return BadInput("with --coordinator, give --log-engines to the workers");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Flags RunningFlags() {
+  return Flags{kConcurrencyFlag, kLogEnginesFlag} + VenueFlags() +
+         Flags{{"detach", "", "with --coordinator: start the job and return"}, kJsonFlag};
+}
+
+absl::StatusOr<ExitStatus> PrintJob(const Arguments& arguments, const v1::Job& job,
+                                    ExitStatus status) {
+  return PrintResult(arguments, JobJson(job), JobText(job), status);
+}
+
+absl::StatusOr<ExitStatus> StartAndFollow(
+    const Arguments& arguments,
+    const std::function<absl::StatusOr<v1::Job>(ControlClient&)>& start) {
+  RETURN_IF_ERROR(CheckLocalFlags(arguments));
+  ASSIGN_OR_RETURN(const auto concurrency,
+                   arguments.Int(kConcurrencyFlag.name, 1, kMostConcurrency));
+  ASSIGN_OR_RETURN(const bool detach, arguments.Switch("detach"));
+  const auto log_folder = arguments.Path(kLogEnginesFlag.name);
+  if (log_folder) RETURN_IF_ERROR(CreateFolders(*log_folder));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
+  DeferInterrupt();
+  ASSIGN_OR_RETURN(const v1::Job job, start(venue->control()));
+  PrintNotice(fmt::format("job {}, seed {}", job.id(), job.spec().seed()));
+  if (detach) {
+    PrintNotice("to follow it: " + venue->CommandFor("watch", job.id()));
+    return PrintJob(arguments, job);
+  }
+  if (venue->is_local() && job.state() == v1::JOB_STATE_RUNNING) {
+    ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
+    const int64_t games = concurrency.value_or(std::max(1, UsableCores() / setup.threads()));
+    const auto left = static_cast<int64_t>(job.planned_units() - job.units());
+    venue->StartWorkers(static_cast<int>(std::min(games, left)), setup.threads(), log_folder);
+  }
+  return Follow(arguments, *venue, job, venue->is_local());
+}
+
+absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::Job job,
+                                  bool runs_here) {
+  DeferInterrupt();
+  Progress progress;
+  const absl::Status watched = WatchToEnd(venue, job, progress);
+  progress.Clear();
+  venue.workers().Stop();
+  if (!watched.ok()) {
+    return Broken("{}\nto go on: {}", MessageOf(watched),
+                  venue.CommandFor(runs_here ? "resume" : "watch", job.id()));
+  }
+  if (job.state() == v1::JOB_STATE_RUNNING && !runs_here) {
+    PrintNotice(fmt::format(
+        "job {} goes on without this command\nto resume watching: {}\nto end it: {}", job.id(),
+        venue.CommandFor("watch", job.id()), venue.CommandFor("cancel", job.id())));
+    return kExitInterrupted;
+  }
+  if (job.report_case() == v1::Job::REPORT_NOT_SET) {
+    ASSIGN_OR_RETURN(job, venue.control().Get(job.id()));
+  }
+  const bool interrupted = job.state() == v1::JOB_STATE_RUNNING;
+  if (interrupted) job.set_state(v1::JOB_STATE_INTERRUPTED);
+
+  // The report repeats warnings and the error, so they go to standard error too only if it is not
+  // there to be read.
+  const bool report_is_seen = isatty(STDOUT_FILENO) != 0 && !arguments.Has(kJsonFlag.name);
+  if (!report_is_seen) progress.ShowWarnings(job);
+  RETURN_IF_ERROR(PrintJob(arguments, job).status());
+  if (job.state() == v1::JOB_STATE_FINISHED) return kExitDone;
+  if (!report_is_seen && !job.error().empty()) PrintNotice("error: " + job.error());
+  PrintNotice(fmt::format("job {} is {}; to resume it:\n  {}", job.id(), StateName(job.state()),
+                          venue.CommandFor("resume", job.id())));
+  return interrupted ? kExitInterrupted : kExitBroken;
+}
+
+}  // namespace leitai

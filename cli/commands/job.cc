@@ -1,0 +1,161 @@
+// The commands about jobs that exist.
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/client/interrupt.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/follow.h"
+#include "cli/output/export.h"
+#include "cli/output/job_json.h"
+#include "cli/output/job_text.h"
+
+namespace leitai {
+namespace {
+
+const Flag kAnyJob = {"id", "ID", "the job's number (the newest job)"};
+const Flag kNamedJob = {"id", "ID", "the job's number"};
+
+// A command that only asks about jobs should not make a data folder.
+bool HasNoDataFolder(const Arguments& arguments) {
+  std::error_code ignored;
+  return !arguments.Has("coordinator") &&
+         !std::filesystem::exists(DataFolderOf(arguments), ignored);
+}
+
+// 0 stands for the newest.
+absl::StatusOr<uint64_t> ReadJobId(const Arguments& arguments) {
+  const std::optional<int64_t> id = ToInt(arguments.Text("id", "0"));
+  if (id < (arguments.Has("id") ? 1 : 0)) {
+    return BadInput("{} is not a job's number; `leitai job list` shows them",
+                    Quoted(arguments.Text("id")));
+  }
+  if (HasNoDataFolder(arguments))
+    return BadInput("there are no jobs in {}", DataFolderOf(arguments).string());
+  return *id;
+}
+
+using JobAction = std::function<absl::StatusOr<ExitStatus>(const Arguments&, Venue&, uint64_t id)>;
+
+auto AtVenue(JobAction action) {
+  return [action = std::move(action)](const Arguments& arguments) -> absl::StatusOr<ExitStatus> {
+    ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
+    return action(arguments, *venue, id);
+  };
+}
+
+absl::StatusOr<ExitStatus> ListJobs(const Arguments& arguments) {
+  std::vector<v1::Job> jobs;
+  if (!HasNoDataFolder(arguments)) {
+    ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
+    ASSIGN_OR_RETURN(jobs, venue->control().List());
+  }
+  Json json = {{"jobs", Json::array()}};
+  for (const v1::Job& job : jobs) json["jobs"].push_back(JobJson(job));
+  return PrintResult(arguments, json, JobListText(jobs));
+}
+
+absl::StatusOr<ExitStatus> ShowJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
+  return PrintJob(arguments, job);
+}
+
+absl::StatusOr<ExitStatus> WatchJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  ASSIGN_OR_RETURN(v1::Job job, venue.control().Get(id));
+  return Follow(arguments, venue, std::move(job), false);
+}
+
+absl::StatusOr<ExitStatus> ResumeJob(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
+  return StartAndFollow(arguments, [&](ControlClient& control) { return control.Resume(id); });
+}
+
+absl::StatusOr<ExitStatus> CancelJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Cancel(id));
+  return PrintResult(arguments, JobJson(job),
+                     fmt::format("Job {}: {}, {} kept\n", job.id(), StateName(job.state()),
+                                 Count(job.games(), "game")));
+}
+
+absl::StatusOr<ExportOptions> ReadExportOptions(const Arguments& arguments) {
+  ExportOptions options{.output = arguments.Path("output")};
+  if (options.output == "-") options.output.reset();
+  std::vector<std::string> formats = ExportFormats();
+  // The first choice is the default.
+  if (options.output && options.output->has_extension()) {
+    const auto named =
+        std::ranges::find(formats, Lower(options.output->extension().string().substr(1)));
+    if (named != formats.end()) std::iter_swap(formats.begin(), named);
+  }
+  ASSIGN_OR_RETURN(options.format, arguments.Choice("format", formats));
+  ASSIGN_OR_RETURN(options.writing.notation,
+                   arguments.Choice("notation", {"iccs", "wxf", "chinese"}));
+  return options;
+}
+
+absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  ASSIGN_OR_RETURN(ExportOptions options, ReadExportOptions(arguments));
+  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
+  // So that no draft is left behind.
+  if (options.output) DeferInterrupt();
+  ASSIGN_OR_RETURN(const std::unique_ptr<Exporter> exporter,
+                   Exporter::Open(job, std::move(options)));
+  v1::ExportUnitsRequest request;
+  request.set_id(job.id());
+  request.set_all(arguments.Has("all"));
+  RETURN_IF_ERROR(venue.control().Export(
+      request, [&](const v1::StoredUnit& unit) { return exporter->Add(unit); }));
+  RETURN_IF_ERROR(exporter->Finish());
+  return kExitDone;
+}
+
+}  // namespace
+
+Command JobCommand() {
+  const Flags usual = VenueFlags() + Flags{kJsonFlag};
+  const Flags exporting = {
+      {"format", Join(ExportFormats(), "|"),
+       "the form of the games (by --output's ending, else pgn)"},
+      {"notation", "iccs|wxf|chinese", "how PGN writes Xiangqi moves (iccs)"},
+      {"output", "FILE", "where to write, or a folder for psq (standard output)"},
+      {"all", "", "also the games that are stored but not counted"}};
+  return {.name = "job",
+          .summary = "List, show, resume or export jobs",
+          .subcommands = {{.name = "list",
+                           .summary = "List the jobs",
+                           .example = "leitai job list",
+                           .flags = usual,
+                           .run = ListJobs},
+                          {.name = "show",
+                           .summary = "Print a job's report as it stands",
+                           .example = "leitai job show 1 --json",
+                           .operands = kAnyJob,
+                           .flags = usual,
+                           .run = AtVenue(ShowJob)},
+                          {.name = "watch",
+                           .summary = "Follow a running job, then print its report",
+                           .example = "leitai job watch 1",
+                           .operands = kAnyJob,
+                           .flags = usual,
+                           .run = AtVenue(WatchJob)},
+                          {.name = "resume",
+                           .summary = "Play on a job that was interrupted, failed or cancelled",
+                           .example = "leitai job resume 1",
+                           .operands = kNamedJob,
+                           .flags = RunningFlags(),
+                           .run = ResumeJob},
+                          {.name = "cancel",
+                           .summary = "Stop a job, and keep its games",
+                           .example = "leitai job cancel 1",
+                           .operands = kNamedJob,
+                           .flags = usual,
+                           .run = AtVenue(CancelJob)},
+                          {.name = "export",
+                           .summary = "Write a job's games, in order",
+                           .example = "leitai job export 1 --output games.pgn",
+                           .operands = kAnyJob,
+                           .flags = exporting + VenueFlags(),
+                           .run = AtVenue(ExportJob)}}};
+}
+
+}  // namespace leitai

@@ -1,0 +1,77 @@
+// The commands that make a job.
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/commands/follow.h"
+#include "cli/job/job_file.h"
+
+namespace leitai {
+namespace {
+
+const Flag kPrintJobFlag = {"print-job", "", "print this as a job file, and play nothing"};
+
+// `file` is the job file that the arguments came from, if any.
+absl::StatusOr<ExitStatus> Play(const JobKind& kind, const Arguments& arguments,
+                                const std::string& file = "") {
+  const absl::StatusOr<Submission> submission = ReadSubmission(kind, arguments);
+  if (!submission.ok()) {
+    // What is wrong with the job as a whole has no line of its own.
+    const bool placed = MessageOf(submission.status()).starts_with(file);
+    return At(placed ? "" : file, submission.status());
+  }
+  if (arguments.Has(kPrintJobFlag.name)) {
+    ASSIGN_OR_RETURN(const std::string text, JobFileText(kind, arguments));
+    RETURN_IF_ERROR(Print(text));
+    return kExitDone;
+  }
+  return StartAndFollow(arguments,
+                        [&](ControlClient& control) { return control.Submit(*submission); });
+}
+
+bool HasFlag(const Flags& flags, const Flag& flag) {
+  return std::ranges::find(flags, flag.name, &Flag::name) != flags.end();
+}
+
+Flags FlagsOfAllKinds() {
+  Flags flags;
+  for (const JobKind& kind : JobKinds()) {
+    for (const Flag& flag : kind.command.flags) {
+      if (!HasFlag(flags, flag)) flags.push_back(flag);
+    }
+  }
+  return flags;
+}
+
+absl::StatusOr<ExitStatus> RunJobFile(const Arguments& arguments) {
+  const std::optional<std::filesystem::path> path = arguments.Path("file");
+  if (!path) return BadInput("name the job file");
+  ASSIGN_OR_RETURN(JobFile file, ReadJobFile(*path));
+  for (const Flag& flag : FlagsOfAllKinds()) {
+    if (arguments.Has(flag.name) && !HasFlag(file.kind->command.flags, flag)) {
+      return BadInput("--{}: a {} job does not take this", flag.name, file.kind->command.name);
+    }
+  }
+  file.arguments.Override(arguments);
+  return Play(*file.kind, file.arguments, path->string());
+}
+
+}  // namespace
+
+std::vector<Command> PlayCommands() {
+  const Flags how = RunningFlags() + Flags{kPrintJobFlag};
+  std::vector<Command> commands;
+  for (const JobKind& kind : JobKinds()) {
+    Command& command = commands.emplace_back(kind.command);
+    command.flags = command.flags + how;
+    command.run = [&kind](const Arguments& arguments) { return Play(kind, arguments); };
+  }
+  commands.push_back({.name = "run",
+                      .summary = "Run a job file; flags override its keys",
+                      .example = "leitai run examples/gomoku-match.toml --games 2000",
+                      .operands = Flag{"file", "JOB.toml", "the job file"},
+                      .flags = FlagsOfAllKinds() + how,
+                      .run = RunJobFile});
+  return commands;
+}
+
+}  // namespace leitai

@@ -1,0 +1,213 @@
+#include "cli/job/job_file.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include <toml++/toml.h>
+
+#include "base/text.h"
+#include "cli/job/engine_spec.h"
+#include "cli/job/game_flags.h"
+
+namespace leitai {
+namespace {
+
+// The parser recurses on dotted keys without a limit of its own.
+constexpr ptrdiff_t kMostDotsInALine = 500;
+
+// "Opening_Plies" is the flag "opening-plies".
+std::string FlagOfKey(std::string_view key) {
+  std::string name = Lower(key);
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+std::string KeyOfFlag(std::string name) {
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+// In the file's order, which a table does not keep.
+std::vector<std::pair<std::string, const toml::node*>> Entries(const toml::table& table) {
+  std::vector<std::pair<std::string, const toml::node*>> entries;
+  for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
+  std::ranges::stable_sort(entries, {}, [](const auto& entry) {
+    return std::pair(entry.second->source().begin.line, entry.second->source().begin.column);
+  });
+  return entries;
+}
+
+absl::StatusOr<std::string> ScalarText(const toml::node& node) {
+  if (node.is_string()) return node.as_string()->get();
+  if (node.is_integer()) return std::to_string(node.as_integer()->get());
+  if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());
+  if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
+  return BadInput("this must be one value: text, a number, true or false");
+}
+
+// A table's value needs no escapes. A list is a sweep, and so is a value that is all in braces.
+absl::Status AppendPairs(const std::string& key, const toml::node& node, std::string& text) {
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [inner, value] : Entries(*table)) {
+      RETURN_IF_ERROR(
+          AppendPairs(key.empty() ? inner : fmt::format("{}.{}", key, inner), *value, text));
+    }
+    return absl::OkStatus();
+  }
+  if (EqualsIgnoreCase(key, "engine")) return absl::OkStatus();
+  std::vector<std::string> values;
+  if (const toml::array* list = node.as_array()) {
+    if (list->empty() && !IsListKey(Lower(key)))
+      return BadInput("{}: the sweep has no values", key);
+    for (const toml::node& element : *list) {
+      ASSIGN_OR_RETURN(const std::string value, At(key, ScalarText(element)));
+      values.push_back(EscapeEngineText(value));
+    }
+    if (values.size() > 1 && !IsListKey(Lower(key))) values = {"{" + Join(values, ",") + "}"};
+  } else {
+    ASSIGN_OR_RETURN(const std::string value, At(key, ScalarText(node)));
+    values = {value.starts_with('{') && value.ends_with('}') ? value : EscapeEngineText(value)};
+  }
+  for (const std::string& value : values)
+    text += fmt::format(",{}={}", EscapeEngineText(key), value);
+  return absl::OkStatus();
+}
+
+// An engine or an `each`, which may be written as a table.
+absl::StatusOr<std::string> ListedText(const std::string& flag, const toml::node& node) {
+  const toml::table* table = node.as_table();
+  if (table == nullptr) return ScalarText(node);
+  std::string text;
+  for (const auto& [key, value] : Entries(*table)) {
+    if (!EqualsIgnoreCase(key, "engine")) continue;
+    ASSIGN_OR_RETURN(text, At(key, ScalarText(*value)));
+  }
+  if (text.empty() == (flag == kEngineOperands.name)) {
+    return BadInput(
+        "an engine's table, and no other, has the key 'engine': a built-in name or a program");
+  }
+  RETURN_IF_ERROR(AppendPairs("", node, text));
+  return text;
+}
+
+class JobFileReader {
+ public:
+  explicit JobFileReader(std::filesystem::path path) : path_(std::move(path)) {}
+
+  absl::StatusOr<JobFile> Read(const toml::table& table) {
+    for (const auto& [key, node] : Entries(table)) {
+      if (FlagOfKey(key) == "kind") RETURN_IF_ERROR(At(PlaceOf(key, *node), ReadKind(*node)));
+    }
+    const Flags flags = file_.kind->command.flags + Flags{kEngineOperands, kConcurrencyFlag};
+    for (const auto& [key, node] : Entries(table)) {
+      if (FlagOfKey(key) == "kind") continue;
+      const auto flag = std::ranges::find(flags, FlagOfKey(key), &Flag::name);
+      if (flag == flags.end()) {
+        std::vector<std::string> known = {"kind"};
+        for (const Flag& other : flags) known.push_back(KeyOfFlag(other.name));
+        return BadInput("{}:{}: a {} job has no key {}; {}", path_.string(),
+                        node->source().begin.line, file_.kind->command.name, Quoted(key),
+                        Suggestion(key, known));
+      }
+      if (file_.arguments.Has(flag->name))
+        return BadInput("{}: this is given twice", PlaceOf(key, *node));
+      if (flag->repeatable && node->is_array()) {
+        for (const toml::node& element : *node->as_array())
+          RETURN_IF_ERROR(Add(*flag, key, element));
+      } else {
+        RETURN_IF_ERROR(Add(*flag, key, *node));
+      }
+    }
+    return std::move(file_);
+  }
+
+ private:
+  std::string PlaceOf(const std::string& key, const toml::node& node) const {
+    return fmt::format("{}:{}: {}", path_.string(), node.source().begin.line, key);
+  }
+
+  absl::Status ReadKind(const toml::node& node) {
+    ASSIGN_OR_RETURN(const std::string name, ScalarText(node));
+    std::vector<std::string> known;
+    for (const JobKind& kind : JobKinds()) {
+      known.push_back(kind.command.name);
+      if (Lower(name) == kind.command.name ||
+          (!name.empty() && Lower(name) == kind.command.alias)) {
+        file_.kind = &kind;
+        return absl::OkStatus();
+      }
+    }
+    return BadInput("there is no kind of job {}; {}", Quoted(name), Suggestion(name, known));
+  }
+
+  absl::Status Add(const Flag& flag, const std::string& key, const toml::node& node) {
+    const std::string place = PlaceOf(key, node);
+    ASSIGN_OR_RETURN(std::string text,
+                     At(place, flag.repeatable ? ListedText(flag.name, node) : ScalarText(node)));
+    file_.arguments.Add(flag.name,
+                        {std::move(text), place, ResolvePath(path_.string()).parent_path()});
+    return absl::OkStatus();
+  }
+
+  std::filesystem::path path_;
+  JobFile file_{.kind = &JobKinds().front()};
+};
+
+std::string TomlString(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+}  // namespace
+
+absl::StatusOr<JobFile> ParseJobFile(std::string_view text, const std::filesystem::path& path) {
+  int number = 0;
+  for (const std::string_view line : Split(text, '\n')) {
+    ++number;
+    if (std::ranges::count(line, '.') > kMostDotsInALine) {
+      return BadInput("{}:{}: a line is limited to {} dots", path.string(), number,
+                      kMostDotsInALine);
+    }
+  }
+  try {
+    return JobFileReader(path).Read(toml::parse(text));
+  } catch (const toml::parse_error& error) {
+    return BadInput("{}:{}:{}: {}", path.string(), error.source().begin.line,
+                    error.source().begin.column, error.description());
+  }
+}
+
+absl::StatusOr<JobFile> ReadJobFile(const std::filesystem::path& path) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> readings, ReadTextFile(path, kLargestJobFile));
+  return ParseJobFile(readings.front(), path);
+}
+
+absl::StatusOr<std::string> JobFileText(const JobKind& kind, const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
+  std::string text = fmt::format("kind = {}\ngame = {}\n", TomlString(kind.command.name),
+                                 TomlString(game->type().name));
+  for (const Flag& flag : kind.command.flags + Flags{kConcurrencyFlag}) {
+    const Given* given = arguments.Find(flag.name);
+    if (given == nullptr || flag.name == "game" || flag.name == "each") continue;
+    std::string value = TomlString(given->text);
+    if (flag.value.empty()) {
+      ASSIGN_OR_RETURN(const bool on, arguments.Switch(flag.name));
+      value = on ? "true" : "false";
+    } else if (flag.value.starts_with("FILE") && !EqualsIgnoreCase(given->text, "none")) {
+      value = TomlString(ResolvePath(given->text, given->folder));
+    } else if (const std::optional<int64_t> number = ToInt(given->text);
+               number && flag.value == "N") {
+      value = std::to_string(*number);
+    }
+    text += fmt::format("{} = {}\n", KeyOfFlag(flag.name), value);
+  }
+  ASSIGN_OR_RETURN(const std::vector<WrittenEngine> engines,
+                   ReadWrittenEngines(game->type(), arguments));
+  text += "engines = [\n";
+  for (const WrittenEngine& engine : engines)
+    text += fmt::format("  {},\n", TomlString(engine.text.ToString()));
+  return text + "]\n";
+}
+
+}  // namespace leitai

@@ -1,0 +1,193 @@
+#include "cli/job/job_flags.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "cli/job/engine_spec.h"
+#include "cli/job/game_flags.h"
+#include "coordinator/jobs/tournament.h"
+#include "engine/game/adjudication.h"
+#include "engine/game/openings.h"
+#include "proto/wire/convert.h"
+
+namespace leitai {
+namespace {
+
+Flags OpeningFlags() {
+  return {
+      {"openings", "FILE|none", "a book, or none for the normal start (made from the seed)"},
+      {"opening-plies", "N", "the length of openings made from the seed, or to cut a book's to"},
+      {"opening-order", "random|sequential", "the order in which a book is played (random)"},
+      {"opening-symmetries", "", "once a book is played out, play it turned and mirrored"}};
+}
+
+Flags RefereeFlags() {
+  return {{"max-plies", "N", "draw a game at this many plies, the opening's included"},
+          {"resign-score", "N", "end a game once both engines put one side this far behind"},
+          {"resign-moves", "N", "... for this many moves each (3)"},
+          {"draw-score", "N", "draw a game once both engines score this near to 0"},
+          {"draw-moves", "N", "... for this many moves each (8)"},
+          {"draw-after", "N", "... and not before this move (30)"},
+          {"margin", "TIME", "how far past its time an engine may go (100ms)"},
+          {"move-timeout", "TIME", "when a program with no time limit counts as hung (60s)"},
+          {"startup-timeout", "TIME", "how long a program may take to get ready (10s)"}};
+}
+
+Flags CommonJobFlags() {
+  return GameFlags() + LimitFlags() +
+         Flags{{"seed", "N", "what every random choice follows from (drawn and printed)"},
+               {"name", "TEXT", "a label for the job"}};
+}
+
+absl::Status NeedsFlag(const Arguments& arguments, const std::string& name,
+                       const std::string& needed) {
+  if (!arguments.Has(name) || arguments.Has(needed)) return absl::OkStatus();
+  return BadInput("{}: this has no effect without --{}", arguments.Find(name)->place, needed);
+}
+
+absl::Status ReadAdjudication(const Arguments& arguments, v1::Adjudication& rules) {
+  RETURN_IF_ERROR(NeedsFlag(arguments, "resign-moves", "resign-score"));
+  RETURN_IF_ERROR(NeedsFlag(arguments, "draw-moves", "draw-score"));
+  RETURN_IF_ERROR(NeedsFlag(arguments, "draw-after", "draw-score"));
+  ASSIGN_OR_RETURN(const auto max_plies, arguments.Int("max-plies", 1, kLongestGame));
+  ASSIGN_OR_RETURN(const auto resign_score, arguments.Int("resign-score", 1, kMateScore));
+  ASSIGN_OR_RETURN(const auto resign_moves, arguments.Int("resign-moves", 1, kLongestGame));
+  ASSIGN_OR_RETURN(const auto draw_score, arguments.Int("draw-score", 0, kMateScore));
+  ASSIGN_OR_RETURN(const auto draw_moves, arguments.Int("draw-moves", 1, kLongestGame));
+  ASSIGN_OR_RETURN(const auto draw_after, arguments.Int("draw-after", 0, kLongestGame));
+  rules.set_max_plies(max_plies.value_or(0));
+  if (resign_score) {
+    rules.set_resign_score(*resign_score);
+    rules.set_resign_moves(resign_moves.value_or(3));
+  }
+  if (draw_score) {
+    rules.set_draw_score(*draw_score);
+    rules.set_draw_moves(draw_moves.value_or(8));
+    rules.set_draw_after(draw_after.value_or(30));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadTiming(const Arguments& arguments, v1::Timing& timing) {
+  ASSIGN_OR_RETURN(const auto margin, arguments.Time("margin"));
+  ASSIGN_OR_RETURN(const auto move_timeout, arguments.Time("move-timeout"));
+  ASSIGN_OR_RETURN(const auto startup_timeout, arguments.Time("startup-timeout"));
+  if (margin) *timing.mutable_margin() = ToWire(*margin);
+  if (move_timeout) *timing.mutable_move_timeout() = ToWire(*move_timeout);
+  if (startup_timeout) *timing.mutable_startup_timeout() = ToWire(*startup_timeout);
+  return absl::OkStatus();
+}
+
+absl::Status ReadOpenings(const Game& game, const Arguments& arguments, Submission& submission) {
+  v1::Openings& openings = *submission.spec.mutable_openings();
+  ASSIGN_OR_RETURN(const std::string order,
+                   arguments.Choice("opening-order", {"random", "sequential"}));
+  ASSIGN_OR_RETURN(const bool symmetries, arguments.Switch("opening-symmetries"));
+  const bool none = EqualsIgnoreCase(arguments.Text("openings"), "none");
+  ASSIGN_OR_RETURN(const auto plies,
+                   arguments.Int("opening-plies", 0,
+                                 none                        ? 0
+                                 : arguments.Has("openings") ? kLongestGame
+                                                             : kMaxGeneratedPlies));
+  if (none || (!arguments.Has("openings") && plies == 0)) {
+    openings.mutable_none();
+    return absl::OkStatus();
+  }
+  if (!arguments.Has("openings")) {
+    openings.mutable_generated()->set_plies(plies.value_or(0));
+    return absl::OkStatus();
+  }
+  const std::filesystem::path path = *arguments.Path("openings");
+  ASSIGN_OR_RETURN(Book book, ReadBook(game, path, plies));
+  if (book.openings.empty()) {
+    return BadInput(
+        "{}: there is no playable opening in it{}", path.string(),
+        book.decided > 0 ? "; each is already decided, and --opening-plies would cut them" : "");
+  }
+  v1::Book& spec = *openings.mutable_book();
+  spec.set_name(Printable(path.filename().string()));
+  spec.set_sequential(order == "sequential");
+  spec.set_symmetries(symmetries);
+  if (plies) spec.set_cut_to_plies(*plies);
+  std::ranges::move(BookWarnings(book, spec.name()), std::back_inserter(submission.warnings));
+  submission.book = std::move(book.openings);
+  return absl::OkStatus();
+}
+
+// Games are played in pairs.
+absl::StatusOr<uint64_t> ReadPairs(const Arguments& arguments, const std::string& flag,
+                                   int64_t usual, Submission& submission) {
+  ASSIGN_OR_RETURN(const auto given, arguments.Int(flag, 1, 2 * kMostPairs));
+  const int64_t games = given.value_or(usual);
+  if (games % 2 != 0) {
+    submission.warnings.push_back(
+        fmt::format("games are played in pairs, so {} is rounded up to {}", games, games + 1));
+  }
+  return (games + 1) / 2;
+}
+
+JobKind TournamentKind() {
+  return {
+      .command = {.name = "tournament",
+                  .alias = "match",
+                  .summary = "Play a round robin or a gauntlet, and rate the engines",
+                  .example = "leitai tournament --game xiangqi "
+                             "'classic,depth={3,4},threats={off,on}' --games 200",
+                  .operands = kEngineOperands,
+                  .flags = Flags{{"games", "N", "games for each pairing (100)"},
+                                 {"gauntlet", "", "only the first engine meets the others"},
+                                 {"anchor", "NAME", "the engine that is rated 0 (the mean is)"}} +
+                           CommonJobFlags() + OpeningFlags() + RefereeFlags()},
+      .read = [](const Arguments& arguments, Submission& submission) -> absl::Status {
+        ASSIGN_OR_RETURN(const uint64_t pairs, ReadPairs(arguments, "games", 100, submission));
+        ASSIGN_OR_RETURN(const bool gauntlet, arguments.Switch("gauntlet"));
+        v1::Tournament& tournament = *submission.spec.mutable_tournament();
+        tournament.set_pairs(pairs);
+        tournament.set_gauntlet(gauntlet);
+        tournament.set_anchor(arguments.Text("anchor"));
+        return absl::OkStatus();
+      }};
+}
+
+}  // namespace
+
+const std::vector<JobKind>& JobKinds() {
+  static const std::vector<JobKind> kKinds = {TournamentKind()};
+  return kKinds;
+}
+
+std::vector<std::string> BookWarnings(const Book& book, std::string_view name) {
+  std::vector<std::string> warnings;
+  if (book.duplicates > 0) {
+    warnings.push_back(
+        fmt::format("{}: {} left out", name, Count(book.duplicates, "duplicate opening")));
+  }
+  if (book.decided > 0) {
+    warnings.push_back(fmt::format("{}: {} skipped as already decided, the first on line {}", name,
+                                   Count(book.decided, "opening"), book.first_decided_line));
+  }
+  return warnings;
+}
+
+absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments) {
+  Submission submission;
+  v1::JobSpec& spec = submission.spec;
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
+  spec = SpecForGame(*game);
+  spec.set_name(arguments.Text("name"));
+  ASSIGN_OR_RETURN(const auto seed, arguments.Int("seed", 0, INT64_MAX));
+  if (seed) spec.set_seed(*seed);
+  if (!arguments.Has(kEngineOperands.name))
+    return BadInput("name the engines; `leitai engines` lists ours");
+  ASSIGN_OR_RETURN(const std::vector<v1::Engine> engines, ReadEngineSpecs(game->type(), arguments));
+  spec.mutable_engines()->Assign(engines.begin(), engines.end());
+  RETURN_IF_ERROR(kind.read(arguments, submission));
+  RETURN_IF_ERROR(ReadAdjudication(arguments, *spec.mutable_adjudication()));
+  RETURN_IF_ERROR(ReadTiming(arguments, *spec.mutable_timing()));
+  RETURN_IF_ERROR(ReadOpenings(*game, arguments, submission));
+  // On a copy: it is the coordinator's build that the job pins.
+  Submission trial = submission;
+  RETURN_IF_ERROR(CompleteSubmission(trial));
+  return submission;
+}
+
+}  // namespace leitai

@@ -1,0 +1,123 @@
+#include "cli/output/job_json.h"
+
+#include <map>
+
+#include "base/text.h"
+#include "cli/output/job_text.h"
+#include "proto/wire/convert.h"
+
+namespace leitai {
+namespace {
+
+Json NumberOrText(const std::string& text) {
+  const std::optional<int64_t> number = ToInt(text);
+  return number ? Json(*number) : Json(text);
+}
+
+void AddScoreJson(const v1::Score& score, Json& json) {
+  json["wins"] = score.wins();
+  json["draws"] = score.draws();
+  json["losses"] = score.losses();
+  const uint64_t games = score.wins() + score.draws() + score.losses();
+  json["games"] = games;
+  json["score"] =
+      OrNull(games > 0, (score.wins() + score.draws() / 2.0) / std::max<uint64_t>(games, 1));
+}
+
+Json StandingJson(const v1::Standing& standing) {
+  const std::array<std::string_view, 4> bounds = {"", "lower", "upper", "both"};
+  Json json = {{"name", standing.name()},
+               {"elo", OrNull(standing.has_elo(), standing.elo())},
+               {"elo_error", OrNull(standing.has_elo_error(), standing.elo_error())},
+               {"bound", OrNull(bounds[standing.bound() % bounds.size()])}};
+  AddScoreJson(standing.score(), json);
+  json["forfeits"] = standing.forfeits();
+  json["nps"] = OrNull(standing.has_nps(), standing.nps());
+  json["mean_depth"] = OrNull(standing.has_mean_depth(), standing.mean_depth());
+  json["seconds_per_move"] = OrNull(standing.has_seconds_per_move(), standing.seconds_per_move());
+  return json;
+}
+
+Json PairingJson(const v1::Pairing& pairing) {
+  Json json = {{"engine", pairing.engine()}, {"opponent", pairing.opponent()}};
+  AddScoreJson(pairing.score(), json);
+  json["pentanomial"] = pairing.pentanomial();
+  AddEstimateJson(pairing.has_estimate() ? &pairing.estimate() : nullptr, json);
+  return json;
+}
+
+Json EngineJson(const v1::Engine& engine) {
+  Json settings = Json::object();
+  for (const v1::Setting& setting : engine.settings())
+    settings[setting.name()] = NumberOrText(setting.value());
+  const v1::Limits& limits = engine.limits();
+  return {{"name", engine.name()},
+          {"builtin", OrNull(std::string_view(engine.builtin().name()))},
+          {"signature", OrNull(std::string_view(engine.builtin().signature()))},
+          {"program", OrNull(std::string_view(engine.program().file().path()))},
+          {"sha256", OrNull(std::string_view(engine.program().file().sha256()))},
+          {"depth", OrNull(limits.depth() > 0, limits.depth())},
+          {"nodes", OrNull(limits.nodes() > 0, limits.nodes())},
+          {"movetime", OrNull(limits.has_move_time(), Seconds(FromWire(limits.move_time())))},
+          {"tc", OrNull(limits.has_time_control(), FromWire(limits.time_control()).Text())},
+          {"settings", settings}};
+}
+
+}  // namespace
+
+Json RulesJson(const google::protobuf::Map<std::string, std::string>& rules) {
+  Json json = Json::object();
+  for (const auto& [name, value] : std::map<std::string, std::string>(rules.begin(), rules.end())) {
+    json[name] = NumberOrText(value);
+  }
+  return json;
+}
+
+void AddEstimateJson(const v1::EloEstimate* estimate, Json& json) {
+  const bool known = estimate != nullptr;
+  const v1::EloEstimate& figures = known ? *estimate : v1::EloEstimate::default_instance();
+  json["elo"] = OrNull(known, figures.elo());
+  json["elo_error"] = OrNull(known, figures.elo_error());
+  json["nelo"] = OrNull(known, figures.nelo());
+  json["nelo_error"] = OrNull(known, figures.nelo_error());
+  json["los"] = OrNull(known, figures.los());
+  json["all_pairs_alike"] = figures.all_pairs_alike();
+  json["elo_min"] = OrNull(figures.has_elo_min(), figures.elo_min());
+  json["elo_max"] = OrNull(figures.has_elo_max(), figures.elo_max());
+}
+
+void AddTournamentJson(const v1::TournamentReport& report, Json& json) {
+  json["standings"] = Json::array();
+  for (const v1::Standing& standing : report.standings())
+    json["standings"].push_back(StandingJson(standing));
+  json["pairings"] = Json::array();
+  for (const v1::Pairing& pairing : report.pairings())
+    json["pairings"].push_back(PairingJson(pairing));
+  json["endings"] =
+      std::map<std::string, uint64_t>(report.endings().begin(), report.endings().end());
+  AddScoreJson(report.first_mover(), json["first_mover"]);
+  json["repeats"] = report.repeats();
+}
+
+Json JobJson(const v1::Job& job) {
+  const v1::JobSpec& spec = job.spec();
+  Json json = {{"id", job.id()},
+               {"state", StateName(job.state())},
+               {"kind", KindName(spec)},
+               {"name", OrNull(std::string_view(spec.name()))},
+               {"created", TimeText(job.create_time())},
+               {"game", spec.game()},
+               {"rules", RulesJson(spec.rules())},
+               {"seed", spec.seed()},
+               {"games", job.games()},
+               {"planned_games", job.planned_games()},
+               {"error", OrNull(std::string_view(job.error()))},
+               {"waiting", OrNull(std::string_view(job.waiting()))},
+               {"warnings", std::vector(job.warnings().begin(), job.warnings().end())},
+               {"notes", std::vector(job.notes().begin(), job.notes().end())}};
+  for (const v1::Engine& engine : spec.engines()) json["engines"].push_back(EngineJson(engine));
+  if (job.has_tournament()) AddTournamentJson(job.tournament(), json);
+  return json;
+}
+
+}  // namespace leitai

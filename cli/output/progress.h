@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <string>
+
+#include "base/time.h"
+#include "leitai/v1/control.pb.h"
+
+namespace leitai {
+
+// Shows how a job is getting on, on standard error: a live bar on a terminal, and otherwise a line
+// now and then. Each kind of warning is shown once, as it appears.
+class Progress {
+ public:
+  Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { Clear(); }
+
+  void Show(const v1::Job& job);
+  void ShowWarnings(const v1::Job& job);
+
+  // Takes the bar away.
+  void Clear();
+
+ private:
+  // "120/300 games, 41.2 games/s, 4 s left".
+  std::string Status(const v1::Job& job, TimePoint now);
+
+  const bool live_;
+  bool bar_shown_ = false;
+  TimePoint next_line_;
+  Duration line_interval_ = 5s;
+  std::string waiting_;
+  std::set<std::string> warned_;
+  // The number of units at recent times.
+  std::deque<std::pair<TimePoint, uint64_t>> samples_;
+};
+
+}  // namespace leitai

@@ -1,0 +1,54 @@
+#include "cli/output/table.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/encoding.h"
+
+namespace leitai {
+
+Table::Table(std::vector<std::string> headings) {
+  for (std::string& heading : headings) {
+    to_right_.push_back(heading.starts_with('>'));
+    if (to_right_.back()) heading.erase(0, 1);
+  }
+  AddRow(std::move(headings));
+}
+
+std::string Table::Text() const {
+  std::vector<int> widths(to_right_.size());
+  for (const auto& row : rows_) {
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], DisplayWidth(Printable(row[i])));
+  }
+  std::string text;
+  for (const auto& row : rows_) {
+    std::string line;
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = Printable(row[i]);
+      const std::string padding(widths[i] - DisplayWidth(cell), ' ');
+      line.append(i > 0 ? "  " : "").append(to_right_[i] ? padding + cell : cell + padding);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return text;
+}
+
+std::string ShortNumber(double number) {
+  if (number < 999.5) return fmt::format("{:.3g}", number);
+  char unit = ' ';
+  for (const char larger : {'k', 'M', 'G', 'T'}) {
+    if (number < 999.5) break;
+    number /= 1000;
+    unit = larger;
+  }
+  return fmt::format("{:.{}f}{}", number, number < 9.995 ? 2 : number < 99.95 ? 1 : 0, unit);
+}
+
+std::string SignedNumber(double number) {
+  return std::abs(number) < 0.05 ? "0.0" : fmt::format("{:+.1f}", number);
+}
+
+std::string Percent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }
+
+}  // namespace leitai

@@ -1,0 +1,30 @@
+// Text for people: tables and numbers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace leitai {
+
+class Table {
+ public:
+  // A heading that starts with '>' is for a column of numbers, which is set to the right.
+  explicit Table(std::vector<std::string> headings);
+
+  void AddRow(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+  std::string Text() const;
+
+ private:
+  std::vector<bool> to_right_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+// To three digits: "950", "12.3k", "4.50M".
+std::string ShortNumber(double number);
+
+// "+12.5", and "0.0" for what rounds to nothing.
+std::string SignedNumber(double number);
+
+std::string Percent(double fraction);
+
+}  // namespace leitai

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "base/time.h"
+#include "cli/output/job_text.h"
+#include "cli/output/table.h"
+
+namespace leitai {
+namespace {
+
+constexpr const char* kNotReported = "not reported";
+
+uint64_t GamesOf(const v1::Score& score) { return score.wins() + score.draws() + score.losses(); }
+double PointsOf(const v1::Score& score) { return score.wins() + score.draws() / 2.0; }
+
+std::string ShareText(const v1::Score& score) {
+  return GamesOf(score) == 0 ? "-" : Percent(PointsOf(score) / GamesOf(score));
+}
+
+std::string WinsDrawsLosses(const v1::Score& score) {
+  return fmt::format("{}-{}-{}", score.wins(), score.draws(), score.losses());
+}
+
+std::string StandingsText(const v1::TournamentReport& report) {
+  Table table(
+      {">#", "Engine", ">Elo", ">95%", ">Games", ">Score", ">Nodes/s", ">Depth", ">Time/move"});
+  bool any_bound = false;
+  int rank = 0;
+  for (const v1::Standing& row : report.standings()) {
+    const bool bound = row.bound() != v1::RATING_BOUND_UNSPECIFIED;
+    any_bound = any_bound || bound;
+    const char* sign = row.bound() == v1::RATING_BOUND_LOWER   ? "> "
+                       : row.bound() == v1::RATING_BOUND_UPPER ? "< "
+                       : bound                                 ? "~ "
+                                                               : "";
+    table.AddRow({std::to_string(++rank), row.name(),
+                  row.has_elo() ? sign + SignedNumber(row.elo()) : "-",
+                  row.has_elo_error() ? fmt::format("±{:.1f}", row.elo_error())
+                  : bound             ? "bound"
+                                      : "not enough data",
+                  std::to_string(GamesOf(row.score())), ShareText(row.score()),
+                  row.has_nps() ? ShortNumber(row.nps()) : kNotReported,
+                  row.has_mean_depth() ? fmt::format("{:.1f}", row.mean_depth()) : kNotReported,
+                  row.has_seconds_per_move() ? DurationText(FromSeconds(row.seconds_per_move()))
+                                             : kNotReported});
+  }
+  return table.Text() +
+         (any_bound ? "A bound has no finite rating: some engines scored all or nothing against "
+                      "the rest.\nIts figure assumes one more, drawn, game in each such pairing.\n"
+                    : "");
+}
+
+std::string CrossTableText(const v1::TournamentReport& report) {
+  const int engines = report.standings_size();
+  std::map<std::string, int> place;
+  std::vector<std::string> headings = {">#", "Points against"};
+  std::vector<std::vector<std::string>> rows;
+  for (const v1::Standing& standing : report.standings()) {
+    place[standing.name()] = static_cast<int>(rows.size());
+    headings.push_back(fmt::format(">{}", rows.size() + 1));
+    rows.push_back({std::to_string(rows.size() + 1), standing.name()});
+    rows.back().resize(2 + engines, "-");
+  }
+  for (const v1::Pairing& pairing : report.pairings()) {
+    const double points = PointsOf(pairing.score());
+    const uint64_t games = GamesOf(pairing.score());
+    const int engine = place[pairing.engine()];
+    const int opponent = place[pairing.opponent()];
+    rows[engine][2 + opponent] = fmt::format("{}/{}", points, games);
+    rows[opponent][2 + engine] = fmt::format("{}/{}", games - points, games);
+  }
+  Table table(headings);
+  for (auto& row : rows) table.AddRow(std::move(row));
+  return table.Text();
+}
+
+std::string PairingsText(const v1::TournamentReport& report) {
+  Table table({"Engine", "Opponent", ">W-D-L", ">Pairs (0 to 2)", ">Elo", ">LOS"});
+  for (const v1::Pairing& pairing : report.pairings()) {
+    const v1::EloEstimate& estimate = pairing.estimate();
+    table.AddRow(
+        {pairing.engine(), pairing.opponent(), WinsDrawsLosses(pairing.score()),
+         fmt::format("{}", fmt::join(pairing.pentanomial(), " ")),
+         pairing.has_estimate() ? EloText(estimate) : "-",
+         pairing.has_estimate() && !estimate.all_pairs_alike() ? Percent(estimate.los()) : "-"});
+  }
+  return table.Text();
+}
+
+std::string EndingsText(const v1::TournamentReport& report) {
+  std::vector<std::pair<std::string, uint64_t>> endings(report.endings().begin(),
+                                                        report.endings().end());
+  std::ranges::sort(endings, [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+  std::vector<std::string> parts;
+  parts.reserve(endings.size());
+  for (const auto& [reason, games] : endings) parts.push_back(fmt::format("{} {}", reason, games));
+  uint64_t forfeits = 0;
+  for (const v1::Standing& standing : report.standings()) forfeits += standing.forfeits();
+  return fmt::format("Endings: {}; {}\n", Join(parts, ", "),
+                     forfeits == 0 ? "none forfeited" : fmt::format("{} forfeited", forfeits));
+}
+
+}  // namespace
+
+std::string EloText(const v1::EloEstimate& estimate) {
+  if (!estimate.all_pairs_alike()) {
+    return fmt::format("{} ±{:.1f}", SignedNumber(estimate.elo()), estimate.elo_error());
+  }
+  if (!estimate.has_elo_max()) return "> " + SignedNumber(estimate.elo_min());
+  if (!estimate.has_elo_min()) return "< " + SignedNumber(estimate.elo_max());
+  return fmt::format("{} to {}", SignedNumber(estimate.elo_min()),
+                     SignedNumber(estimate.elo_max()));
+}
+
+std::string TournamentText(const v1::TournamentReport& report, std::string_view first_side) {
+  return fmt::format("{}\n{}\n{}\n{}First mover{}: {} ({})\n", StandingsText(report),
+                     CrossTableText(report), PairingsText(report), EndingsText(report),
+                     first_side.empty() ? "" : fmt::format(" ({})", first_side),
+                     ShareText(report.first_mover()), WinsDrawsLosses(report.first_mover()));
+}
+
+}  // namespace leitai
