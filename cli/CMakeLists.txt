@@ -8,7 +8,7 @@ target_compile_options(cli_args PRIVATE -O0)
 leitai_library(cli_job
   SOURCES job/engine_names.cc job/engine_spec.cc job/engine_text.cc job/game_flags.cc job/job_file.cc
           job/job_flags.cc
-  USES cli_args coordinator_core worker_players
+  USES cli_args coordinator_core engine_formats worker_players
   HIDES tomlplusplus::tomlplusplus)
 
 leitai_library(cli_output
@@ -21,8 +21,8 @@ leitai_library(cli_client
   USES cli_args coordinator_service)
 
 leitai_library(cli_commands
-  SOURCES commands/analyze.cc commands/commands.cc commands/engines.cc commands/follow.cc
-          commands/job.cc commands/judge.cc commands/play.cc commands/serve.cc commands/stats.cc
+  SOURCES commands/analyze.cc commands/check.cc commands/commands.cc commands/engines.cc commands/follow.cc
+          commands/job.cc commands/judge.cc commands/openings.cc commands/play.cc commands/serve.cc commands/stats.cc
   USES cli_client cli_job cli_output worker_agent)
 target_compile_options(cli_commands PRIVATE -O1)
 target_compile_options(cli_job PRIVATE -O1)

@@ -6,7 +6,7 @@ leitai_library(coordinator_stats
 leitai_library(coordinator_scheduler SOURCES scheduler/scheduler.cc USES base)
 
 leitai_library(coordinator_jobs
-  SOURCES jobs/job.cc jobs/pair_plan.cc jobs/pair_report.cc jobs/pair_tally.cc jobs/replay.cc
+  SOURCES jobs/imported_games.cc jobs/job.cc jobs/pair_plan.cc jobs/pair_report.cc jobs/pair_tally.cc jobs/replay.cc
           jobs/tournament.cc
   USES coordinator_stats wire)
 

@@ -5,7 +5,7 @@ leitai_library(worker_players
   USES wire)
 
 leitai_library(worker_play
-  SOURCES play/pair.cc play/pulse.cc play/referee.cc
+  SOURCES play/conformance.cc play/pair.cc play/pulse.cc play/referee.cc
           agent/prepared_job.cc agent/slot.cc agent/work_queue.cc
   USES worker_players)
 

@@ -18,6 +18,7 @@ constexpr Duration kSoundLife = 5s;
 
 void LocalFleet::Start(std::vector<std::string> arguments, int games, int threads) {
   const int processes = std::min(games, kMostProcesses);
+  arguments.insert(arguments.end(), {"--machine-slots", std::to_string(games * threads)});
   std::vector<Member> members;
   members.reserve(processes);
   for (int i = 0; i < processes; ++i) {

@@ -1,5 +1,7 @@
 #include "cli/commands/commands.h"
 
+#include "base/encoding.h"
+
 namespace leitai {
 
 Command RootCommand() {
@@ -8,9 +10,10 @@ Command RootCommand() {
       .summary = "Leitai plays and rates Xiangqi and Gomoku engines, on one machine or many.",
       .example = "leitai match --game gomoku patterns runs --games 1000",
       .subcommands = PlayCommands()};
-  root.subcommands.insert(root.subcommands.end(),
-                          {JobCommand(), CoordinatorCommand(), WorkerCommand(), EnginesCommand(),
-                           AnalyzeCommand(), JudgeCommand(), PerftCommand(), StatsCommand()});
+  root.subcommands.insert(
+      root.subcommands.end(),
+      {JobCommand(), CoordinatorCommand(), WorkerCommand(), EnginesCommand(), AnalyzeCommand(),
+       JudgeCommand(), PerftCommand(), StatsCommand(), OpeningsCommand()});
   return root;
 }
 
@@ -19,6 +22,14 @@ absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, const Json& j
   ASSIGN_OR_RETURN(const bool as_json, arguments.Switch(kJsonFlag.name));
   RETURN_IF_ERROR(as_json ? PrintJson(json) : Print(text));
   return status;
+}
+
+absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, Json json, std::string text,
+                                       const std::vector<std::string>& warnings) {
+  json["warnings"] = warnings;
+  for (const std::string& warning : warnings)
+    text += fmt::format("warning: {}\n", Printable(warning));
+  return PrintResult(arguments, json, text);
 }
 
 }  // namespace leitai

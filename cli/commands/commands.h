@@ -16,6 +16,8 @@ Command JobCommand();
 Command CoordinatorCommand();
 Command WorkerCommand();
 Command EnginesCommand();
+Command CheckEngineCommand();
+Command OpeningsCommand();
 Command AnalyzeCommand();
 Command JudgeCommand();
 Command PerftCommand();
@@ -28,5 +30,9 @@ inline const Flag kLogEnginesFlag = {"log-engines", "DIR",
 // Prints a command's result, in the form that was asked for.
 absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, const Json& json,
                                        std::string_view text, ExitStatus status = kExitDone);
+
+// The same, with warnings in both forms.
+absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, Json json, std::string text,
+                                       const std::vector<std::string>& warnings);
 
 }  // namespace leitai

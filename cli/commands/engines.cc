@@ -63,7 +63,8 @@ Command EnginesCommand() {
           .summary = "List the built-in engines and their settings, or check a program",
           .example = "leitai engines --game gomoku",
           .flags = {{"game", "GAME", "only this game's"}, kJsonFlag},
-          .run = ListEngines};
+          .run = ListEngines,
+          .subcommands = {CheckEngineCommand()}};
 }
 
 }  // namespace leitai

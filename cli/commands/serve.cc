@@ -57,6 +57,8 @@ absl::StatusOr<ExitStatus> ServeWorker(const Arguments& arguments) {
   ASSIGN_OR_RETURN(options.allow_programs, arguments.Switch("allow-programs"));
   ASSIGN_OR_RETURN(const auto slots, arguments.Int("slots", 1, 4096));
   options.slots = static_cast<int>(slots.value_or(UsableCores()));
+  ASSIGN_OR_RETURN(const auto machine_slots, arguments.Int("machine-slots", 1, INT32_MAX));
+  options.machine_slots = static_cast<int>(machine_slots.value_or(0));
   if (arguments.Has("quiet")) SetLogLevel(LogLevel::kError);
   // A local worker is started as /proc/self/exe, and would be listed as "exe".
   prctl(PR_SET_NAME, "leitai");
@@ -87,6 +89,8 @@ Command WorkerCommand() {
           .example = "leitai worker --coordinator head:7464 --token-file worker.token",
           .flags = VenueFlags() +
                    Flags{{"slots", "N", "engine threads at once (one for each core)"},
+                         {"machine-slots", "N",
+                          "the slots of all workers on this machine, if there are several"},
                          {"allow-programs", "", "run the programs that jobs name, and so any code"},
                          {"name", "TEXT", "what records call this worker (host and process)"},
                          kLogEnginesFlag,

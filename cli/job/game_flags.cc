@@ -25,6 +25,16 @@ const GameType& InferGame(const Arguments& arguments) {
   return **std::ranges::max_element(GameTypes(), {}, hints);
 }
 
+SettingTexts GivenRules(const Arguments& arguments) {
+  SettingTexts rules;
+  for (const GameType* type : GameTypes()) {
+    for (const SettingSpec& rule : type->rules) {
+      if (const Given* given = arguments.Find(FlagName(rule.name))) rules[rule.name] = given->text;
+    }
+  }
+  return rules;
+}
+
 }  // namespace
 
 Flags GameFlags() {
@@ -42,16 +52,6 @@ Flags GameFlags() {
          flags;
 }
 
-SettingTexts GivenRules(const Arguments& arguments) {
-  SettingTexts rules;
-  for (const GameType* type : GameTypes()) {
-    for (const SettingSpec& rule : type->rules) {
-      if (const Given* given = arguments.Find(FlagName(rule.name))) rules[rule.name] = given->text;
-    }
-  }
-  return rules;
-}
-
 absl::StatusOr<std::shared_ptr<const Game>> ReadGame(const Arguments& arguments) {
   const GameType* type = &InferGame(arguments);
   if (const Given* given = arguments.Find("game")) {
@@ -66,6 +66,15 @@ absl::StatusOr<std::shared_ptr<const Game>> ReadGame(const Arguments& arguments)
     RETURN_IF_ERROR(At(place, rule->Parse(text).status()));
   }
   return MakeGame(type->name, rules);
+}
+
+absl::StatusOr<ImportOptions> ReadImportOptions(const Arguments& arguments) {
+  ImportOptions options{.rules = GivenRules(arguments)};
+  if (arguments.Has("game") || !options.rules.empty()) {
+    ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
+    options.game = game->type().name;
+  }
+  return options;
 }
 
 Flags PositionFlags() {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "cli/args/command.h"
-#include "engine/game/game.h"
+#include "engine/formats/reader.h"
 
 namespace leitai {
 
@@ -14,8 +14,8 @@ Flags GameFlags();
 // Without --game, it is the first game that has the options and built-in engines that are named.
 absl::StatusOr<std::shared_ptr<const Game>> ReadGame(const Arguments& arguments);
 
-// The rules' options that are given, unchecked.
-SettingTexts GivenRules(const Arguments& arguments);
+// For files, which name their own game and rules unless these flags do.
+absl::StatusOr<ImportOptions> ReadImportOptions(const Arguments& arguments);
 
 // --fen and --moves.
 Flags PositionFlags();

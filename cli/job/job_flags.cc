@@ -97,12 +97,7 @@ absl::Status ReadOpenings(const Game& game, const Arguments& arguments, Submissi
     return absl::OkStatus();
   }
   const std::filesystem::path path = *arguments.Path("openings");
-  ASSIGN_OR_RETURN(Book book, ReadBook(game, path, plies));
-  if (book.openings.empty()) {
-    return BadInput(
-        "{}: there is no playable opening in it{}", path.string(),
-        book.decided > 0 ? "; each is already decided, and --opening-plies would cut them" : "");
-  }
+  ASSIGN_OR_RETURN(Book book, ReadPlayableBook(game, path, plies));
   v1::Book& spec = *openings.mutable_book();
   spec.set_name(Printable(path.filename().string()));
   spec.set_sequential(order == "sequential");
@@ -153,6 +148,17 @@ JobKind TournamentKind() {
 const std::vector<JobKind>& JobKinds() {
   static const std::vector<JobKind> kKinds = {TournamentKind()};
   return kKinds;
+}
+
+absl::StatusOr<Book> ReadPlayableBook(const Game& game, const std::filesystem::path& path,
+                                      std::optional<int> plies) {
+  ASSIGN_OR_RETURN(Book book, ReadBook(game, path, plies));
+  if (book.openings.empty()) {
+    return BadInput(
+        "{}: there is no playable opening in it{}", path.string(),
+        book.decided > 0 ? "; each is already decided, and --opening-plies would cut them" : "");
+  }
+  return book;
 }
 
 std::vector<std::string> BookWarnings(const Book& book, std::string_view name) {

@@ -22,6 +22,10 @@ const std::vector<JobKind>& JobKinds();
 // Reads the engines and the book, and makes every check that the coordinator will make.
 absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments);
 
+// As ReadBook, but a book with nothing to play is an error.
+absl::StatusOr<Book> ReadPlayableBook(const Game& game, const std::filesystem::path& path,
+                                      std::optional<int> plies);
+
 // What a user should know of a book that was read.
 std::vector<std::string> BookWarnings(const Book& book, std::string_view name);
 

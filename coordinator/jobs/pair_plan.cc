@@ -2,13 +2,12 @@
 
 #include "base/sha256.h"
 #include "coordinator/jobs/replay.h"
+#include "coordinator/stats/elo.h"
 #include "engine/game/openings.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
 namespace {
-
-constexpr uint64_t kMostClusters = 1024;
 
 // The job's independent streams of randomness.
 enum Stream : uint8_t { kBookStream, kOpeningStream, kEngineStream };

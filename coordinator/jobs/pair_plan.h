@@ -29,8 +29,7 @@ class PairPlan {
   // The rounds after which the book begins again; nothing if there is no book.
   std::optional<uint64_t> BookSize() const;
 
-  // Units with one opening, or its mirror image, are in one cluster. Independent openings may share
-  // a cluster too, which costs little precision and keeps the number of clusters bounded.
+  // Units with one opening, or its mirror image, are in one cluster.
   int ClusterOf(uint64_t unit) const;
 
   // As Job's.

@@ -7,24 +7,6 @@
 namespace leitai {
 namespace {
 
-void AddScores(const v1::Score& more, bool reversed, v1::Score& total) {
-  total.set_wins(total.wins() + (reversed ? more.losses() : more.wins()));
-  total.set_draws(total.draws() + more.draws());
-  total.set_losses(total.losses() + (reversed ? more.wins() : more.losses()));
-}
-
-v1::Standing StandingOf(const std::string& name, const store::v1::EngineTally& totals) {
-  v1::Standing standing;
-  standing.set_name(name);
-  standing.set_forfeits(totals.forfeits());
-  if (totals.moves() > 0) standing.set_seconds_per_move(totals.seconds() / totals.moves());
-  if (totals.node_seconds() > 0) standing.set_nps(totals.nodes() / totals.node_seconds());
-  if (totals.moves_with_depth() > 0) {
-    standing.set_mean_depth(totals.depth_sum() / totals.moves_with_depth());
-  }
-  return standing;
-}
-
 void WarnOfOpenings(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
   const uint64_t rounds = job.planned_units() / plan.matchups().size();
   if (plan.BookSize() == 1 && rounds > 1) {
@@ -57,6 +39,24 @@ void WarnOfSplitPairs(const PairPlan& plan, const PairTally& tally, v1::Job& job
 }
 
 }  // namespace
+
+void AddScores(const v1::Score& more, bool reversed, v1::Score& total) {
+  total.set_wins(total.wins() + (reversed ? more.losses() : more.wins()));
+  total.set_draws(total.draws() + more.draws());
+  total.set_losses(total.losses() + (reversed ? more.wins() : more.losses()));
+}
+
+v1::Standing StandingOf(const std::string& name, const store::v1::EngineTally& totals) {
+  v1::Standing standing;
+  standing.set_name(name);
+  standing.set_forfeits(totals.forfeits());
+  if (totals.moves() > 0) standing.set_seconds_per_move(totals.seconds() / totals.moves());
+  if (totals.node_seconds() > 0) standing.set_nps(totals.nodes() / totals.node_seconds());
+  if (totals.moves_with_depth() > 0) {
+    standing.set_mean_depth(totals.depth_sum() / totals.moves_with_depth());
+  }
+  return standing;
+}
 
 v1::EloEstimate ToWire(const EloEstimate& estimate) {
   v1::EloEstimate message;

@@ -16,6 +16,12 @@ void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job&
 
 v1::EloEstimate ToWire(const EloEstimate& estimate);
 
+// Adds a score to a total, as the other side has it if `reversed`.
+void AddScores(const v1::Score& more, bool reversed, v1::Score& total);
+
+// All but the score and the rating.
+v1::Standing StandingOf(const std::string& name, const store::v1::EngineTally& totals);
+
 // Gives the standings their ratings, if there are any, and sorts them.
 void RateStandings(const std::vector<Rating>& ratings, v1::TournamentReport& report);
 

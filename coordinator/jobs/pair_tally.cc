@@ -22,6 +22,22 @@ void AddToScore(int half_points, v1::Score& score) {
   if (half_points == 0) score.set_losses(score.losses() + 1);
 }
 
+void AddMove(const Figures& figures, Duration time, store::v1::EngineTally& engine) {
+  engine.set_moves(engine.moves() + 1);
+  engine.set_seconds(engine.seconds() + Seconds(time));
+  if (figures.depth) {
+    engine.set_moves_with_depth(engine.moves_with_depth() + 1);
+    engine.set_depth_sum(engine.depth_sum() + *figures.depth);
+  }
+  if (figures.nodes) {
+    // A program's last count may be from well before it moved, so it goes with its own time.
+    const Duration spent =
+        figures.search_time >= kShortestReportedTime ? *figures.search_time : time;
+    engine.set_nodes(engine.nodes() + *figures.nodes);
+    engine.set_node_seconds(engine.node_seconds() + Seconds(spent));
+  }
+}
+
 PairTally::PairTally(const PairPlan& plan) : plan_(plan) {
   for (size_t i = 0; i < plan.setup().engines.size(); ++i) totals_.add_engines();
   for (size_t i = 0; i < plan.matchups().size(); ++i) {
@@ -63,22 +79,8 @@ absl::Status PairTally::Count(uint64_t unit, const v1::UnitResult& result, bool 
 void PairTally::CountMoves(const v1::GameRecord& record) {
   Side mover = FirstToThink(record);
   for (int move = 0; move < record.figures().nanos_size(); ++move, mover = Other(mover)) {
-    store::v1::EngineTally& engine = *totals_.mutable_engines(EngineOn(mover, record));
-    const Figures figures = FiguresAt(record.figures(), move);
-    const Duration time(record.figures().nanos(move));
-    engine.set_moves(engine.moves() + 1);
-    engine.set_seconds(engine.seconds() + Seconds(time));
-    if (figures.depth) {
-      engine.set_moves_with_depth(engine.moves_with_depth() + 1);
-      engine.set_depth_sum(engine.depth_sum() + *figures.depth);
-    }
-    if (figures.nodes) {
-      // A program's last count may be from well before it moved, so it goes with its own time.
-      const Duration spent =
-          figures.search_time >= kShortestReportedTime ? *figures.search_time : time;
-      engine.set_nodes(engine.nodes() + *figures.nodes);
-      engine.set_node_seconds(engine.node_seconds() + Seconds(spent));
-    }
+    AddMove(FiguresAt(record.figures(), move), Duration(record.figures().nanos(move)),
+            *totals_.mutable_engines(EngineOn(mover, record)));
   }
 }
 

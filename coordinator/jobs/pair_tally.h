@@ -37,6 +37,8 @@ class PairTally {
   store::v1::PairTally totals_;
 };
 
+void AddMove(const Figures& figures, Duration time, store::v1::EngineTally& engine);
+
 // Adds a game in which the score's owner got this many half points.
 void AddToScore(int half_points, v1::Score& score);
 

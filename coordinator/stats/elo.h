@@ -26,6 +26,10 @@ struct Cluster {
   int64_t half_points = 0;
 };
 
+// Independent openings may share a cluster too, which costs little precision and bounds their
+// number.
+inline constexpr uint64_t kMostClusters = 1024;
+
 struct EloEstimate {
   double elo = 0;
   double elo_error = 0;

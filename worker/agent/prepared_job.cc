@@ -10,17 +10,6 @@
 namespace leitai {
 namespace {
 
-std::string Introduction(const Acquaintance& found) {
-  const v1::Dialect& dialect = found.profile.dialect;
-  std::string text =
-      fmt::format("{}, proto={}", found.identity.name.empty() ? "no name" : found.identity.name,
-                  found.profile.protocol->name);
-  if (!dialect.ranks().empty())
-    text += fmt::format(",ranks={},letters={}", dialect.ranks(), dialect.letters());
-  if (!dialect.time_unit().empty()) text += ",time_unit=" + dialect.time_unit();
-  return text;
-}
-
 absl::StatusOr<Profile> MeetProgram(const JobSetup& job, const EngineSetup& engine,
                                     const Surroundings& surroundings, v1::Answer& answer) {
   ASSIGN_OR_RETURN(const Acquaintance found, ProbeProgram(job, engine, surroundings));
@@ -61,11 +50,11 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec&
     }
     ASSIGN_OR_RETURN(profile, MeetProgram(job->setup, engine, surroundings, answer));
   }
-  const int threads = std::max(options.slots, job->setup.threads());
+  const int threads = std::max({options.slots, options.machine_slots, job->setup.threads()});
   if (job->setup.timed() && threads > UsableCores()) {
-    answer.add_warnings(
-        fmt::format("worker {} runs {} on {}, so engines get less time than their clocks say",
-                    options.name, Count(threads, "engine thread"), Count(UsableCores(), "core")));
+    answer.add_warnings(fmt::format(
+        "{} is oversubscribed: with {} on {}, engines get less time than their clocks say",
+        HostName(), Count(threads, "engine thread"), Count(UsableCores(), "core")));
   }
   return job;
 }

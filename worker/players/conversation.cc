@@ -159,10 +159,10 @@ absl::Status Conversation::Departure() {
   return absl::UnavailableError(process_->Ending());
 }
 
-void Conversation::Dismiss() {
+bool Conversation::Dismiss() {
   // Its input stays open, since some engines flood their output once it closes.
   WriteQueued();
-  process_->Wait(kExitPatience);
+  return process_->Wait(kExitPatience);
 }
 
 void Conversation::Record(char direction, std::string_view text) {

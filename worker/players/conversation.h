@@ -43,8 +43,8 @@ class Conversation {
   // Passes over the lines that have arrived.
   void ForgetHeard();
 
-  // Sends what is queued, and waits a moment for the program to exit before it is killed.
-  void Dismiss();
+  // Sends what is queued, and returns whether the program then exits within a moment.
+  bool Dismiss();
 
   Evidence evidence() const;
 

@@ -181,6 +181,17 @@ absl::Status Named(const EngineSetup& engine, const absl::Status& status) {
 
 }  // namespace
 
+std::string Introduction(const Acquaintance& found) {
+  const v1::Dialect& dialect = found.profile.dialect;
+  std::string text =
+      fmt::format("{}, proto={}", found.identity.name.empty() ? "no name" : found.identity.name,
+                  found.profile.protocol->name);
+  if (!dialect.ranks().empty())
+    text += fmt::format(",ranks={},letters={}", dialect.ranks(), dialect.letters());
+  if (!dialect.time_unit().empty()) text += ",time_unit=" + dialect.time_unit();
+  return text;
+}
+
 absl::StatusOr<Acquaintance> DetectProfile(const JobSetup& job, const EngineSetup& engine,
                                            const Surroundings& surroundings) {
   absl::StatusOr<Acquaintance> found = Prober(job, engine, surroundings).Detect();
@@ -198,13 +209,15 @@ absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const Eng
         Prober(job, engine, surroundings)
             .SearchOnce(profile, limits, std::min(kLimitPatience, job.startup_timeout));
     RETURN_IF_ERROR(Named(engine, reply.status()));
-    const bool moved = reply->move.has_value();
-    const bool silent = reply->loss == kHang || reply->loss == kTimeForfeit;
-    trials.push_back({kind, moved,
-                      moved ? DoubtOf(limits, *reply, job.margin)
-                            : fmt::format("does not keep to a limit by {}: it {}", kind,
-                                          silent ? "did not stop" : reply->detail),
-                      *reply});
+    LimitTrial& trial = trials.emplace_back(LimitTrial{.kind = kind, .reply = *reply});
+    // Some engines look at their count only now and then. Far beyond that, it was ended by
+    // something else.
+    trial.stops =
+        reply->move && !(limits.nodes && reply->figures.nodes > 10 * *limits.nodes + 50'000);
+    const bool ran_on = reply->move || reply->loss == kHang || reply->loss == kTimeForfeit;
+    trial.doubt = trial.stops ? DoubtOf(limits, *reply, job.margin)
+                              : fmt::format("does not keep to a limit by {}: it {}", kind,
+                                            ran_on ? "searched on and on" : reply->detail);
   }
   return trials;
 }
@@ -214,7 +227,7 @@ absl::StatusOr<Acquaintance> ProbeProgram(const JobSetup& job, const EngineSetup
   ASSIGN_OR_RETURN(Acquaintance found, DetectProfile(job, engine, surroundings));
   ASSIGN_OR_RETURN(const std::vector<LimitTrial> trials,
                    TryLimits(job, engine, found.profile, surroundings));
-  if (!trials.empty() && std::ranges::none_of(trials, &LimitTrial::moved)) {
+  if (!trials.empty() && std::ranges::none_of(trials, &LimitTrial::stops)) {
     return Broken("{} {}; give it another kind of limit", engine.spec.name(), trials.front().doubt);
   }
   for (const LimitTrial& trial : trials) {

@@ -13,6 +13,10 @@ struct Acquaintance {
   Identity identity;
 };
 
+// Its name, and the keys that would spare the detection: "Sjaak II,
+// proto=uci,ranks=1-10,letters=he".
+std::string Introduction(const Acquaintance& found);
+
 // Tries each protocol and dialect that the program's spec allows, until one gives legal moves in
 // the probe positions. An error names the engine, and says how far it got.
 absl::StatusOr<Acquaintance> DetectProfile(const JobSetup& job, const EngineSetup& engine,
@@ -22,7 +26,8 @@ absl::StatusOr<Acquaintance> DetectProfile(const JobSetup& job, const EngineSetu
 struct LimitTrial {
   // "depth", "nodes", "move time" or "clock".
   std::string kind;
-  bool moved = false;
+  // False if the limit does not stop it at all.
+  bool stops = false;
   // What is amiss, worded to follow the engine's name; empty if it kept the limit.
   std::string doubt;
   Reply reply;

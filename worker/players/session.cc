@@ -59,10 +59,10 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
   return session;
 }
 
-Session::~Session() {
-  if (!protocol_ || !sound_) return;
+bool Session::Quit() {
+  if (!protocol_ || !std::exchange(sound_, false)) return false;
   protocol_->Quit();
-  talk_->Dismiss();
+  return talk_->Dismiss();
 }
 
 absl::StatusOr<Reply> Session::Ask(const Turn& turn) {

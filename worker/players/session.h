@@ -23,7 +23,10 @@ class Session {
                                                         const Profile& profile,
                                                         const Surroundings& surroundings);
   // Asks a sound engine to quit, and then ends it and all that it started.
-  ~Session();
+  ~Session() { Quit(); }
+
+  // Returns whether a sound engine exited when it was asked to. It is then unsound.
+  bool Quit();
 
   Protocol& protocol() { return *protocol_; }
 

@@ -1,0 +1,95 @@
+// A conformance report on a program.
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/job/engine_spec.h"
+#include "cli/job/game_flags.h"
+#include "engine/registry.h"
+#include "worker/play/conformance.h"
+
+namespace leitai {
+namespace {
+
+// The program under each game that its arguments fit.
+absl::StatusOr<std::vector<JobSetup>> PossibleSetups(const Arguments& arguments) {
+  std::vector<JobSetup> setups;
+  absl::Status failure;
+  for (const GameType* type : GameTypes()) {
+    if (arguments.Has("game") && type != GameTypes().front()) break;
+    Arguments chosen = arguments;
+    if (!arguments.Has("game")) chosen.Add("game", {type->name});
+    const auto game = ReadGame(chosen);
+    absl::StatusOr<JobSetup> setup = game.ok() ? ReadLoneEngine(**game, chosen) : game.status();
+    failure.Update(setup.status());
+    if (!setup.ok()) continue;
+    if (!setup->engines[0].is_program())
+      return BadInput("{} is built in; name a program", setup->spec.engines(0).name());
+    // So that its unit of time is looked for.
+    setup->engines[0].limits = {.move_time = 100ms};
+    setups.push_back(*std::move(setup));
+  }
+  if (setups.empty()) return failure;
+  return setups;
+}
+
+absl::StatusOr<ExitStatus> PrintFindings(const Arguments& arguments,
+                                         const std::vector<Finding>& findings,
+                                         const Acquaintance* known) {
+  const bool plays = std::ranges::count(findings, Finding::Grade::kFailed, &Finding::grade) == 0;
+  const Acquaintance none;
+  const auto& [profile, identity] = known != nullptr ? *known : none;
+  Json json = {{"ok", plays},
+               {"game", known != nullptr ? Json(profile.protocol->game) : Json()},
+               {"protocol", known != nullptr ? Json(profile.protocol->name) : Json()},
+               {"name", OrNull(std::string_view(identity.name))},
+               {"ranks", OrNull(std::string_view(profile.dialect.ranks()))},
+               {"letters", OrNull(std::string_view(profile.dialect.letters()))},
+               {"time_unit", OrNull(std::string_view(profile.dialect.time_unit()))}};
+  std::string text;
+  for (const auto& [check, grade, detail] : findings) {
+    const char* word = std::array{"ok", "warning", "failed"}[static_cast<int>(grade)];
+    json["checks"].push_back({{"check", check}, {"status", word}, {"detail", detail}});
+    text += fmt::format("{:8} {:10} {}\n", word, check, PrintableLines(detail));
+  }
+  text += plays ? "\nIt can play.\n"
+                : "\nIt cannot play yet. --log-engines DIR keeps all that was said.\n";
+  return PrintResult(arguments, json, text, plays ? kExitDone : kExitTestFailed);
+}
+
+absl::StatusOr<ExitStatus> CheckEngine(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const std::vector<JobSetup> setups, PossibleSetups(arguments));
+  const Surroundings surroundings{.log_folder = arguments.Path(kLogEnginesFlag.name).value_or("")};
+  std::vector<Finding> failures;
+  // A program is often silent at another game's protocols, so each game first gets a short try.
+  for (const bool brief : {true, false}) {
+    failures.clear();
+    for (const JobSetup& setup : setups) {
+      JobSetup trial = setup;
+      if (brief) trial.startup_timeout = std::min<Duration>(trial.startup_timeout, 1s);
+      const absl::StatusOr<Acquaintance> known =
+          DetectProfile(trial, trial.engines[0], surroundings);
+      if (known.ok())
+        return PrintFindings(arguments, CheckConformance(setup, *known, surroundings), &*known);
+      failures.push_back({setup.spec.game(), Finding::Grade::kFailed, MessageOf(known.status())});
+    }
+  }
+  return PrintFindings(arguments, failures, nullptr);
+}
+
+}  // namespace
+
+Command CheckEngineCommand() {
+  return {.name = "check",
+          .summary = "Report how a program starts, talks, keeps limits, plays and quits",
+          .example = "leitai engines check /usr/games/fairy-stockfish",
+          .operands = Flag{kEngineOperands.name, "PROGRAM", "a program, then ,key=value pairs"},
+          .flags = GameFlags() +
+                   Flags{{"startup-timeout", "TIME", "how long it may take to get ready (10s)"},
+                         kLogEnginesFlag,
+                         kJsonFlag},
+          .run = CheckEngine};
+}
+
+}  // namespace leitai

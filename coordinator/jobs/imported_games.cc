@@ -1,0 +1,153 @@
+#include "coordinator/jobs/imported_games.h"
+
+#include <algorithm>
+
+#include "base/sha256.h"
+#include "base/text.h"
+#include "coordinator/jobs/pair_report.h"
+
+namespace leitai {
+namespace {
+
+constexpr size_t kMostPlayers = 500;
+
+}  // namespace
+
+absl::StatusOr<int> ImportedGames::EngineNamed(const std::string& name) {
+  const auto index = std::ranges::find(names_, name) - names_.begin();
+  if (index == std::ssize(names_)) {
+    if (names_.size() == kMostPlayers)
+      return BadInput("ratings are limited to {} players", kMostPlayers);
+    names_.push_back(name);
+    engines_.emplace_back();
+  }
+  return static_cast<int>(index);
+}
+
+absl::Status ImportedGames::Add(const Game& game, const Record& record) {
+  const auto unnamed = [](const std::string& name) { return name.empty() || name == "?"; };
+  if (record.result == Result::kOngoing || record.players[kFirst] == record.players[kSecond] ||
+      std::ranges::any_of(record.players, unnamed)) {
+    ++unrated_;
+    return absl::OkStatus();
+  }
+  if (count_++ == 0) title_ = game.type().name;
+  if (title_ != game.type().name)
+    return BadInput("this is {}, and earlier games are {}", game.type().name, title_);
+  std::array<int, 2> players{};
+  for (const Side side : kSides) {
+    ASSIGN_OR_RETURN(players[side], EngineNamed(record.players[side]));
+    if (IsForfeit(record.reason) && HalfPoints(record.result, side) == 0) {
+      engines_[players[side]].set_forfeits(engines_[players[side]].forfeits() + 1);
+    }
+  }
+  ++(*report_.mutable_endings())[record.reason.empty() ? "unknown" : record.reason];
+
+  ASSIGN_OR_RETURN(const std::unique_ptr<Position> start, game.Start(record.fen));
+  Side mover = start->turn();
+  std::string opening = record.fen;
+  std::string moves = record.fen;
+  for (const RecordedMove& move : record.moves) {
+    AppendWord(moves, move.text);
+    if (move.from_opening) AppendWord(opening, move.text);
+    if (move.time) AddMove(move.figures, *move.time, engines_[players[mover]]);
+    mover = Other(mover);
+  }
+  const Played played{players[kFirst], players[kSecond], record.result,
+                      opening.empty() ? 0 : Fingerprint(opening),
+                      record.moves.empty() ? 0 : Fingerprint(moves)};
+  const std::tuple wanted = {played.second, played.first, played.opening};
+  if (const auto other = waiting_.lower_bound(wanted);
+      other != waiting_.end() && other->first == wanted) {
+    AddSample({waiting_.extract(other).mapped(), played});
+  } else {
+    waiting_.emplace(std::tuple(played.first, played.second, played.opening), played);
+  }
+  return absl::OkStatus();
+}
+
+void ImportedGames::AddSample(const std::vector<Played>& games) {
+  const auto [engine, opponent] = std::minmax(games[0].first, games[0].second);
+  uint64_t content = 0;
+  for (const Played& game : games)
+    content += DeriveSeed(game.moves, game.first * kMostPlayers + game.second);
+  if (std::ranges::all_of(games, &Played::moves) && !samples_seen_.insert(content).second) {
+    report_.set_repeats(report_.repeats() + 1);
+    return;
+  }
+  Tally& tally = tallies_[{engine, opponent}];
+  const uint64_t opening = games[0].opening;
+  const uint64_t number =
+      opening == 0 ? next_opening_number_
+                   : opening_numbers_.try_emplace(opening, next_opening_number_).first->second;
+  if (number == next_opening_number_) ++next_opening_number_;
+  if (opening != 0 && !tally.openings.insert(opening).second) tally.reuses_openings = true;
+  tally.clusters.resize(std::max(tally.clusters.size(), number % kMostClusters + 1));
+  Cluster& cluster = tally.clusters[number % kMostClusters];
+  int half_points = 0;
+  for (const Played& game : games) {
+    const int gained = HalfPoints(game.result, game.first == engine ? kFirst : kSecond);
+    AddToScore(gained, tally.score);
+    AddToScore(HalfPoints(game.result, kFirst), *report_.mutable_first_mover());
+    half_points += gained;
+  }
+  cluster.games += std::ssize(games);
+  cluster.half_points += half_points;
+  ++(games.size() == 2 ? tally.pairs[half_points] : tally.singles);
+}
+
+v1::EloEstimate ImportedGames::EstimateOf(const Tally& tally) {
+  if (tally.singles == 0) {
+    return ToWire(tally.reuses_openings ? EstimateElo(tally.pairs, tally.clusters)
+                                        : EstimateElo(tally.pairs));
+  }
+  // Each game is a sample, and the clusters hold together those that are not independent.
+  const auto games = [](uint64_t count) { return static_cast<int64_t>(count); };
+  EloEstimate estimate = EstimateElo(
+      {games(tally.score.losses()), 0, games(tally.score.draws()), 0, games(tally.score.wins())},
+      tally.clusters);
+  // Normalized Elo is by the game, and the formula took each game for two.
+  estimate.nelo *= std::numbers::sqrt2;
+  estimate.nelo_error *= std::numbers::sqrt2;
+  return ToWire(estimate);
+}
+
+absl::StatusOr<v1::TournamentReport> ImportedGames::Report(std::vector<std::string>& warnings) {
+  if (count_ == 0)
+    return BadInput("no game has both a result and two players with different names");
+  const int64_t unpaired = std::ssize(waiting_);
+  for (const auto& [key, game] : std::exchange(waiting_, {})) AddSample({game});
+  for (size_t i = 0; i < names_.size(); ++i)
+    *report_.add_standings() = StandingOf(names_[i], engines_[i]);
+  std::vector<PairingResults> results;
+  for (const auto& [players, tally] : tallies_) {
+    v1::Pairing& pairing = *report_.add_pairings();
+    pairing.set_engine(names_[players.first]);
+    pairing.set_opponent(names_[players.second]);
+    *pairing.mutable_score() = tally.score;
+    pairing.mutable_pentanomial()->Assign(tally.pairs.begin(), tally.pairs.end());
+    *pairing.mutable_estimate() = EstimateOf(tally);
+    AddScores(tally.score, false, *report_.mutable_standings(players.first)->mutable_score());
+    AddScores(tally.score, true, *report_.mutable_standings(players.second)->mutable_score());
+    results.push_back({players.first, players.second, tally.clusters});
+  }
+  const std::vector<Rating> ratings = FitRatings(static_cast<int>(names_.size()), results);
+  RateStandings(ratings, report_);
+  if (ratings.empty())
+    warnings.emplace_back("the games do not connect all the players, so there are no ratings");
+  if (unrated_ > 0) {
+    warnings.push_back(fmt::format("{} left out, for lack of a result or of two different names",
+                                   Count(unrated_, "game")));
+  }
+  if (unpaired > 0) {
+    warnings.push_back(fmt::format("{} without a return game, and so in no count of pairs",
+                                   Count(unpaired, "game")));
+  }
+  if (report_.repeats() > 0) {
+    warnings.push_back(fmt::format("{} of an earlier pair or game, move for move, left out",
+                                   Count(report_.repeats(), "repeat")));
+  }
+  return report_;
+}
+
+}  // namespace leitai

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "coordinator/stats/ratings.h"
+#include "engine/formats/record.h"
+#include "leitai/store/v1/tally.pb.h"
+
+namespace leitai {
+
+// Rates games that were played elsewhere, as a tournament's are rated. Two games are a pair if they
+// have the same opening with the sides swapped. A game's opening is its start and the moves that
+// are marked as the opening's; games that show none are taken to be independent.
+class ImportedGames {
+ public:
+  absl::Status Add(const Game& game, const Record& record);
+
+  // Those with a result.
+  int64_t count() const { return count_; }
+
+  // Call it once, after the last game.
+  absl::StatusOr<v1::TournamentReport> Report(std::vector<std::string>& warnings);
+
+ private:
+  struct Played {
+    int first;
+    int second;
+    Result result;
+    // Hashes; 0 if the record does not show them.
+    uint64_t opening;
+    uint64_t moves;
+  };
+
+  struct Tally {
+    v1::Score score;
+    Pentanomial pairs{};
+    int64_t singles = 0;
+    std::vector<Cluster> clusters;
+    std::unordered_set<uint64_t> openings;
+    bool reuses_openings = false;
+  };
+
+  absl::StatusOr<int> EngineNamed(const std::string& name);
+  // One game, or a pair.
+  void AddSample(const std::vector<Played>& games);
+  static v1::EloEstimate EstimateOf(const Tally& tally);
+
+  std::string title_;
+  std::vector<std::string> names_;
+  std::vector<store::v1::EngineTally> engines_;
+  // By the two engines, the lower number first.
+  std::map<std::pair<int, int>, Tally> tallies_;
+  // Games that wait for their pair, by first, second and opening.
+  std::multimap<std::tuple<int, int, uint64_t>, Played> waiting_;
+  std::unordered_map<uint64_t, uint64_t> opening_numbers_;
+  uint64_t next_opening_number_ = 0;
+  std::unordered_set<uint64_t> samples_seen_;
+  v1::TournamentReport report_;
+  int64_t count_ = 0;
+  int64_t unrated_ = 0;
+};
+
+}  // namespace leitai

@@ -1,0 +1,130 @@
+#include "worker/play/conformance.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "engine/game/openings.h"
+#include "worker/play/referee.h"
+#include "worker/players/program_player.h"
+
+namespace leitai {
+namespace {
+
+using Grade = Finding::Grade;
+
+class Examiner {
+ public:
+  Examiner(JobSetup job, const Acquaintance& known, const Surroundings& surroundings)
+      : job_(std::move(job)), known_(known), surroundings_(surroundings) {}
+
+  std::vector<Finding> Examine() {
+    Add("protocol", Grade::kOk, Introduction(known_));
+    for (const std::string& note : known_.identity.notes)
+      Add("start", Grade::kOk, "it said: " + note);
+    for (const std::string& warning : known_.identity.warnings)
+      Add("start", Grade::kWarning, "it " + warning);
+    std::vector<std::string> options;
+    for (const ListedOption& option : known_.identity.options) options.push_back(option.name);
+    Add("options", Grade::kOk, options.empty() ? "it lists none" : Join(options, ", "));
+    if (!known_.identity.takes_fen && !job_.game->Start("").value()->start_fen().empty()) {
+      Add("openings", Grade::kWarning,
+          "it cannot start from a FEN, so it needs openings that are moves");
+    }
+    std::optional<Limits> kept;
+    for (const auto& [check, limits] : std::vector<std::pair<std::string, Limits>>{
+             {"nodes", {.nodes = 20'000}},
+             {"depth", {.depth = 3}},
+             {"clock", {.clock = Clock({.base = 2s, .increment = 50ms})}},
+             {"move time", {.move_time = 100ms}}}) {
+      if (TryLimit(check, limits)) kept = limits;
+    }
+    CheckReports();
+    if (!kept) Add("games", Grade::kFailed, "it keeps no kind of limit, so it cannot play");
+    if (kept) PlayGames(*kept);
+    CheckQuitting();
+    return findings_;
+  }
+
+ private:
+  void Add(std::string check, Grade grade, std::string detail) {
+    findings_.push_back({std::move(check), grade, std::move(detail)});
+  }
+
+  bool TryLimit(const std::string& check, const Limits& limits) {
+    job_.engines[0].limits = limits;
+    const auto trials = TryLimits(job_, job_.engines[0], known_.profile, surroundings_);
+    if (!trials.ok()) {
+      Add(check, Grade::kWarning, MessageOf(trials.status()));
+      return false;
+    }
+    const LimitTrial& trial = trials->front();
+    reports_.push_back(trial.reply.figures);
+    Add(check, trial.doubt.empty() ? Grade::kOk : Grade::kWarning,
+        trial.doubt.empty() ? "it moved in " + DurationText(trial.reply.time)
+                            : "it " + trial.doubt);
+    return trial.stops && (trial.doubt.empty() || !limits.timed());
+  }
+
+  void CheckReports() {
+    std::vector<std::string> missing;
+    const auto look_for = [&](const char* name, auto member) {
+      if (std::ranges::none_of(
+              reports_, [&](const Figures& figures) { return (figures.*member).has_value(); })) {
+        missing.emplace_back(name);
+      }
+    };
+    look_for("depth", &Figures::depth);
+    look_for("score", &Figures::score);
+    look_for("nodes", &Figures::nodes);
+    Add("reports", missing.empty() ? Grade::kOk : Grade::kWarning,
+        missing.empty() ? "it reports depth, score and nodes"
+                        : "not reported: " + Join(missing, ", "));
+  }
+
+  // One with each side, in one process, so that its reset is tried too.
+  void PlayGames(const Limits& limits) {
+    constexpr int kPlies = 24;
+    job_.engines[0].limits = limits;
+    job_.adjudication.max_plies = kPlies;
+    EngineSetup& random = job_.engines.emplace_back();
+    random.type = *job_.game->type().FindEngine("random");
+    random.settings = Settings(random.type->settings);
+    const auto program = MakeProgramPlayer(job_, job_.engines[0], known_.profile, surroundings_);
+    const auto opponent = MakeBuiltinPlayer(random, surroundings_);
+    std::array<Seat, 2> seats = {{{0, program.get()}, {1, opponent.get()}}};
+    Pulse pulse;
+    for (int game = 0; game < 2; ++game, std::swap(seats[0], seats[1])) {
+      const absl::StatusOr<v1::GameRecord> record = PlayGame(job_, seats, {}, game, pulse);
+      if (!record.ok()) return Add("games", Grade::kFailed, MessageOf(record.status()));
+      if (IsForfeit(record->reason())) {
+        return Add("games", Grade::kFailed,
+                   MessageOf(WithEvidence(Broken("{}", record->detail()),
+                                          {record->exchange(), record->errors()})));
+      }
+    }
+    Add("games", Grade::kOk, fmt::format("it played each side for up to {} plies", kPlies));
+  }
+
+  void CheckQuitting() {
+    const auto session = Session::Start(job_, job_.engines[0], known_.profile, surroundings_);
+    const bool quit = session.ok() && (*session)->protocol().Greet(job_.startup_timeout).ok() &&
+                      (*session)->Quit();
+    Add("quit", quit ? Grade::kOk : Grade::kWarning,
+        quit ? "it exits when told to" : "it does not exit when told to, and is killed");
+  }
+
+  JobSetup job_;
+  const Acquaintance& known_;
+  const Surroundings& surroundings_;
+  std::vector<Figures> reports_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> CheckConformance(const JobSetup& job, const Acquaintance& known,
+                                      const Surroundings& surroundings) {
+  return Examiner(job, known, surroundings).Examine();
+}
+
+}  // namespace leitai
