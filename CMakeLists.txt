@@ -14,7 +14,7 @@ add_subdirectory(coordinator)
 add_subdirectory(worker)
 add_subdirectory(cli)
 
-add_custom_target(programs DEPENDS leitai)
+add_custom_target(programs DEPENDS leitai leitai-xiangqi pbrain-leitai)
 
 if(LEITAI_TESTS)
   enable_testing()

@@ -26,3 +26,11 @@ leitai_test(formats engine_formats)
 leitai_test(standalone base_system engine)
 add_dependencies(standalone_test leitai-xiangqi pbrain-leitai)
 add_subdirectory(fuzz)
+
+add_executable(fake_engine fakes/fake_engine.cc)
+target_link_libraries(fake_engine PRIVATE engine)
+
+leitai_test(coordinator coordinator_core worker_play)
+leitai_test(cli cli_job)
+leitai_test(e2e base_system nlohmann_json::nlohmann_json)
+add_dependencies(e2e_test programs fake_engine)

@@ -1,0 +1,108 @@
+#include <cmath>
+
+#include "base/random.h"
+#include "coordinator/stats/ratings.h"
+#include "tests/support/support.h"
+
+namespace leitai::test {
+namespace {
+
+void ExpectClose(double actual, const Row& row, const std::string& column) {
+  const double expected = std::stod(row.at(column));
+  EXPECT_NEAR(actual, expected, 1e-6 * std::max(1.0, std::abs(expected)))
+      << column << " of " << testing::PrintToString(row);
+}
+
+TEST(Elo, MatchesTheVectors) {
+  for (const Row& row : Vectors("elo")) {
+    Pentanomial counts{};
+    for (int i = 0; i < 5; ++i) counts[i] = std::stoll(row.at(fmt::format("p{}", i)));
+    const EloEstimate estimate = EstimateElo(counts);
+    ExpectClose(estimate.elo, row, "elo");
+    ExpectClose(estimate.elo_error, row, "elo95");
+    ExpectClose(estimate.los, row, "los");
+    ExpectClose(estimate.nelo, row, "nelo");
+    ExpectClose(estimate.nelo_error, row, "nelo95");
+  }
+}
+
+TEST(Elo, AlikePairsGiveOnlyBounds) {
+  const EloEstimate sweep = EstimateElo({0, 0, 0, 0, 30});
+  EXPECT_TRUE(sweep.all_pairs_alike);
+  EXPECT_NEAR(ExpectedScore(sweep.elo_min.value()), std::pow(0.05, 1.0 / 30), 1e-9);
+  EXPECT_EQ(sweep.elo_max, std::nullopt);
+  const EloEstimate level = EstimateElo({0, 0, 30, 0, 0});
+  EXPECT_NEAR(level.elo_min.value(), -level.elo_max.value(), 1e-9);
+  EXPECT_FALSE(EstimateElo({0, 1, 30, 0, 0}).all_pairs_alike);
+}
+
+TEST(Elo, PlayingTheSameOpeningsAgainDoesNotNarrowTheInterval) {
+  std::vector<Cluster> tenfold;
+  for (int opening = 0; opening < 40; ++opening) tenfold.push_back({20, 10 * (opening % 5)});
+  const double once = EstimateElo({8, 8, 8, 8, 8}).elo_error;
+  EXPECT_LT(EstimateElo({80, 80, 80, 80, 80}).elo_error, once / 3);
+  EXPECT_NEAR(EstimateElo({80, 80, 80, 80, 80}, tenfold).elo_error, once, once * 0.06);
+}
+
+TEST(Ratings, MatchTheVectors) {
+  std::vector<PairingResults> pairings;
+  for (const Row& row : Vectors("ratings-games")) {
+    const int64_t wins = std::stoll(row.at("wins"));
+    const int64_t draws = std::stoll(row.at("draws"));
+    pairings.push_back({row.at("first")[0] - 'A',
+                        row.at("second")[0] - 'A',
+                        {{wins + draws + std::stoll(row.at("losses")), 2 * wins + draws}}});
+  }
+  const std::vector<Row> expected = Vectors("ratings");
+  const std::vector<Rating> ratings = FitRatings(static_cast<int>(expected.size()), pairings);
+  const std::vector<Rating> anchored = FitRatings(static_cast<int>(expected.size()), pairings, 2);
+  for (const Row& row : expected) {
+    const int player = row.at("player")[0] - 'A';
+    ExpectClose(ratings[player].elo, row, "elo");
+    EXPECT_NEAR(anchored[player].elo, ratings[player].elo - ratings[2].elo, 1e-6);
+  }
+}
+
+TEST(Ratings, AnEngineThatWonEverythingGetsABoundAndTheRestEstimates) {
+  const std::vector<Rating> ratings =
+      FitRatings(3, {{0, 1, {{2, 4}, {2, 4}}}, {0, 2, {{2, 4}, {2, 4}}}, {1, 2, {{2, 3}, {2, 2}}}});
+  EXPECT_EQ(ratings[0].bound, Rating::Bound::kLower);
+  EXPECT_EQ(ratings[0].error, std::nullopt);
+  EXPECT_EQ(ratings[1].bound, Rating::Bound::kNone);
+  EXPECT_GT(ratings[0].elo, ratings[1].elo);
+  EXPECT_GT(ratings[1].elo, ratings[2].elo);
+}
+
+TEST(Ratings, AHugeSweepStaysFinite) {
+  const std::vector<Rating> ratings = FitRatings(2, {{0, 1, {{1'000'000'000, 0}}}});
+  EXPECT_NEAR(ratings[1].elo - ratings[0].elo, 400 * std::log10(2e9 + 1), 1e-3);
+  EXPECT_EQ(ratings[0].bound, Rating::Bound::kUpper);
+}
+
+TEST(Ratings, NeedConnectedEnginesAndSomeSpreadForAnInterval) {
+  EXPECT_THAT(FitRatings(3, {{0, 1, {{2, 3}}}}), IsEmpty());
+  EXPECT_EQ(FitRatings(2, {{0, 1, {{2, 2}, {2, 2}, {2, 2}}}})[0].error, std::nullopt);
+}
+
+TEST(Ratings, TwoEnginesGetThePairingsInterval) {
+  const Pentanomial counts = {30, 200, 400, 250, 60};
+  std::vector<Cluster> pairs;
+  for (int score = 0; score < 5; ++score) pairs.insert(pairs.end(), counts[score], {2, score});
+  const Rating rating = FitRatings(2, {{0, 1, pairs}}, 1)[0];
+  EXPECT_NEAR(rating.elo, EstimateElo(counts).elo, 1e-3);
+  EXPECT_NEAR(rating.error.value(), EstimateElo(counts).elo_error, 0.05);
+}
+
+TEST(Ratings, ACopyOfAnEngineAddsNoCertainty) {
+  Random random(1);
+  std::vector<Cluster> results;
+  for (int opening = 0; opening < 200; ++opening) results.push_back({2, random.Between(0, 4)});
+  const std::vector<Cluster> even(200, {2, 2});
+  const double alone = FitRatings(2, {{0, 1, results}}, 0)[1].error.value();
+  const double doubled =
+      FitRatings(3, {{0, 1, results}, {2, 1, results}, {0, 2, even}}, 0)[1].error.value();
+  EXPECT_NEAR(doubled, alone, 0.01);
+}
+
+}  // namespace
+}  // namespace leitai::test

@@ -1,0 +1,140 @@
+// A coordinator and workers, each a process of its own.
+#include "tests/e2e/harness.h"
+
+namespace leitai::test {
+namespace {
+
+class Fleet : public EndToEnd {
+ protected:
+  static constexpr const char* kJob =
+      "tournament 'classic,depth={1,2}' random --games 300 --seed 5";
+
+  // Takes a free port the first time, and then keeps it.
+  void StartCoordinator(const std::string& flags = "") {
+    coordinator_.emplace(Start(fmt::format("coordinator --listen {} {}", address_, flags)));
+    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }))
+        << coordinator_->err();
+    const std::string said = coordinator_->out();
+    address_ = Words(said).back();
+  }
+
+  std::string There() const { return " --coordinator " + address_; }
+
+  Command StartWorker(const std::string& flags = "") const {
+    return Start("worker --slots 1 --token-file data/worker.token " + flags + There());
+  }
+
+  void ExpectTheGamesOfOneUndisturbedWorker() {
+    EXPECT_EQ(Ask("job watch 1" + There())["games"], 900);
+    Run(std::string(kJob) + " --concurrency 1 --data calm");
+    EXPECT_EQ(ReproducibleGames("1" + There()), ReproducibleGames("1 --data calm"));
+  }
+
+  std::string address_ = "127.0.0.1:0";
+  std::optional<Command> coordinator_;
+};
+
+TEST_F(Fleet, KillingOneOfThreeWorkersChangesNoGame) {
+  StartCoordinator();
+  std::vector<Command> workers;
+  for (const char* name : {"--name doomed", "--name b", "--name c"})
+    workers.push_back(StartWorker(name));
+  Run(kJob + There() + " --detach");
+  ASSERT_TRUE(Eventually([&] {
+    return std::ranges::any_of(Games("1"),
+                               [](const Json& game) { return game["worker"] == "doomed"; });
+  }));
+  workers[0].Signal(SIGKILL);
+  ASSERT_EQ(Ask("job show 1" + There())["state"], "running")
+      << "the kill came too late to test anything";
+  ExpectTheGamesOfOneUndisturbedWorker();
+}
+
+TEST_F(Fleet, AKilledCoordinatorTakesUpItsJobAndItsWorkersAgain) {
+  StartCoordinator();
+  const Command worker = StartWorker();
+  Command run = Start(kJob + There());
+  const int games = AwaitGames();
+  coordinator_->Signal(SIGKILL);
+  coordinator_->Wait();
+  EXPECT_GE(Ask("job show 1")["games"], games);
+  StartCoordinator();
+  EXPECT_EQ(run.Wait(), 0) << run.err();
+  ExpectTheGamesOfOneUndisturbedWorker();
+}
+
+TEST_F(Fleet, AFrozenWorkersUnitsGoToAnother) {
+  StartCoordinator("--worker-timeout 2s");
+  Command frozen = StartWorker();
+  Run(kJob + There() + " --detach");
+  AwaitGames();
+  frozen.Signal(SIGSTOP);
+  const Command other = StartWorker();
+  ExpectTheGamesOfOneUndisturbedWorker();
+  frozen.Signal(SIGCONT);
+  frozen.Signal(SIGTERM);
+  EXPECT_EQ(frozen.Wait(), 0);
+}
+
+TEST_F(Fleet, ADeadlineMissedWhileTheWorkerWasSuspendedVoidsTheAttempt) {
+  StartCoordinator();
+  const Command worker = StartWorker();
+  Run("match 'classic,threats={off,on}' --movetime 30ms --margin 400ms --max-plies 20 --games 8 "
+      "--detach" +
+      There());
+  AwaitGames();
+  worker.Signal(SIGSTOP);
+  const TimePoint stopped = Now();
+  Eventually([&] { return Now() - stopped > 600ms; });
+  worker.Signal(SIGCONT);
+  const Json job = Ask("job watch 1" + There());
+  EXPECT_FALSE(job["endings"].contains("time_forfeit"));
+  EXPECT_THAT(job["warnings"].dump(), HasSubstr("suspended"));
+}
+
+TEST_F(Fleet, EachCallNeedsTheRightToken) {
+  StartCoordinator();
+  scratch_.Write("wrong", "guess\n");
+  EXPECT_THAT(Run("job list --token-file wrong" + There(), 4), HasSubstr("token"));
+  EXPECT_THAT(Run("match patterns runs --token-file data/worker.token" + There(), 4),
+              HasSubstr("worker's token"));
+  EXPECT_THAT(Run("worker --token-file wrong" + There(), 4), HasSubstr("refuses this worker"));
+  EXPECT_THAT(Run("job list --data elsewhere" + There(), 2), HasSubstr("--token-file"));
+  EXPECT_THAT(Ask("job list --token-file data/admin.token" + There())["jobs"], IsEmpty());
+}
+
+TEST_F(Fleet, TwoCoordinatorsCannotShareAPortAndAnAbsentOneIsAnError) {
+  StartCoordinator();
+  EXPECT_THAT(Run("coordinator --listen " + address_, 4), HasSubstr("in use"));
+  coordinator_->Signal(SIGTERM);
+  EXPECT_EQ(coordinator_->Wait(), 0);
+  EXPECT_THAT(Run("job list" + There(), 4), HasSubstr("no coordinator answers"));
+}
+
+TEST_F(Fleet, AJobSaysWhyItWaitsAndProgramsRunOnlyWhereAllowed) {
+  StartCoordinator();
+  Run("match fake_engine random --depth 1 --games 2 --detach" + There());
+  EXPECT_EQ(Ask("job show 1" + There())["waiting"], "no worker is connected");
+  const Command wary = StartWorker();
+  EXPECT_TRUE(Eventually([&] {
+    return Ask("job show 1" + There())["waiting"].dump().find("--allow-programs") !=
+           std::string::npos;
+  }));
+  const Command willing = StartWorker("--allow-programs");
+  EXPECT_EQ(Ask("job watch 1" + There())["games"], 2);
+}
+
+TEST_F(Fleet, CtrlCLeavesARemoteJobRunningAndALocalCommandCanCancelIt) {
+  StartCoordinator();
+  Command run = Start(kJob + There());
+  ASSERT_TRUE(Eventually([&] { return run.err().find("waiting") != std::string::npos; }));
+  run.Signal(SIGINT);
+  EXPECT_EQ(run.Wait(), 130);
+  EXPECT_THAT(run.err(), HasSubstr("job watch 1"));
+  EXPECT_EQ(Ask("job cancel 1")["state"], "cancelled");
+  const Command worker = StartWorker();
+  EXPECT_EQ(Ask("job resume 1" + There())["games"], 900);
+}
+
+}  // namespace
+}  // namespace leitai::test

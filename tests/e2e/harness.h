@@ -1,0 +1,130 @@
+// Runs the real programs, as a user would.
+#pragma once
+
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include <nlohmann/json.hpp>
+
+#include "base/process.h"
+#include "base/text.h"
+#include "tests/support/support.h"
+
+namespace leitai::test {
+
+using Json = nlohmann::json;
+
+// A line of shell, whose last command takes the shell's place. `leitai` is on its PATH, and its
+// working folder and data folder are the test's own.
+class Command {
+ public:
+  Command(const Scratch& scratch, const std::string& line) {
+    static int count = 0;
+    out_ = scratch.Path(fmt::format("out{}", ++count));
+    err_ = scratch.Path(fmt::format("err{}", count));
+    process_ = Must(Process::Start(
+        {.program = "/bin/sh",
+         .arguments = {"sh", "-c", fmt::format("exec >{} 2>{}; exec {}", out_, err_, line)},
+         .environment = {"PATH=" + BuiltPath("").string() + ":" + BuiltPath("tests").string() +
+                             ":/usr/bin:/bin",
+                         "LEITAI_DATA=" + scratch.Path("data"), "HOME=" + scratch.Path(""),
+                         "http_proxy=http://127.0.0.1:9"},
+         .folder = scratch.Path("")}));
+  }
+
+  // Its exit status; -1 if a signal ended it.
+  int Wait() {
+    if (!process_->Wait(200s)) throw std::runtime_error("the command did not end: " + err());
+    return WIFEXITED(*process_->wait_status()) ? WEXITSTATUS(*process_->wait_status()) : -1;
+  }
+
+  bool running() { return !process_->Wait(0s); }
+  void Signal(int signal) const { kill(process_->pid(), signal); }
+  std::string out() const { return ReadFile(out_, 256 * kMebibyte).value_or(""); }
+  std::string err() const { return ReadFile(err_, kMebibyte).value_or(""); }
+
+  // The processes that it started itself.
+  std::vector<int> children() const {
+    std::vector<int> pids;
+    std::error_code gone;
+    for (const auto& task :
+         std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process_->pid()), gone)) {
+      std::ranges::move(PidsIn(task.path() / "children"), std::back_inserter(pids));
+    }
+    return pids;
+  }
+
+  static std::vector<int> PidsIn(const std::filesystem::path& file) {
+    const std::string text = ReadFile(file, kMebibyte).value_or("");
+    std::vector<int> pids;
+    for (const std::string_view word : Words(text)) pids.push_back(static_cast<int>(*ToInt(word)));
+    return pids;
+  }
+
+ private:
+  std::string out_;
+  std::string err_;
+  std::unique_ptr<Process> process_;
+};
+
+class EndToEnd : public testing::Test {
+ protected:
+  Command Start(const std::string& arguments) const { return {scratch_, "leitai " + arguments}; }
+
+  // What `leitai` prints, on standard output if it is to succeed and otherwise on both.
+  std::string Run(const std::string& arguments, int status = 0) const {
+    Command command = Start(arguments);
+    EXPECT_EQ(command.Wait(), status) << arguments << "\n" << command.err();
+    return status == 0 ? command.out() : command.out() + command.err();
+  }
+
+  Json Ask(const std::string& arguments, int status = 0) const {
+    Command command = Start(arguments + " --json");
+    EXPECT_EQ(command.Wait(), status) << arguments << "\n" << command.err();
+    return Json::parse(command.out());
+  }
+
+  std::vector<Json> Games(const std::string& job = "") const {
+    const std::string text = Run("job export --format jsonl " + job);
+    std::vector<Json> games;
+    for (const std::string_view line : Words(text, "\n")) games.push_back(Json::parse(line));
+    return games;
+  }
+
+  // Without what differs from run to run.
+  std::vector<Json> ReproducibleGames(const std::string& job) const {
+    std::vector<Json> games = Games(job);
+    for (Json& game : games) {
+      game.erase("seconds");
+      game.erase("worker");
+    }
+    return games;
+  }
+
+  // Waits until the newest job has more games than this, and gives their number.
+  int AwaitGames(int games = 0, const std::string& venue = "") const {
+    int seen = 0;
+    EXPECT_TRUE(Eventually([&] {
+      Command show = Start("job show --json " + venue);
+      return show.Wait() == 0 && (seen = Json::parse(show.out())["games"]) > games;
+    }));
+    return seen;
+  }
+
+  static void ExpectAllToEnd(const std::vector<int>& pids) {
+    EXPECT_THAT(pids, Not(IsEmpty()));
+    EXPECT_TRUE(Eventually([&] { return std::ranges::none_of(pids, IsRunning); }));
+  }
+
+  // The fake engine with these quirks, as one word of shell.
+  static std::string Fake(const std::string& quirks, const std::string& pairs = "") {
+    std::string text = "fake_engine,name=fake";
+    for (const std::string_view quirk : Words(quirks)) text += fmt::format(",arg={}", quirk);
+    return ShellWord(text + pairs);
+  }
+
+  Scratch scratch_;
+};
+
+}  // namespace leitai::test
