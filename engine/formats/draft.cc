@@ -28,7 +28,15 @@ std::string_view Cursor::TakeLine() {
 }
 
 void Cursor::SkipSpace() {
-  while (absl::ascii_isspace(peek())) Take(1);
+  while (true) {
+    if (absl::ascii_isspace(peek())) {
+      Take(1);
+    } else if (rest_.starts_with(kWideSpace)) {
+      rest_.remove_prefix(kWideSpace.size());
+    } else {
+      return;
+    }
+  }
 }
 
 absl::Status AddMove(Draft& draft, DraftMove move) {

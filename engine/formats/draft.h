@@ -34,6 +34,9 @@ struct Draft {
 
 using DraftVisitor = std::function<absl::Status(Draft)>;
 
+// The space of Chinese input methods.
+inline constexpr std::string_view kWideSpace = "\u3000";
+
 // A decoded file, read from start to end.
 class Cursor {
  public:

@@ -1,5 +1,7 @@
 #include "engine/formats/importer.h"
 
+#include <absl/strings/str_replace.h>
+
 #include "base/encoding.h"
 #include "base/text.h"
 #include "engine/formats/draft.h"
@@ -162,6 +164,8 @@ absl::StatusOr<std::vector<std::string>> DecodeGameFile(std::string_view bytes) 
   absl::StatusOr<std::vector<std::string>> readings = DecodeText(bytes);
   RETURN_IF_ERROR(readings.ok() ? RefuseFormats(Trim(readings->front()), kOtherTextFormats)
                                 : RefuseFormats(bytes, kBinaryFormats));
+  // Text that is copied from a web page has no-break spaces wherever spaces stood.
+  for (std::string& reading : *readings) absl::StrReplaceAll({{"\u00A0", " "}}, &reading);
   return readings;
 }
 

@@ -13,9 +13,13 @@
 namespace leitai {
 namespace {
 
-bool EndsPgnWord(char c) {
-  return absl::ascii_isspace(c) || c == '{' || c == '}' || c == '(' || c == ')' || c == '[' ||
-         c == ';' || c == ',';
+size_t PgnWordLength(std::string_view text) {
+  const auto ends_word = [](char c) {
+    return absl::ascii_isspace(c) || c == '{' || c == '}' || c == '(' || c == ')' || c == '[' ||
+           c == ';' || c == ',';
+  };
+  text = text.substr(0, std::ranges::find_if(text, ends_word) - text.begin());
+  return std::min(text.find(kWideSpace), text.size());
 }
 
 // A word among the moves, such as "12...h9g7!?". Any part may be missing.
@@ -167,7 +171,7 @@ class PgnReader {
 
   absl::Status ReadWords() {
     const std::string_view rest = cursor_.rest().substr(0, kLongestRecordWord + 1);
-    const size_t length = std::ranges::find_if(rest, EndsPgnWord) - rest.begin();
+    const size_t length = PgnWordLength(rest);
     if (length > kLongestRecordWord) {
       return cursor_.Here(BadInput("{} is longer than the limit of {} bytes for a move",
                                    Quoted(rest), kLongestRecordWord));
@@ -177,7 +181,7 @@ class PgnReader {
         LeadingMoveNumber(rest) == 1) {
       return Finish();
     }
-    // Folding can uncover wide spaces.
+    // Folding can uncover further spaces.
     const std::string folded = FoldToAscii(cursor_.Take(length));
     std::string_view words = folded;
     for (std::string_view word; in_game_ && depth_ == 0 && !(word = TakeWord(words)).empty();) {

@@ -63,13 +63,6 @@ std::string Unquoted(std::string_view value) {
   return absl::StrReplaceAll({value.data(), value.size()}, {{"\\\\", "\\"}, {"\\\"", "\""}});
 }
 
-// c-gomoku-cli's words for how a game ended.
-bool IsGomokuEnding(std::string_view termination) {
-  const std::string text = Lower(termination);
-  return text.starts_with("black win by") || text.starts_with("white win by") ||
-         text.starts_with("draw by");
-}
-
 }  // namespace
 
 bool StartsWithQuotedTag(std::string_view text) {
@@ -142,7 +135,7 @@ void PgnHeader::FillGame(Draft& draft) const {
   for (const std::string_view word : Words(rules)) {
     // Other programs put prose in this tag.
     if (const size_t equals = word.find('='); equals != std::string_view::npos) {
-      draft.rules[std::string(word.substr(0, equals))] = word.substr(equals + 1);
+      draft.rules[Lower(word.substr(0, equals))] = word.substr(equals + 1);
     }
   }
   std::string variant = Lower(Value("variant"));
@@ -150,6 +143,8 @@ void PgnHeader::FillGame(Draft& draft) const {
   const auto is_point = [](const DraftMove& move) {
     return NotationReader::IsPoint(move.move.text);
   };
+  // All that marks c-gomoku-cli's games, which have no moves.
+  const bool names_black_first = Has("white") && IndexOf("black") + 1 == IndexOf("white");
   if (variant == "renju") draft.rules.emplace("rule", variant);
   if (variant == "renju" || variant == gomoku::Type().name) {
     draft.game = gomoku::Type().name;
@@ -158,8 +153,7 @@ void PgnHeader::FillGame(Draft& draft) const {
   } else if (variant == "chinese chess" || Has("red") || !draft.record.fen.empty() ||
              !std::ranges::all_of(draft.moves, is_point)) {
     draft.game = xiangqi::Type().name;
-  } else if (!draft.moves.empty() ||
-             (IndexOf("black") < IndexOf("white") && IsGomokuEnding(draft.record.reason))) {
+  } else if (!draft.moves.empty() || names_black_first) {
     draft.game = gomoku::Type().name;
   }
 }

@@ -27,8 +27,17 @@ absl::StatusOr<TimeControl> ParseTimeControlParts(std::string_view text) {
     text = text.substr(0, plus);
   }
   ASSIGN_OR_RETURN(control.base, ParseBaseTime(text));
+  if (control.base > kLongestDuration) return BadInput("the base time must be at most a week");
   if (control.base < 1ms) return BadInput("the base time must be at least 1 ms");
   return control;
+}
+
+// Never with an exponent, which Parse does not take.
+std::string PlainSeconds(Duration time) {
+  std::string text = fmt::format("{}.{:09}", time / 1s, (time % 1s).count());
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
 }
 
 }  // namespace
@@ -42,8 +51,8 @@ absl::StatusOr<TimeControl> TimeControl::Parse(std::string_view text) {
 
 std::string TimeControl::Text() const {
   std::string text = period_moves > 0 ? fmt::format("{}/", period_moves) : "";
-  text += fmt::format("{}", Seconds(base));
-  if (increment > Duration::zero()) text += fmt::format("+{}", Seconds(increment));
+  text += PlainSeconds(base);
+  if (increment > Duration::zero()) text += "+" + PlainSeconds(increment);
   return text;
 }
 

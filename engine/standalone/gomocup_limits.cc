@@ -17,19 +17,24 @@ absl::Status GomocupLimits::Set(std::string_view key, std::string_view value) {
   const std::optional<int64_t> count = number > 0 ? std::optional(number) : std::nullopt;
   if (key == "timeout_turn") turn_ = time;
   if (key == "timeout_match") match_ = time;
-  if (key == "time_left") left_ = time;
+  if (key == "time_left") {
+    left_ = time;
+    told_since_move_ = true;
+  }
   if (key == "max_node") nodes_ = count;
   if (key == "max_depth") depth_ = count > kMaxDepth ? kMaxDepth : count;
   return absl::OkStatus();
 }
 
 void GomocupLimits::NewGame() {
-  // What is left after moves belongs to the last game.
-  if (std::exchange(spent_, {}) > Duration::zero()) left_.reset();
+  spent_ = {};
+  // What was left after the last move belongs to the last game.
+  if (!told_since_move_) left_.reset();
 }
 
 void GomocupLimits::Charge(Duration time) {
   spent_ += time;
+  told_since_move_ = false;
   if (left_) *left_ -= time;
 }
 

@@ -28,6 +28,7 @@ class GomocupLimits {
   std::optional<Duration> match_;
   // As the manager last told it, less what has been spent since.
   std::optional<Duration> left_;
+  bool told_since_move_ = false;
   Duration spent_{};
 };
 

@@ -1,5 +1,6 @@
 #include "engine/standalone/thinker.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace leitai::standalone {
@@ -11,7 +12,21 @@ void Thinker::Start(Task task) {
   until_stopped_ = task.until_stopped;
   // With only a depth, a search goes straight to it, and would have no move if it were stopped.
   if (!task.limits.nodes) task.limits.nodes = std::numeric_limits<int64_t>::max();
+  if (IsBrief(task)) {
+    // On a busy machine, each thread or process that is woken can cost more than such a search.
+    task.on_depth = nullptr;
+    return Think(task, Now());
+  }
   thread_ = std::thread(&Thinker::Think, this, std::move(task), Now());
+}
+
+bool Thinker::IsBrief(const Task& task) const {
+  const auto within = [&](Duration time, Duration most) {
+    return time <= std::min(most, patience_);
+  };
+  const Limits& limits = task.limits;
+  return !task.until_stopped && ((limits.move_time && within(*limits.move_time, 20ms)) ||
+                                 (limits.clock && within(limits.clock->remaining(), 500ms)));
 }
 
 void Thinker::Stop() {

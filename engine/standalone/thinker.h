@@ -35,6 +35,7 @@ class Thinker {
   explicit Thinker(Duration patience) : patience_(patience) {}
   ~Thinker() { Stop(); }
 
+  // A search that has very little time runs within this call, and reports only its answer.
   void Start(Task task);
 
   // Each returns once the answer is given, or at once if there is no search. Stop ends the search.
@@ -43,6 +44,7 @@ class Thinker {
   void Finish();
 
  private:
+  bool IsBrief(const Task& task) const;
   void Think(const Task& task, TimePoint start);
 
   Duration patience_;

@@ -62,6 +62,32 @@ TEST(PgnReader, TellsGamesApartWithoutTagsOrWithoutMoves) {
   EXPECT_EQ(Must(GamesIn(Repeated("[White \"a\"][Black \"b\"][Result \"1-0\"]", 3))).size(), 3);
 }
 
+TEST(PgnReader, TakesNoBreakAndWideSpacesForSpaces) {
+  for (const std::string space : {"\u00A0", "\u3000"}) {
+    std::string text = "[Red\u00A0\"a\"]\n" + space + "1." + space;
+    const std::string moves = Repeated("a0a1 a9a8 a1a0 a8a9", 21);
+    for (const std::string_view move : Words(moves)) text.append(move).append(space);
+    const Record record = OnlyGame(text + "1-0").record;
+    EXPECT_EQ(record.players[kFirst], "a");
+    EXPECT_EQ(record.moves.size(), 84);
+  }
+}
+
+TEST(Reader, LetterCaseChangesNothing) {
+  const Record record{.players = {"1", "2"},
+                      .moves = {{.text = "h8", .figures = {.depth = 2}, .time = 5ms}},
+                      .result = Result::kFirstWins};
+  for (const char* format : {"pgn", "sgf", "psq"}) {
+    const std::string text = Must(Written(format, *Gomoku("renju", "20"), record));
+    for (const std::string& changed : {Upper(text), Lower(text)}) {
+      const ImportedGame game = OnlyGame(changed);
+      EXPECT_EQ(Must(Written("pgn", *game.game, game.record)),
+                Must(Written("pgn", *game.game, OnlyGame(text).record)));
+      EXPECT_EQ(game.game->Title(), "Gomoku, renju, 20x20");
+    }
+  }
+}
+
 TEST(PgnReader, LetsBlackStart) {
   const ImportedGame game = OnlyGame("1. ... C8=5 2. H2+3");
   EXPECT_EQ(MovesIn(game), "h7e7 h0g2");
