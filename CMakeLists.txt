@@ -9,6 +9,9 @@ include(cmake/layers.cmake)
 
 add_subdirectory(base)
 add_subdirectory(engine)
+add_subdirectory(proto)
+add_subdirectory(coordinator)
+add_subdirectory(worker)
 
 if(LEITAI_TESTS)
   enable_testing()
