@@ -138,24 +138,24 @@ void PgnHeader::FillGame(Draft& draft) const {
       draft.rules[Lower(word.substr(0, equals))] = word.substr(equals + 1);
     }
   }
-  std::string variant = Lower(Value("variant"));
-  if (variant.empty()) variant = Lower(Value("game"));
+  const std::string named = Lower(Value(Value("variant").empty() ? "game" : "variant"));
+  if (named == "renju") draft.rules.emplace("rule", named);
+  draft.game = GameName(named, draft);
+}
+
+std::string PgnHeader::GameName(const std::string& named, const Draft& draft) const {
+  if (named == "renju" || named == gomoku::Type().name) return gomoku::Type().name;
+  if (named == "chinese chess") return xiangqi::Type().name;
+  if (!Value("variant").empty()) return named;
   const auto is_point = [](const DraftMove& move) {
     return NotationReader::IsPoint(move.move.text);
   };
+  if (Has("red") || !draft.record.fen.empty() || !std::ranges::all_of(draft.moves, is_point)) {
+    return xiangqi::Type().name;
+  }
   // All that marks c-gomoku-cli's games, which have no moves.
   const bool names_black_first = Has("white") && IndexOf("black") + 1 == IndexOf("white");
-  if (variant == "renju") draft.rules.emplace("rule", variant);
-  if (variant == "renju" || variant == gomoku::Type().name) {
-    draft.game = gomoku::Type().name;
-  } else if (!Value("variant").empty() && variant != "chinese chess") {
-    draft.game = variant;
-  } else if (variant == "chinese chess" || Has("red") || !draft.record.fen.empty() ||
-             !std::ranges::all_of(draft.moves, is_point)) {
-    draft.game = xiangqi::Type().name;
-  } else if (!draft.moves.empty() || names_black_first) {
-    draft.game = gomoku::Type().name;
-  }
+  return !draft.moves.empty() || names_black_first ? gomoku::Type().name : "";
 }
 
 absl::Status PgnHeader::FillResult(Record& record) const {

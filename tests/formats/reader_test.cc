@@ -64,7 +64,7 @@ TEST(PgnReader, TellsGamesApartWithoutTagsOrWithoutMoves) {
 
 TEST(PgnReader, TakesNoBreakAndWideSpacesForSpaces) {
   for (const std::string space : {"\u00A0", "\u3000"}) {
-    std::string text = "[Red\u00A0\"a\"]\n" + space + "1." + space;
+    std::string text = fmt::format("[Red\u00A0\"a\"]\n{0}1.{0}", space);
     const std::string moves = Repeated("a0a1 a9a8 a1a0 a8a9", 21);
     for (const std::string_view move : Words(moves)) text.append(move).append(space);
     const Record record = OnlyGame(text + "1-0").record;
