@@ -162,8 +162,11 @@ class Importer {
 
 absl::StatusOr<std::vector<std::string>> DecodeGameFile(std::string_view bytes) {
   absl::StatusOr<std::vector<std::string>> readings = DecodeText(bytes);
-  RETURN_IF_ERROR(readings.ok() ? RefuseFormats(Trim(readings->front()), kOtherTextFormats)
-                                : RefuseFormats(bytes, kBinaryFormats));
+  if (!readings.ok()) {
+    RETURN_IF_ERROR(RefuseFormats(bytes, kBinaryFormats));
+    return readings;
+  }
+  RETURN_IF_ERROR(RefuseFormats(Trim(readings->front()), kOtherTextFormats));
   // Text that is copied from a web page has no-break spaces wherever spaces stood.
   for (std::string& reading : *readings) absl::StrReplaceAll({{"\u00A0", " "}}, &reading);
   return readings;

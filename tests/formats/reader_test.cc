@@ -152,6 +152,7 @@ TEST(Reader, AnErrorNamesTheLineTheMoveAndTheCause) {
            {"Piskvorky 9x8, 0:0, 0", "f:1: 'Piskvorky 9x8, 0:0, 0' names no square board"},
            {"hello", "f: there is no game"},
            {"", "f: there is no game"},
+           {std::string(2, '\0'), "f: this is not text"},
            {std::string("PK\3\4\0\0", 6), "f: this is a ZIP archive"}}) {
     EXPECT_THAT(ErrorOf(GamesIn(text)), testing::StartsWith(error)) << text;
   }
