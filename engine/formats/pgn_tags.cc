@@ -63,13 +63,6 @@ std::string Unquoted(std::string_view value) {
   return absl::StrReplaceAll({value.data(), value.size()}, {{"\\\\", "\\"}, {"\\\"", "\""}});
 }
 
-// c-gomoku-cli's words for how a game ended.
-bool IsGomokuEnding(std::string_view termination) {
-  const std::string text = Lower(termination);
-  return text.starts_with("black win by") || text.starts_with("white win by") ||
-         text.starts_with("draw by");
-}
-
 }  // namespace
 
 bool StartsWithQuotedTag(std::string_view text) {
@@ -142,26 +135,27 @@ void PgnHeader::FillGame(Draft& draft) const {
   for (const std::string_view word : Words(rules)) {
     // Other programs put prose in this tag.
     if (const size_t equals = word.find('='); equals != std::string_view::npos) {
-      draft.rules[std::string(word.substr(0, equals))] = word.substr(equals + 1);
+      draft.rules[Lower(word.substr(0, equals))] = word.substr(equals + 1);
     }
   }
-  std::string variant = Lower(Value("variant"));
-  if (variant.empty()) variant = Lower(Value("game"));
+  const std::string named = Lower(Value(Value("variant").empty() ? "game" : "variant"));
+  if (named == "renju") draft.rules.emplace("rule", named);
+  draft.game = GameName(named, draft);
+}
+
+std::string PgnHeader::GameName(const std::string& named, const Draft& draft) const {
+  if (named == "renju" || named == gomoku::Type().name) return gomoku::Type().name;
+  if (named == "chinese chess") return xiangqi::Type().name;
+  if (!Value("variant").empty()) return named;
   const auto is_point = [](const DraftMove& move) {
     return NotationReader::IsPoint(move.move.text);
   };
-  if (variant == "renju") draft.rules.emplace("rule", variant);
-  if (variant == "renju" || variant == gomoku::Type().name) {
-    draft.game = gomoku::Type().name;
-  } else if (!Value("variant").empty() && variant != "chinese chess") {
-    draft.game = variant;
-  } else if (variant == "chinese chess" || Has("red") || !draft.record.fen.empty() ||
-             !std::ranges::all_of(draft.moves, is_point)) {
-    draft.game = xiangqi::Type().name;
-  } else if (!draft.moves.empty() ||
-             (IndexOf("black") < IndexOf("white") && IsGomokuEnding(draft.record.reason))) {
-    draft.game = gomoku::Type().name;
+  if (Has("red") || !draft.record.fen.empty() || !std::ranges::all_of(draft.moves, is_point)) {
+    return xiangqi::Type().name;
   }
+  // All that marks c-gomoku-cli's games, which have no moves.
+  const bool names_black_first = Has("white") && IndexOf("black") + 1 == IndexOf("white");
+  return !draft.moves.empty() || names_black_first ? gomoku::Type().name : "";
 }
 
 absl::Status PgnHeader::FillResult(Record& record) const {
