@@ -21,8 +21,9 @@ void LocalFleet::Start(std::vector<std::string> arguments, int games, int thread
   arguments.insert(arguments.end(), {"--machine-slots", std::to_string(games * threads)});
   std::vector<Member> members;
   members.reserve(processes);
-  for (int i = 0; i < processes; ++i) {
-    members.push_back({fmt::format("local-{}", i + 1), (games + i) / processes * threads});
+  for (int i = 0, first_slot = 0; i < processes; ++i, first_slot += members.back().slots) {
+    members.push_back(
+        {fmt::format("local-{}", i + 1), (games + i) / processes * threads, first_slot});
   }
   supervisor_ = std::jthread([this, arguments = std::move(arguments),
                               members = std::move(members)](const std::stop_token& stop) mutable {
@@ -76,7 +77,8 @@ absl::Status LocalFleet::KeepAlive(const std::vector<std::string>& arguments, Me
   // This is the running program even if its file has been rebuilt.
   ProcessOptions options{.program = "/proc/self/exe",
                          .arguments = {program_invocation_name, "worker", "--name", member.name,
-                                       "--slots", std::to_string(member.slots)},
+                                       "--slots", std::to_string(member.slots), "--first-slot",
+                                       std::to_string(member.first_slot)},
                          .environment = CurrentEnvironment()};
   options.arguments.insert(options.arguments.end(), arguments.begin(), arguments.end());
   member.started = Now();

@@ -36,6 +36,7 @@ class LocalFleet {
   struct Member {
     std::string name;
     int slots;
+    int first_slot;
     std::unique_ptr<Process> process;
     TimePoint started;
     int failures_in_a_row = 0;

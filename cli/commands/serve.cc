@@ -57,8 +57,12 @@ absl::StatusOr<ExitStatus> ServeWorker(const Arguments& arguments) {
   ASSIGN_OR_RETURN(options.allow_programs, arguments.Switch("allow-programs"));
   ASSIGN_OR_RETURN(const auto slots, arguments.Int("slots", 1, 4096));
   options.slots = static_cast<int>(slots.value_or(UsableCores()));
-  ASSIGN_OR_RETURN(const auto machine_slots, arguments.Int("machine-slots", 1, INT32_MAX));
-  options.machine_slots = static_cast<int>(machine_slots.value_or(0));
+  ASSIGN_OR_RETURN(const auto machine_slots,
+                   arguments.Int("machine-slots", options.slots, INT32_MAX));
+  options.machine_slots = static_cast<int>(machine_slots.value_or(options.slots));
+  ASSIGN_OR_RETURN(const auto first_slot,
+                   arguments.Int("first-slot", 0, options.machine_slots - 1));
+  options.first_slot = static_cast<int>(first_slot.value_or(0));
   if (arguments.Has("quiet")) SetLogLevel(LogLevel::kError);
   // A local worker is started as /proc/self/exe, and would be listed as "exe".
   prctl(PR_SET_NAME, "leitai");
@@ -91,6 +95,7 @@ Command WorkerCommand() {
                    Flags{{"slots", "N", "engine threads at once (one for each core)"},
                          {"machine-slots", "N",
                           "the slots of all workers on this machine, if there are several"},
+                         {"first-slot", "N", "how many of those come before this worker's (0)"},
                          {"allow-programs", "", "run the programs that jobs name, and so any code"},
                          {"name", "TEXT", "what records call this worker (host and process)"},
                          kLogEnginesFlag,

@@ -138,7 +138,7 @@ absl::Status RunWorker(const WorkerOptions& options, const std::atomic<bool>& st
   std::vector<std::jthread> threads;
   threads.emplace_back([&] { RunPreparer(queue, options, pulse); });
   for (int slot = 0; slot < options.slots; ++slot) {
-    threads.emplace_back([&] { RunSlot(queue, options, pulse); });
+    threads.emplace_back([&, slot] { RunSlot(slot, queue, options, pulse); });
   }
   absl::Status status = StayConnected(options, queue, stop);
   queue.Close();

@@ -11,8 +11,9 @@ struct WorkerOptions {
   std::string name;
   // Games at once, for engines with one thread.
   int slots = 1;
-  // The slots of all workers on this machine, if there are several.
-  int machine_slots = 0;
+  // Where several workers share a machine: the slots of all, and how many come before ours.
+  int machine_slots = 1;
+  int first_slot = 0;
   // Whether to run programs that jobs name. Whoever can submit a job can then run any code here.
   bool allow_programs = false;
   // Where to write whole transcripts of programs, if anywhere.

@@ -50,7 +50,7 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec&
     }
     ASSIGN_OR_RETURN(profile, MeetProgram(job->setup, engine, surroundings, answer));
   }
-  const int threads = std::max({options.slots, options.machine_slots, job->setup.threads()});
+  const int threads = std::max(options.machine_slots, job->setup.threads());
   if (job->setup.timed() && threads > UsableCores()) {
     answer.add_warnings(fmt::format(
         "{} is oversubscribed: with {} on {}, engines get less time than their clocks say",

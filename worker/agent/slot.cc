@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 
+#include "base/machine.h"
 #include "worker/play/pair.h"
 
 namespace leitai {
@@ -79,14 +80,22 @@ void RunPreparer(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse) {
   }
 }
 
-void RunSlot(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse) {
+void RunSlot(int slot, WorkQueue& queue, const WorkerOptions& options, Pulse& pulse) {
   std::atomic<bool> stop = false;
   PlayerCache players({&stop, options.log_folder});
+  bool pinned = false;
   for (uint64_t forgotten = 0; !queue.closed();) {
     const std::optional<WorkQueue::Assignment> assignment = queue.TakeLease(stop, forgotten);
     if (!assignment) {
       players.DropForgotten(queue);
       continue;
+    }
+    // When there is a game for every core, each keeps to its own. The referee and its engines take
+    // turns, and waking a process on another core costs more than a quick engine's move.
+    const bool core_each =
+        options.machine_slots == UsableCores() && assignment->job->setup.threads() == 1;
+    if (std::exchange(pinned, core_each) != core_each) {
+      PinThread(core_each ? std::optional(options.first_slot + slot) : std::nullopt);
     }
     const TimePoint start = Now();
     const int64_t stalls = pulse.stalls();

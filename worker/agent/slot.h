@@ -11,6 +11,6 @@ namespace leitai {
 void RunPreparer(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse);
 
 // Plays one lease after another.
-void RunSlot(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse);
+void RunSlot(int slot, WorkQueue& queue, const WorkerOptions& options, Pulse& pulse);
 
 }  // namespace leitai
