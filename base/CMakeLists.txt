@@ -5,6 +5,7 @@ leitai_library(base
 
 # What only the runner needs; the engines do without it.
 leitai_library(base_system
-  SOURCES file_lock.cc keeper.cc log.cc machine.cc process.cc sha256.cc
+  SOURCES archive.cc command.cc content_store.cc file_lock.cc keeper.cc log.cc machine.cc process.cc
+          sha256.cc
   USES base
-  HIDES OpenSSL::Crypto spdlog::spdlog)
+  HIDES LibArchive::LibArchive OpenSSL::Crypto spdlog::spdlog)

@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/encoding.h"
+#include "base/text.h"
 
 namespace leitai {
 
@@ -13,8 +15,7 @@ void Descriptor::Close() {
   if (valid()) close(std::exchange(fd_, -1));
 }
 
-absl::Status ReadChunks(const std::filesystem::path& path,
-                        const std::function<absl::Status(std::string_view)>& consume) {
+absl::Status ReadChunks(const std::filesystem::path& path, const ChunkSink& consume) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.valid()) return BadInput("{}: {}", path.string(), ErrnoText());
   std::string buffer(64 * kKibibyte, '\0');
@@ -89,6 +90,38 @@ std::filesystem::path ResolvePath(std::string_view path, const std::filesystem::
     if (part != "." && !part.empty()) resolved /= part;
   }
   return resolved;
+}
+
+bool StaysInside(const std::filesystem::path& path) {
+  return path.is_relative() && std::find(path.begin(), path.end(), "..") == path.end();
+}
+
+absl::StatusOr<std::unique_ptr<TemporaryFolder>> TemporaryFolder::Create() {
+  std::error_code ignored;
+  std::string name = ResolvePath("leitai-XXXXXX", std::filesystem::temp_directory_path(ignored));
+  if (mkdtemp(name.data()) == nullptr) return Broken("cannot create {}: {}", name, ErrnoText());
+  return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(name));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path UserFolder(const std::string& variable, std::string_view under_home) {
+  const std::string xdg = EnvironmentValue(variable);
+  return ResolvePath(xdg.starts_with('/') ? xdg : under_home, EnvironmentValue("HOME")) / "leitai";
+}
+
+std::filesystem::path FindOnPath(std::string_view name, std::string_view also) {
+  const std::string folders = fmt::format("{}:{}", EnvironmentValue("PATH"), also);
+  for (const std::string_view folder : Words(folders, ":")) {
+    std::filesystem::path path = ResolvePath(folder) / name;
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0)
+      return path;
+  }
+  return {};
 }
 
 std::string EnvironmentValue(const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -34,9 +35,10 @@ class Descriptor {
   int fd_ = -1;
 };
 
+using ChunkSink = std::function<absl::Status(std::string_view)>;
+
 // Hands a file to `consume` piece by piece, until it ends or `consume` fails. Errors name the file.
-absl::Status ReadChunks(const std::filesystem::path& path,
-                        const std::function<absl::Status(std::string_view)>& consume);
+absl::Status ReadChunks(const std::filesystem::path& path, const ChunkSink& consume);
 
 // A file larger than `most_bytes` is refused. Pipes work too.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t most_bytes);
@@ -55,6 +57,31 @@ absl::Status CreateFolders(const std::filesystem::path& path);
 
 // Expands a leading "~" and makes the path absolute, against `folder` or else the working folder.
 std::filesystem::path ResolvePath(std::string_view path, const std::filesystem::path& folder = {});
+
+// Whether a path is relative and has no "..".
+bool StaysInside(const std::filesystem::path& path);
+
+// A new folder that is removed, with all in it, when the object ends.
+class TemporaryFolder {
+ public:
+  static absl::StatusOr<std::unique_ptr<TemporaryFolder>> Create();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  explicit TemporaryFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  std::filesystem::path path_;
+};
+
+// Leitai's folder under an XDG base: ("XDG_CACHE_HOME", ".cache").
+std::filesystem::path UserFolder(const std::string& variable, std::string_view under_home);
+
+// The first executable of this name on $PATH or in `also`; empty if there is none.
+std::filesystem::path FindOnPath(std::string_view name, std::string_view also = "");
 
 // An environment variable's value; empty if it is not set.
 std::string EnvironmentValue(const std::string& name);

@@ -107,6 +107,12 @@ std::vector<std::string> CurrentEnvironment() {
   return entries;
 }
 
+std::vector<std::string> GuestEnvironment() {
+  std::vector<std::string> entries = CurrentEnvironment();
+  std::erase_if(entries, [](const std::string& entry) { return entry.starts_with("LEITAI_"); });
+  return entries;
+}
+
 absl::StatusOr<std::unique_ptr<Process>> Process::Start(const ProcessOptions& options) {
   // A write to a child that has gone must be an error, not the end of this process.
   signal(SIGPIPE, SIG_IGN);

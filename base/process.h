@@ -31,6 +31,9 @@ struct ProcessOptions {
 // Our environment, as ProcessOptions takes it.
 std::vector<std::string> CurrentEnvironment();
 
+// The same, without Leitai's own variables, which may hold a token. For other people's programs.
+std::vector<std::string> GuestEnvironment();
+
 // A child process, which never outlives this object or this process. It has a process group of its
 // own, so a terminal's Ctrl-C does not reach it. Not thread-safe.
 class Process {

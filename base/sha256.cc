@@ -68,6 +68,11 @@ absl::StatusOr<std::string> Sha256OfFile(const std::filesystem::path& path) {
   return Hex(hasher.Finish());
 }
 
+bool IsSha256(std::string_view text) {
+  return text.size() == 2 * sizeof(Digest) &&
+         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 uint64_t Fingerprint(std::string_view bytes) { return LeadingNumber(Hasher().Add(bytes).Finish()); }
 
 uint64_t SecretNumber() { return LeadingNumber(SecretBytes()); }

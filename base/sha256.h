@@ -14,6 +14,9 @@ namespace leitai {
 std::string Sha256(std::string_view bytes);
 absl::StatusOr<std::string> Sha256OfFile(const std::filesystem::path& path);
 
+// Whether the text has the form of one, and so is safe as a file's name.
+bool IsSha256(std::string_view text);
+
 // The first eight bytes of the SHA-256.
 uint64_t Fingerprint(std::string_view bytes);
 

@@ -117,6 +117,18 @@ absl::StatusOr<bool> ParseSwitch(std::string_view text) {
   return BadInput("{} is neither on nor off", Quoted(text));
 }
 
+absl::StatusOr<uint64_t> ParseSize(std::string_view text) {
+  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::string unit = Lower(Trim(text.substr(digits)));
+  const std::optional<int64_t> number = ToInt(text.substr(0, digits));
+  const bool giga = unit == "g" || unit == "gb" || unit == "gib";
+  if (number < 1 || number > 1'000'000 ||
+      !(giga || unit.empty() || unit == "m" || unit == "mb" || unit == "mib")) {
+    return BadInput("{} is not a size such as 256MB or 2GB", Quoted(text));
+  }
+  return static_cast<uint64_t>(*number) << (giga ? 30 : 20);
+}
+
 std::string Quoted(std::string_view text) {
   constexpr size_t kMostBytes = 100;
   return fmt::format("'{}'", Printable(text, kMostBytes));

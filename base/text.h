@@ -38,6 +38,8 @@ std::optional<double> ToDouble(std::string_view text);
 // As above, with a message that says what was expected.
 absl::StatusOr<int64_t> ParseInt(std::string_view text, int64_t min, int64_t max);
 absl::StatusOr<bool> ParseSwitch(std::string_view text);
+// "256MB" or "2G", in bytes. A bare number is megabytes, as in engines' own options.
+absl::StatusOr<uint64_t> ParseSize(std::string_view text);
 
 // Someone else's text, made fit for a message: in quotes, printable and short.
 std::string Quoted(std::string_view text);

@@ -7,14 +7,15 @@ target_compile_options(cli_args PRIVATE -O0)
 
 leitai_library(cli_job
   SOURCES job/engine_names.cc job/engine_spec.cc job/engine_text.cc job/game_flags.cc job/job_file.cc
-          job/job_flags.cc
+          job/git_source.cc job/job_flags.cc job/parcels.cc job/program_spec.cc job/speed_flags.cc job/sprt_flags.cc
   USES cli_args coordinator_core engine_formats worker_players
   HIDES tomlplusplus::tomlplusplus)
 
 leitai_library(cli_output
-  SOURCES output/export.cc output/job_json.cc output/job_text.cc output/print.cc output/progress.cc
-          output/table.cc output/tournament_text.cc
-  USES wire engine_formats nlohmann_json::nlohmann_json)
+  SOURCES output/document.cc output/export.cc output/job_json.cc output/job_text.cc output/junit.cc
+          output/print.cc output/progress.cc output/reproduce.cc output/speed_text.cc output/table.cc
+          output/tournament_text.cc
+  USES cli_job nlohmann_json::nlohmann_json)
 
 leitai_library(cli_client
   SOURCES client/control_client.cc client/interrupt.cc client/local_fleet.cc client/venue.cc
@@ -22,7 +23,7 @@ leitai_library(cli_client
 
 leitai_library(cli_commands
   SOURCES commands/analyze.cc commands/check.cc commands/commands.cc commands/engines.cc commands/follow.cc
-          commands/job.cc commands/judge.cc commands/openings.cc commands/play.cc commands/serve.cc commands/stats.cc
+          commands/job.cc commands/judge.cc commands/lone_engine.cc commands/openings.cc commands/play.cc commands/serve.cc commands/stats.cc
   USES cli_client cli_job cli_output worker_agent)
 target_compile_options(cli_commands PRIVATE -O1)
 target_compile_options(cli_job PRIVATE -O1)

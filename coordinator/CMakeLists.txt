@@ -1,5 +1,5 @@
 leitai_library(coordinator_stats
-  SOURCES stats/elo.cc stats/ratings.cc stats/student.cc
+  SOURCES stats/elo.cc stats/ratings.cc stats/sprt.cc stats/student.cc
   USES base
   HIDES Eigen3::Eigen Boost::headers)
 
@@ -7,7 +7,7 @@ leitai_library(coordinator_scheduler SOURCES scheduler/scheduler.cc USES base)
 
 leitai_library(coordinator_jobs
   SOURCES jobs/imported_games.cc jobs/job.cc jobs/pair_plan.cc jobs/pair_report.cc jobs/pair_tally.cc jobs/replay.cc
-          jobs/tournament.cc
+          jobs/speed.cc jobs/speed_tally.cc jobs/sprt.cc jobs/tournament.cc
   USES coordinator_stats wire)
 
 # All but the network: it runs, and is tested, without gRPC.

@@ -1,6 +1,6 @@
 leitai_library(engine_game
   SOURCES game/adjudication.cc game/openings.cc game/position.cc game/random_engine.cc
-          game/settings.cc game/time_control.cc game/game.cc search/budget.cc
+          game/settings.cc game/suite.cc game/time_control.cc game/game.cc search/budget.cc
   USES base)
 
 leitai_library(engine_xiangqi

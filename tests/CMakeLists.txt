@@ -20,7 +20,7 @@ function(leitai_test folder)
     PROPERTIES TIMEOUT 240 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-leitai_test(base base_system)
+leitai_test(base base_system LibArchive::LibArchive)
 leitai_test(engine engine)
 leitai_test(formats engine_formats)
 leitai_test(standalone base_system engine)
@@ -32,5 +32,12 @@ target_link_libraries(fake_engine PRIVATE engine)
 
 leitai_test(coordinator coordinator_core worker_play)
 leitai_test(cli cli_job)
+leitai_test(worker worker_play)
 leitai_test(e2e base_system nlohmann_json::nlohmann_json)
 add_dependencies(e2e_test programs fake_engine)
+
+leitai_test(simulation coordinator_core worker_play)
+target_compile_options(simulation_test PRIVATE -O1)
+
+add_executable(busy_engine bench/busy_engine.cc)
+target_link_libraries(busy_engine PRIVATE engine)

@@ -1,12 +1,13 @@
 leitai_library(worker_players
-  SOURCES players/builtin_player.cc players/conversation.cc players/gomocup.cc players/options.cc
+  SOURCES players/builtin_player.cc players/conversation.cc players/gomocup.cc players/installation.cc players/options.cc
           players/probe.cc players/program_player.cc players/protocol.cc players/session.cc
           players/uci.cc players/xboard.cc players/xiangqi_dialect.cc
   USES wire)
 
 leitai_library(worker_play
-  SOURCES play/conformance.cc play/pair.cc play/pulse.cc play/referee.cc
-          agent/prepared_job.cc agent/slot.cc agent/work_queue.cc
+  SOURCES play/conformance.cc play/machine_speed.cc play/pair.cc play/pulse.cc play/referee.cc
+          play/sample.cc agent/prepared_job.cc agent/program_cache.cc agent/slot.cc
+          agent/work_queue.cc
   USES worker_players)
 
-leitai_library(worker_agent SOURCES agent/agent.cc USES worker_play wire_channel)
+leitai_library(worker_agent SOURCES agent/agent.cc agent/download.cc USES worker_play wire_channel)

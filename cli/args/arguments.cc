@@ -4,8 +4,15 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "cli/args/command.h"
 
 namespace leitai {
+
+std::string FlagName(std::string_view key) {
+  std::string name = Lower(key);
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
 
 void Arguments::Override(const Arguments& other) {
   for (const auto& [name, values] : other.values_) values_[name] = values;
@@ -57,6 +64,15 @@ absl::StatusOr<std::optional<Duration>> Arguments::Time(const std::string& name)
   if (!Has(name)) return std::nullopt;
   ASSIGN_OR_RETURN(const Duration value, At(Find(name)->place, ParseDuration(Text(name))));
   return value;
+}
+
+absl::StatusOr<std::optional<double>> Arguments::Fraction(const std::string& name) const {
+  if (!Has(name)) return std::nullopt;
+  const std::string_view text = Trim(Find(name)->text);
+  const std::optional<double> percent =
+      text.ends_with('%') ? ToDouble(Trim(text.substr(0, text.size() - 1))) : std::nullopt;
+  if (percent >= 0) return *percent / 100;
+  return BadInput("{}: {} is not a percentage such as 3%", Find(name)->place, Quoted(text));
 }
 
 absl::StatusOr<std::string> Arguments::Choice(const std::string& name,

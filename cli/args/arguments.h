@@ -43,6 +43,8 @@ class Arguments {
   absl::StatusOr<std::optional<double>> Number(const std::string& name, double min,
                                                double max) const;
   absl::StatusOr<std::optional<Duration>> Time(const std::string& name) const;
+  // "3%" gives 0.03.
+  absl::StatusOr<std::optional<double>> Fraction(const std::string& name) const;
   // In lower case; the first choice if absent.
   absl::StatusOr<std::string> Choice(const std::string& name,
                                      const std::vector<std::string>& choices) const;

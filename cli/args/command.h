@@ -29,6 +29,9 @@ struct Flag {
   std::string variable;
 };
 
+// The flag for a key or an option: "Opening_Plies" gives "opening-plies".
+std::string FlagName(std::string_view key);
+
 using Flags = std::vector<Flag>;
 
 inline Flags operator+(Flags a, const Flags& b) {

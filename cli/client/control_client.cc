@@ -1,65 +1,24 @@
 #include "cli/client/control_client.h"
 
-#include <condition_variable>
 #include <thread>
 
 #include "base/files.h"
 #include "cli/client/interrupt.h"
 #include "leitai/v1/control.grpc.pb.h"
-#include "proto/wire/channel.h"
+#include "proto/wire/call.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
 namespace {
 
 constexpr Duration kConnectPatience = 3s;
-constexpr Duration kReplyPatience = 120s;
 
-// One call, which is cancelled on Ctrl-C or when a reply is overdue.
-class Call {
- public:
-  explicit Call(const std::string& token)
-      : guard_([this](const std::stop_token& stop) { Guard(stop); }) {
-    AddToken(token, context_);
-  }
-
-  grpc::ClientContext* context() { return &context_; }
-
-  // Only the time within `step` counts against the coordinator.
-  template <typename Step>
-  auto Await(Step step) {
-    ticks_left_ = kReplyPatience / kTick;
-    auto result = step();
-    ticks_left_ = INT64_MAX;
-    return result;
-  }
-
-  absl::Status Conclude(const grpc::Status& status) const {
-    if (status.ok()) return absl::OkStatus();
-    if (Interrupted()) return absl::CancelledError("interrupted");
-    if (status.error_code() == grpc::CANCELLED) return absl::UnavailableError("it does not answer");
-    return FromGrpc(status);
-  }
-
- private:
-  static constexpr Duration kTick = 20ms;
-
-  // Ticks, unlike the clock, stand still while we are suspended.
-  void Guard(const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any never;
-    while (!never.wait_for(lock, stop, kTick, [&] { return stop.stop_requested(); })) {
-      if ((Interrupted() && !began_interrupted_) || --ticks_left_ < 0) context_.TryCancel();
-    }
-  }
-
-  grpc::ClientContext context_;
-  // A call made to clear up after Ctrl-C must not be cancelled by it.
-  const bool began_interrupted_ = Interrupted();
-  std::atomic<int64_t> ticks_left_ = INT64_MAX;
-  std::jthread guard_;
-};
+template <typename Request>
+Request About(uint64_t job) {
+  Request request;
+  request.set_id(job);
+  return request;
+}
 
 class GrpcControlClient final : public ControlClient {
  public:
@@ -68,7 +27,7 @@ class GrpcControlClient final : public ControlClient {
 
   absl::StatusOr<v1::Job> Submit(const Submission& submission) override {
     RETURN_IF_ERROR(Reach());
-    Call call(token_);
+    Call call(token_, &Interrupted());
     v1::SubmitJobResponse response;
     const auto writer = stub_->SubmitJob(call.context(), &response);
     v1::SubmitJobRequest part;
@@ -99,15 +58,49 @@ class GrpcControlClient final : public ControlClient {
     return jobs;
   }
 
-  absl::StatusOr<v1::Job> Get(uint64_t id) override { return Ask(&Stub::GetJob, id); }
-  absl::StatusOr<v1::Job> Resume(uint64_t id) override { return Ask(&Stub::ResumeJob, id); }
-  absl::StatusOr<v1::Job> Cancel(uint64_t id) override { return Ask(&Stub::CancelJob, id); }
+  absl::StatusOr<v1::Job> Get(uint64_t id) override {
+    return Ask(&Stub::GetJob, About<v1::GetJobRequest>(id));
+  }
+  absl::StatusOr<v1::Job> Resume(uint64_t id) override {
+    return Ask(&Stub::ResumeJob, About<v1::ResumeJobRequest>(id));
+  }
+  absl::StatusOr<v1::Job> Cancel(uint64_t id) override {
+    return Ask(&Stub::CancelJob, About<v1::CancelJobRequest>(id));
+  }
+
+  absl::StatusOr<v1::Job> Extend(const v1::ExtendJobRequest& request) override {
+    return Ask(&Stub::ExtendJob, request);
+  }
+
+  absl::Status Upload(const std::string& sha256, const std::filesystem::path& path) override {
+    RETURN_IF_ERROR(Reach());
+    Call question(token_, &Interrupted());
+    v1::FindMissingFilesRequest wanted;
+    wanted.add_sha256(sha256);
+    v1::FindMissingFilesResponse missing;
+    RETURN_IF_ERROR(Explain(question.Conclude(question.Await(
+        [&] { return stub_->FindMissingFiles(question.context(), wanted, &missing); }))));
+    if (missing.sha256().empty()) return absl::OkStatus();
+
+    Call call(token_, &Interrupted());
+    v1::UploadFileResponse response;
+    const auto writer = stub_->UploadFile(call.context(), &response);
+    v1::UploadFileRequest piece;
+    piece.set_sha256(sha256);
+    const auto send = [&](std::string_view chunk) {
+      piece.mutable_content()->assign(chunk);
+      return call.Await([&] { return writer->Write(piece); }) ? absl::OkStatus()
+                                                              : absl::CancelledError();
+    };
+    // If the file cannot be read to its end, the coordinator finds its hash wrong.
+    if (send("").ok()) ReadChunks(path, send).IgnoreError();
+    writer->WritesDone();
+    return At(path.string(), Explain(call.Conclude(call.Await([&] { return writer->Finish(); }))));
+  }
 
   absl::Status Watch(uint64_t id,
                      const std::function<absl::Status(const v1::Job&)>& visit) override {
-    v1::WatchJobRequest request;
-    request.set_id(id);
-    return Stream(&Stub::WatchJob, request,
+    return Stream(&Stub::WatchJob, About<v1::WatchJobRequest>(id),
                   [&](const auto& response) { return visit(response.job()); });
   }
 
@@ -152,11 +145,9 @@ class GrpcControlClient final : public ControlClient {
   template <typename Request, typename Response>
   absl::StatusOr<v1::Job> Ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                            Response*),
-                              uint64_t id) {
+                              const Request& request) {
     RETURN_IF_ERROR(Reach());
-    Call call(token_);
-    Request request;
-    request.set_id(id);
+    Call call(token_, &Interrupted());
     Response response;
     RETURN_IF_ERROR(Explain(call.Conclude(
         call.Await([&] { return (*stub_.*method)(call.context(), request, &response); }))));
@@ -168,15 +159,9 @@ class GrpcControlClient final : public ControlClient {
                           grpc::ClientContext*, const Request&),
                       const Request& request, Visitor visit) {
     RETURN_IF_ERROR(Reach());
-    Call call(token_);
-    const auto reader = call.Await([&] { return (*stub_.*method)(call.context(), request); });
-    absl::Status status;
-    for (Response response; status.ok() && call.Await([&] { return reader->Read(&response); });) {
-      status = Interrupted() ? absl::CancelledError("interrupted") : visit(response);
-    }
-    if (!status.ok()) call.context()->TryCancel();
-    const absl::Status ending = call.Conclude(reader->Finish());
-    return status.ok() ? Explain(ending) : status;
+    Call call(token_, &Interrupted());
+    return Explain(
+        call.ReadStream([&] { return (*stub_.*method)(call.context(), request); }, visit));
   }
 
   const std::string address_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -23,6 +24,10 @@ class ControlClient {
   virtual absl::StatusOr<v1::Job> Get(uint64_t id) = 0;
   virtual absl::StatusOr<v1::Job> Resume(uint64_t id) = 0;
   virtual absl::StatusOr<v1::Job> Cancel(uint64_t id) = 0;
+  virtual absl::StatusOr<v1::Job> Extend(const v1::ExtendJobRequest& request) = 0;
+
+  // Sends a file, unless the coordinator has it.
+  virtual absl::Status Upload(const std::string& sha256, const std::filesystem::path& path) = 0;
 
   // These two go on until the stream ends or `visit` fails, and fail with Cancelled on Ctrl-C.
   virtual absl::Status Watch(uint64_t id,

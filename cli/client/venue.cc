@@ -27,13 +27,11 @@ Flags VenueFlags() {
 
 std::filesystem::path DataFolderOf(const Arguments& arguments) {
   if (const auto given = arguments.Path("data")) return ResolvePath(given->string());
-  const std::string xdg = EnvironmentValue("XDG_DATA_HOME");
-  const std::string home = EnvironmentValue("HOME").empty() ? "." : "~";
-  return ResolvePath(xdg.starts_with('/') ? xdg : home + "/.local/share") / "leitai";
+  return UserFolder("XDG_DATA_HOME", ".local/share");
 }
 
 absl::StatusOr<std::string> ReadAddress(const Arguments& arguments, const std::string& flag) {
-  const std::string address = arguments.Text(flag, kDefaultAddress);
+  std::string address = arguments.Text(flag, kDefaultAddress);
   if (address.starts_with("unix-abstract:")) return address;
   const size_t colon = address.rfind(':');
   if (colon == 0 || colon == std::string::npos || address.find('/') != std::string::npos ||
@@ -98,9 +96,9 @@ Venue::~Venue() { workers_.Stop(); }
 
 void Venue::StartWorkers(int games, int threads,
                          const std::optional<std::filesystem::path>& log_folder) {
-  std::vector<std::string> arguments = {"--coordinator",    server_->private_address(),
-                                        "--token-file",     folder_ / kWorkerTokenFile,
-                                        "--allow-programs", "--quiet"};
+  std::vector<std::string> arguments = {
+      "--coordinator", server_->private_address(), "--token-file",     folder_ / kWorkerTokenFile,
+      "--cache",       folder_ / "cache",          "--allow-programs", "--quiet"};
   if (log_folder)
     arguments.insert(arguments.end(), {"--log-engines", ResolvePath(log_folder->string())});
   workers_.Start(std::move(arguments), games, threads);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/lone_engine.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
 #include "cli/output/table.h"
@@ -21,17 +22,16 @@ struct Analysis {
 };
 
 absl::StatusOr<Analysis> AskProgram(const JobSetup& setup, const Position& position,
-                                    const Arguments& arguments) {
+                                    const Surroundings& surroundings) {
   const EngineSetup& engine = setup.engines.front();
   if (position.LegalMoves().empty()) return Analysis{};
-  const Surroundings surroundings{.log_folder = arguments.Path(kLogEnginesFlag.name).value_or("")};
   ASSIGN_OR_RETURN(const Acquaintance found, ProbeProgram(setup, engine, surroundings));
   for (const std::string& warning : found.identity.warnings) {
     PrintNotice(fmt::format("warning: {} {}", engine.spec.name(), warning));
   }
   const std::unique_ptr<Player> player =
       MakeProgramPlayer(setup, engine, found.profile, surroundings);
-  RETURN_IF_ERROR(player->NewGame(position, setup.spec.seed()));
+  RETURN_IF_ERROR(player->NewGame(position, engine.limits, setup.spec.seed()));
   ASSIGN_OR_RETURN(const Reply reply, player->Think({.position = position,
                                                      .limits = engine.limits,
                                                      .allowance = Allowance(setup, engine.limits) +
@@ -106,13 +106,14 @@ absl::StatusOr<ExitStatus> Analyze(const Arguments& given) {
   if (static_only) arguments.Add("depth", {"1", "--depth"});
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, ReadPosition(*game, arguments));
-  ASSIGN_OR_RETURN(JobSetup setup, ReadLoneEngine(*game, arguments));
+  LoneEngineHost host(arguments);
+  ASSIGN_OR_RETURN(JobSetup setup, ReadLoneEngine(*game, arguments, host.parcels()));
   EngineSetup& engine = setup.engines.front();
   if (static_only && engine.is_program()) return BadInput("--depth 0 is for built-in engines");
   if (static_only) engine.limits = {.depth = 0};
   if (!engine.limits.any()) engine.limits.move_time = kUsualAnalysisTime;
   ASSIGN_OR_RETURN(const Analysis analysis, engine.is_program()
-                                                ? AskProgram(setup, *position, arguments)
+                                                ? AskProgram(setup, *position, host.surroundings())
                                                 : AskBuiltin(setup, *position));
   return PrintResult(arguments, AnalysisJson(analysis, *position),
                      AnalysisText(analysis, *position));

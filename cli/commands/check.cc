@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/lone_engine.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
 #include "engine/registry.h"
@@ -13,7 +14,7 @@ namespace leitai {
 namespace {
 
 // The program under each game that its arguments fit.
-absl::StatusOr<std::vector<JobSetup>> PossibleSetups(const Arguments& arguments) {
+absl::StatusOr<std::vector<JobSetup>> PossibleSetups(const Arguments& arguments, Parcels& parcels) {
   std::vector<JobSetup> setups;
   absl::Status failure;
   for (const GameType* type : GameTypes()) {
@@ -21,7 +22,8 @@ absl::StatusOr<std::vector<JobSetup>> PossibleSetups(const Arguments& arguments)
     Arguments chosen = arguments;
     if (!arguments.Has("game")) chosen.Add("game", {type->name});
     const auto game = ReadGame(chosen);
-    absl::StatusOr<JobSetup> setup = game.ok() ? ReadLoneEngine(**game, chosen) : game.status();
+    absl::StatusOr<JobSetup> setup =
+        game.ok() ? ReadLoneEngine(**game, chosen, parcels) : game.status();
     failure.Update(setup.status());
     if (!setup.ok()) continue;
     if (!setup->engines[0].is_program())
@@ -59,8 +61,9 @@ absl::StatusOr<ExitStatus> PrintFindings(const Arguments& arguments,
 }
 
 absl::StatusOr<ExitStatus> CheckEngine(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const std::vector<JobSetup> setups, PossibleSetups(arguments));
-  const Surroundings surroundings{.log_folder = arguments.Path(kLogEnginesFlag.name).value_or("")};
+  LoneEngineHost host(arguments);
+  ASSIGN_OR_RETURN(const std::vector<JobSetup> setups, PossibleSetups(arguments, host.parcels()));
+  const Surroundings& surroundings = host.surroundings();
   std::vector<Finding> failures;
   // A program is often silent at another game's protocols, so each game first gets a short try.
   for (const bool brief : {true, false}) {

@@ -54,7 +54,9 @@ Flags RunningFlags() {
 
 absl::StatusOr<ExitStatus> PrintJob(const Arguments& arguments, const v1::Job& job,
                                     ExitStatus status) {
-  return PrintResult(arguments, JobJson(job), JobText(job), status);
+  const bool as_csv = arguments.Has(kCsvFlag.name);
+  return PrintResult(arguments, JobJson(job),
+                     as_csv ? SpeedCsv(job.speed()) : JobDocument(job).Text(), status);
 }
 
 absl::StatusOr<ExitStatus> StartAndFollow(
@@ -76,7 +78,10 @@ absl::StatusOr<ExitStatus> StartAndFollow(
   }
   if (venue->is_local() && job.state() == v1::JOB_STATE_RUNNING) {
     ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
-    const int64_t games = concurrency.value_or(std::max(1, UsableCores() / setup.threads()));
+    // Nothing may run beside a speed sample.
+    const int64_t games = job.spec().has_speed()
+                              ? 1
+                              : concurrency.value_or(std::max(1, UsableCores() / setup.threads()));
     const auto left = static_cast<int64_t>(job.planned_units() - job.units());
     venue->StartWorkers(static_cast<int>(std::min(games, left)), setup.threads(), log_folder);
   }
@@ -87,6 +92,7 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
                                   bool runs_here) {
   DeferInterrupt();
   Progress progress;
+  const bool followed = job.state() == v1::JOB_STATE_RUNNING;
   const absl::Status watched = WatchToEnd(venue, job, progress);
   progress.Clear();
   venue.workers().Stop();
@@ -100,7 +106,8 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
         venue.CommandFor("watch", job.id()), venue.CommandFor("cancel", job.id())));
     return kExitInterrupted;
   }
-  if (job.report_case() == v1::Job::REPORT_NOT_SET) {
+  // Only a watch that has ended gives the report.
+  if (job.state() == v1::JOB_STATE_RUNNING || !followed) {
     ASSIGN_OR_RETURN(job, venue.control().Get(job.id()));
   }
   const bool interrupted = job.state() == v1::JOB_STATE_RUNNING;
@@ -108,10 +115,14 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
 
   // The report repeats warnings and the error, so they go to standard error too only if it is not
   // there to be read.
-  const bool report_is_seen = isatty(STDOUT_FILENO) != 0 && !arguments.Has(kJsonFlag.name);
+  const bool report_is_seen =
+      isatty(STDOUT_FILENO) != 0 && !arguments.Has(kJsonFlag.name) && !arguments.Has(kCsvFlag.name);
   if (!report_is_seen) progress.ShowWarnings(job);
   RETURN_IF_ERROR(PrintJob(arguments, job).status());
-  if (job.state() == v1::JOB_STATE_FINISHED) return kExitDone;
+  if (job.state() == v1::JOB_STATE_FINISHED) {
+    if (job.verdict() == v1::VERDICT_FAILED) return kExitTestFailed;
+    return job.verdict() == v1::VERDICT_INCONCLUSIVE ? kExitInconclusive : kExitDone;
+  }
   if (!report_is_seen && !job.error().empty()) PrintNotice("error: " + job.error());
   PrintNotice(fmt::format("job {} is {}; to resume it:\n  {}", job.id(), StateName(job.state()),
                           venue.CommandFor("resume", job.id())));

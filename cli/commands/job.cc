@@ -5,9 +5,13 @@
 #include "cli/client/interrupt.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/follow.h"
+#include "cli/job/job_flags.h"
 #include "cli/output/export.h"
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
+#include "cli/output/junit.h"
+#include "cli/output/reproduce.h"
+#include "proto/wire/pins.h"
 
 namespace leitai {
 namespace {
@@ -65,9 +69,56 @@ absl::StatusOr<ExitStatus> WatchJob(const Arguments& arguments, Venue& venue, ui
   return Follow(arguments, venue, std::move(job), false);
 }
 
+// The coordinator has a copy of each pinned file. But a user who has changed one expects the games
+// to be with that, so the job does not go on.
+absl::Status CheckUnchanged(ControlClient& control, uint64_t id, bool even_if_finished) {
+  ASSIGN_OR_RETURN(const v1::Job job, control.Get(id));
+  if (job.state() == v1::JOB_STATE_FINISHED && !even_if_finished) return absl::OkStatus();
+  for (const v1::Engine& engine : job.spec().engines()) {
+    for (const v1::PinnedFile* file : PinnedFiles(engine.program())) {
+      if (absl::Status status = CheckFile(*file); absl::IsFailedPrecondition(status)) return status;
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<ExitStatus> ResumeJob(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
-  return StartAndFollow(arguments, [&](ControlClient& control) { return control.Resume(id); });
+  return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
+    RETURN_IF_ERROR(CheckUnchanged(control, id, false));
+    return control.Resume(id);
+  });
+}
+
+absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
+  if (!arguments.Has("games")) return BadInput("say how many games to add, with --games");
+  std::vector<std::string> warnings;
+  ASSIGN_OR_RETURN(const uint64_t pairs, ReadPairs(arguments, "games", 0, warnings));
+  for (const std::string& warning : warnings) PrintNotice("warning: " + warning);
+  v1::ExtendJobRequest request;
+  request.set_id(id);
+  request.set_pairs(pairs);
+  request.set_reuse_openings(arguments.Has("reuse-openings"));
+  return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
+    RETURN_IF_ERROR(CheckUnchanged(control, id, true));
+    return control.Extend(request);
+  });
+}
+
+absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  ASSIGN_OR_RETURN(const std::string format,
+                   arguments.Choice("format", {"markdown", "junit", "csv"}));
+  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
+  if (format == "csv" && !job.has_speed())
+    return BadInput("only a speed job's report is a table; `job export` writes games as CSV");
+  Document document = JobDocument(job);
+  document.Add("To reproduce it:");
+  document.AddVerbatim(ReproducingCommand(job.spec()));
+  RETURN_IF_ERROR(Print(format == "markdown" ? document.Markdown()
+                        : format == "junit"  ? JunitText(job, document.Text())
+                                             : SpeedCsv(job.speed())));
+  return kExitDone;
 }
 
 absl::StatusOr<ExitStatus> CancelJob(const Arguments& arguments, Venue& venue, uint64_t id) {
@@ -119,43 +170,60 @@ Command JobCommand() {
       {"notation", "iccs|wxf|chinese", "how PGN writes Xiangqi moves (iccs)"},
       {"output", "FILE", "where to write, or a folder for psq (standard output)"},
       {"all", "", "also the games that are stored but not counted"}};
-  return {.name = "job",
-          .summary = "List, show, resume or export jobs",
-          .subcommands = {{.name = "list",
-                           .summary = "List the jobs",
-                           .example = "leitai job list",
-                           .flags = usual,
-                           .run = ListJobs},
-                          {.name = "show",
-                           .summary = "Print a job's report as it stands",
-                           .example = "leitai job show 1 --json",
-                           .operands = kAnyJob,
-                           .flags = usual,
-                           .run = AtVenue(ShowJob)},
-                          {.name = "watch",
-                           .summary = "Follow a running job, then print its report",
-                           .example = "leitai job watch 1",
-                           .operands = kAnyJob,
-                           .flags = usual,
-                           .run = AtVenue(WatchJob)},
-                          {.name = "resume",
-                           .summary = "Play on a job that was interrupted, failed or cancelled",
-                           .example = "leitai job resume 1",
-                           .operands = kNamedJob,
-                           .flags = RunningFlags(),
-                           .run = ResumeJob},
-                          {.name = "cancel",
-                           .summary = "Stop a job, and keep its games",
-                           .example = "leitai job cancel 1",
-                           .operands = kNamedJob,
-                           .flags = usual,
-                           .run = AtVenue(CancelJob)},
-                          {.name = "export",
-                           .summary = "Write a job's games, in order",
-                           .example = "leitai job export 1 --output games.pgn",
-                           .operands = kAnyJob,
-                           .flags = exporting + VenueFlags(),
-                           .run = AtVenue(ExportJob)}}};
+  return {
+      .name = "job",
+      .summary = "List, show, resume, extend or export jobs",
+      .subcommands = {
+          {.name = "list",
+           .summary = "List the jobs",
+           .example = "leitai job list",
+           .flags = usual,
+           .run = ListJobs},
+          {.name = "show",
+           .summary = "Print a job's report as it stands",
+           .example = "leitai job show 1 --json",
+           .operands = kAnyJob,
+           .flags = usual,
+           .run = AtVenue(ShowJob)},
+          {.name = "watch",
+           .summary = "Follow a running job, then print its report",
+           .example = "leitai job watch 1",
+           .operands = kAnyJob,
+           .flags = usual,
+           .run = AtVenue(WatchJob)},
+          {.name = "resume",
+           .summary = "Play on a job that was interrupted, failed or cancelled",
+           .example = "leitai job resume 1",
+           .operands = kNamedJob,
+           .flags = RunningFlags(),
+           .run = ResumeJob},
+          {.name = "extend",
+           .summary = "Add games to a tournament, or to a test that was inconclusive",
+           .example = "leitai job extend 1 --games 1000",
+           .operands = kNamedJob,
+           .flags = Flags{{"games", "N", "games to add for each pairing"},
+                          {"reuse-openings", "", "let a test go on past the end of its book"}} +
+                    RunningFlags(),
+           .run = ExtendJob},
+          {.name = "report",
+           .summary = "Print a job's report for a pull request or a CI system",
+           .example = "leitai job report 1 --format junit",
+           .operands = kAnyJob,
+           .flags = Flags{{"format", "markdown|junit|csv", "the form of the report (markdown)"}} +
+                    VenueFlags(),
+           .run = AtVenue(ReportJob)},
+          {.name = "cancel",
+           .summary = "Stop a job, and keep its games",
+           .example = "leitai job cancel 1",
+           .operands = kNamedJob,
+           .flags = usual,
+           .run = AtVenue(CancelJob)},
+          {.name = "export",
+           .summary = "Write a job's games, in order",
+           .example = "leitai job export 1 --output games.pgn",
+           .operands = kAnyJob,
+           .flags = exporting + VenueFlags(),
+           .run = AtVenue(ExportJob)}}};
 }
 
 }  // namespace leitai

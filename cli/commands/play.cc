@@ -4,6 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/follow.h"
 #include "cli/job/job_file.h"
+#include "proto/wire/pins.h"
 
 namespace leitai {
 namespace {
@@ -13,19 +14,29 @@ const Flag kPrintJobFlag = {"print-job", "", "print this as a job file, and play
 // `file` is the job file that the arguments came from, if any.
 absl::StatusOr<ExitStatus> Play(const JobKind& kind, const Arguments& arguments,
                                 const std::string& file = "") {
-  const absl::StatusOr<Submission> submission = ReadSubmission(kind, arguments);
+  Parcels parcels;
+  const absl::StatusOr<Submission> submission = ReadSubmission(kind, arguments, parcels);
   if (!submission.ok()) {
     // What is wrong with the job as a whole has no line of its own.
     const bool placed = MessageOf(submission.status()).starts_with(file);
     return At(placed ? "" : file, submission.status());
+  }
+  if (arguments.Has(kCsvFlag.name) &&
+      (!submission->spec.has_speed() || arguments.Has(kJsonFlag.name))) {
+    return BadInput(
+        "--csv is for speed jobs, in place of --json; `job export` writes games as CSV");
   }
   if (arguments.Has(kPrintJobFlag.name)) {
     ASSIGN_OR_RETURN(const std::string text, JobFileText(kind, arguments));
     RETURN_IF_ERROR(Print(text));
     return kExitDone;
   }
-  return StartAndFollow(arguments,
-                        [&](ControlClient& control) { return control.Submit(*submission); });
+  return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
+    for (const std::string& hash : TravellingFiles(submission->spec)) {
+      RETURN_IF_ERROR(control.Upload(hash, parcels.PathOf(hash)));
+    }
+    return control.Submit(*submission);
+  });
 }
 
 bool HasFlag(const Flags& flags, const Flag& flag) {
@@ -58,7 +69,7 @@ absl::StatusOr<ExitStatus> RunJobFile(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> PlayCommands() {
-  const Flags how = RunningFlags() + Flags{kPrintJobFlag};
+  const Flags how = RunningFlags() + Flags{kCsvFlag, kPrintJobFlag};
   std::vector<Command> commands;
   for (const JobKind& kind : JobKinds()) {
     Command& command = commands.emplace_back(kind.command);

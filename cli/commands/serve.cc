@@ -8,11 +8,13 @@
 
 #include "base/log.h"
 #include "base/machine.h"
+#include "base/text.h"
 #include "cli/client/interrupt.h"
 #include "cli/client/venue.h"
 #include "cli/commands/commands.h"
 #include "proto/wire/tokens.h"
 #include "worker/agent/agent.h"
+#include "worker/agent/program_cache.h"
 
 namespace leitai {
 namespace {
@@ -55,7 +57,7 @@ absl::StatusOr<ExitStatus> ServeWorker(const Arguments& arguments) {
   ASSIGN_OR_RETURN(options.coordinator, ReadAddress(arguments, "coordinator"));
   ASSIGN_OR_RETURN(options.token, FindToken(arguments, options.coordinator, kWorkerTokenFile));
   ASSIGN_OR_RETURN(options.allow_programs, arguments.Switch("allow-programs"));
-  ASSIGN_OR_RETURN(const auto slots, arguments.Int("slots", 1, 4096));
+  ASSIGN_OR_RETURN(const auto slots, arguments.Int("slots", 1, kMostSlots));
   options.slots = static_cast<int>(slots.value_or(UsableCores()));
   ASSIGN_OR_RETURN(const auto machine_slots,
                    arguments.Int("machine-slots", options.slots, INT32_MAX));
@@ -63,6 +65,12 @@ absl::StatusOr<ExitStatus> ServeWorker(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto first_slot,
                    arguments.Int("first-slot", 0, options.machine_slots - 1));
   options.first_slot = static_cast<int>(first_slot.value_or(0));
+  options.cache_folder = ResolvePath(
+      arguments.Path("cache").value_or(UserFolder("XDG_CACHE_HOME", ".cache")).string());
+  ASSIGN_OR_RETURN(options.cache_bytes,
+                   arguments.Has("cache-size")
+                       ? At("--cache-size", ParseSize(arguments.Text("cache-size")))
+                       : kUsualCacheBytes);
   if (arguments.Has("quiet")) SetLogLevel(LogLevel::kError);
   // A local worker is started as /proc/self/exe, and would be listed as "exe".
   prctl(PR_SET_NAME, "leitai");
@@ -96,6 +104,11 @@ Command WorkerCommand() {
                          {"machine-slots", "N",
                           "the slots of all workers on this machine, if there are several"},
                          {"first-slot", "N", "how many of those come before this worker's (0)"},
+                         {.name = "cache",
+                          .value = "DIR",
+                          .help = "where to keep programs, by default ~/.cache/leitai",
+                          .variable = "LEITAI_CACHE"},
+                         {"cache-size", "SIZE", "how much to keep there (10GB)"},
                          {"allow-programs", "", "run the programs that jobs name, and so any code"},
                          {"name", "TEXT", "what records call this worker (host and process)"},
                          kLogEnginesFlag,

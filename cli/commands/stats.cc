@@ -1,12 +1,17 @@
 // Statistics of games that were played elsewhere.
+#include <algorithm>
+#include <cmath>
+
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/job/game_flags.h"
+#include "cli/job/sprt_flags.h"
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
 #include "cli/output/table.h"
 #include "coordinator/jobs/imported_games.h"
 #include "coordinator/jobs/pair_report.h"
+#include "coordinator/jobs/sprt.h"
 
 namespace leitai {
 namespace {
@@ -25,19 +30,57 @@ absl::StatusOr<Pentanomial> ParsePentanomial(std::string_view text) {
   return counts;
 }
 
-absl::StatusOr<ExitStatus> RateCounts(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Pentanomial counts,
-                   At("--pentanomial", ParsePentanomial(arguments.Text("pentanomial"))));
-  const v1::EloEstimate estimate = ToWire(EstimateElo(counts));
-  Json json = {{"pairs", PairCount(counts)}, {"pentanomial", counts}};
-  AddEstimateJson(&estimate, json);
+bool AsksForTest(const Arguments& arguments) {
+  return std::ranges::any_of(HypothesisFlags(),
+                             [&](const Flag& flag) { return arguments.Has(flag.name); });
+}
+
+// Adds the test's figures, if one was asked for. With no counts they are only its expected lengths.
+absl::Status AddTest(const Arguments& arguments, const Pentanomial& counts, Json& json,
+                     std::string& text) {
   json["llr"] = nullptr;
-  std::string text =
-      fmt::format("Pairs  {}\nElo    {} (95%)\n", PairCount(counts), EloText(estimate));
-  text += estimate.all_pairs_alike()
-              ? "Every pair had the same score, which is not enough data for more than a bound.\n"
-              : fmt::format("nElo   {} ±{:.1f}\nLOS    {}\n", SignedNumber(estimate.nelo()),
-                            estimate.nelo_error(), Percent(estimate.los()));
+  if (!AsksForTest(arguments)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const v1::Sprt sprt, ReadHypotheses(arguments));
+  const SprtTerms terms = TermsOf(sprt);
+  v1::SprtReport report;
+  report.set_llr(LogLikelihoodRatio(counts, terms));
+  report.set_lower_bound(terms.lower_bound());
+  report.set_upper_bound(terms.upper_bound());
+  report.set_pairs(PairCount(counts));
+  AddSprtJson(sprt, report, json);
+  text += (report.pairs() > 0 ? LlrText(sprt, report) : HypothesesText(sprt)) + "\n";
+  const double deviation = PairDeviation(counts);
+  const auto games = [&](const char* key, double elo) {
+    const auto expected = static_cast<int64_t>(std::ceil(2 * ExpectedPairs(terms, elo, deviation)));
+    json["expected_games"][key] = expected;
+    return fmt::format("{} at {:g}", expected, elo);
+  };
+  const std::vector<std::string> lengths = {games("at_elo0", terms.elo0),
+                                            games("midway", (terms.elo0 + terms.elo1) / 2),
+                                            games("at_elo1", terms.elo1)};
+  text +=
+      fmt::format("Mean games in such a test, by the true difference: {}\n", Join(lengths, ", "));
+  if (!terms.normalized)
+    text += fmt::format("That takes a pair's score to have a deviation of {:.3g}.\n", deviation);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ExitStatus> RateCounts(const Arguments& arguments) {
+  Pentanomial counts{};
+  std::string text;
+  std::optional<v1::EloEstimate> estimate;
+  if (arguments.Has("pentanomial")) {
+    ASSIGN_OR_RETURN(counts, At("--pentanomial", ParsePentanomial(arguments.Text("pentanomial"))));
+    estimate = ToWire(EstimateElo(counts));
+    text = fmt::format("Pairs  {}\nElo    {} (95%)\n", PairCount(counts), EloText(*estimate));
+    text += estimate->all_pairs_alike()
+                ? "Every pair had the same score, which is not enough data for more than a bound.\n"
+                : fmt::format("nElo   {} ±{:.1f}\nLOS    {}\n", SignedNumber(estimate->nelo()),
+                              estimate->nelo_error(), Percent(estimate->los()));
+  }
+  Json json = {{"pairs", PairCount(counts)}, {"pentanomial", counts}};
+  AddEstimateJson(estimate ? &*estimate : nullptr, json);
+  RETURN_IF_ERROR(AddTest(arguments, counts, json, text));
   return PrintResult(arguments, json, text);
 }
 
@@ -54,15 +97,24 @@ absl::StatusOr<ExitStatus> RateFiles(const Arguments& arguments) {
   Json json = {{"games", games.count()}};
   // Two engines have one Elo difference, as counts of pairs do.
   AddEstimateJson(report.pairings_size() == 1 ? &report.pairings(0).estimate() : nullptr, json);
-  json["llr"] = nullptr;
   AddTournamentJson(report, json);
-  return PrintResult(arguments, json,
-                     Count(games.count(), "game") + "\n\n" + TournamentText(report, ""), warnings);
+  Document document;
+  document.Add(Count(games.count(), "game"));
+  AddTournament(report, "", document);
+  std::string text = document.Text();
+  Pentanomial counts{};
+  std::ranges::copy(report.pairings(0).pentanomial(), counts.begin());
+  if (AsksForTest(arguments) && report.pairings_size() > 1)
+    return BadInput("a test is of two engines, and the files have more");
+  RETURN_IF_ERROR(AddTest(arguments, counts, json, text));
+  return PrintResult(arguments, json, text, warnings);
 }
 
 absl::StatusOr<ExitStatus> Rate(const Arguments& arguments) {
-  if (arguments.Has("files") == arguments.Has("pentanomial")) {
-    return BadInput("give either --pentanomial or record files");
+  const bool has_counts = arguments.Has("pentanomial");
+  if (arguments.Has("files") ? has_counts : !has_counts && !AsksForTest(arguments)) {
+    return BadInput(
+        "give --pentanomial or record files; or only a test's bounds, to learn its length");
   }
   return arguments.Has("files") ? RateFiles(arguments) : RateCounts(arguments);
 }
@@ -72,11 +124,11 @@ absl::StatusOr<ExitStatus> Rate(const Arguments& arguments) {
 Command StatsCommand() {
   return {
       .name = "stats",
-      .summary = "Rate counts of pairs, or the games in record files",
+      .summary = "Rate counts of pairs or record files, or estimate a test's length",
       .example = "leitai stats --pentanomial 3,20,51,24,2",
       .operands = Flag{"files", "FILE", "PGN, SGF or .psq files", true},
       .flags = Flags{{"pentanomial", "A,B,C,D,E", "the pairs that scored 0, 1/2, 1, 1 1/2 and 2"}} +
-               GameFlags() + Flags{kJsonFlag},
+               HypothesisFlags() + GameFlags() + Flags{kJsonFlag},
       .run = Rate};
 }
 

@@ -1,16 +1,14 @@
 #include "cli/job/engine_spec.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/files.h"
-#include "base/sha256.h"
 #include "base/text.h"
 #include "cli/job/engine_names.h"
+#include "cli/job/git_source.h"
+#include "cli/job/program_spec.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/setup.h"
-#include "worker/players/protocol.h"
 
 namespace leitai {
 namespace {
@@ -28,6 +26,7 @@ bool IsFile(const fs::path& path) {
 absl::StatusOr<std::string> LocateSource(const GameType& game, const EngineText& engine,
                                          const fs::path& folder) {
   const std::string& source = engine.source;
+  if (!engine.Find("git").empty()) return source;
   const std::string dir = engine.Find("dir");
   const bool bare = source.find('/') == std::string::npos;
   const absl::StatusOr<const EngineType*> builtin = game.FindEngine(source);
@@ -35,10 +34,8 @@ absl::StatusOr<std::string> LocateSource(const GameType& game, const EngineText&
   if (!dir.empty() && IsFile(ResolvePath(source, dir))) return ResolvePath(source, dir).string();
   if (!bare) return ResolvePath(source, folder).string();
   // Debian keeps engines in /usr/games, which is not on root's PATH.
-  const std::string search_path = EnvironmentValue("PATH") + ":/usr/games";
-  for (const std::string_view entry : Words(search_path, ":")) {
-    if (const fs::path path = ResolvePath(entry) / source; IsFile(path)) return path.string();
-  }
+  if (const fs::path found = FindOnPath(source, "/usr/games"); !found.empty())
+    return found.string();
   if (builtin.ok()) return (*builtin)->name;
   if (IsFile(folder / source)) return BadInput("to run the file {0}, write ./{0}", source);
   return builtin.status();
@@ -52,7 +49,8 @@ absl::StatusOr<std::vector<EngineText>> ExpandGiven(const Given& given,
   for (const std::string& text : texts) {
     ASSIGN_OR_RETURN(engines.emplace_back(), ParseEngineText(text));
     for (auto& [key, value] : engines.back().pairs) {
-      if (key == "dir" || key == "file" || key.starts_with("file.") || value.starts_with("~/")) {
+      if ((key == "git" && !IsGitUrl(value)) || key == "dir" || key == "file" ||
+          key.starts_with("file.") || value.starts_with("~/")) {
         value = ResolvePath(value, given.folder);
       }
     }
@@ -62,14 +60,14 @@ absl::StatusOr<std::vector<EngineText>> ExpandGiven(const Given& given,
 
 // The engine's own pairs win.
 EngineText WithCommonPairs(EngineText engine, const EngineText& common) {
-  for (auto pair = common.pairs.rbegin(); pair != common.pairs.rend(); ++pair) {
+  std::vector<EnginePair> taken = common.pairs;
+  std::erase_if(taken, [&](const EnginePair& pair) {
     const auto same_key = [&](const EnginePair& own) {
-      return EqualsIgnoreCase(own.key, pair->key);
+      return EqualsIgnoreCase(own.key, pair.key);
     };
-    if (IsListKey(pair->key) || std::ranges::none_of(engine.pairs, same_key)) {
-      engine.pairs.insert(engine.pairs.begin(), *pair);
-    }
-  }
+    return !IsListKey(pair.key) && std::ranges::any_of(engine.pairs, same_key);
+  });
+  engine.pairs.insert(engine.pairs.begin(), taken.begin(), taken.end());
   return engine;
 }
 
@@ -97,65 +95,6 @@ absl::Status SetLimit(std::string_view key, std::string_view value, v1::Limits& 
   return absl::OkStatus();
 }
 
-absl::Status Pin(const std::string& path, v1::PinnedFile& file) {
-  std::error_code ignored;
-  if (fs::exists(path, ignored) && !IsFile(path)) return BadInput("{} is not a file", path);
-  file.set_path(path);
-  ASSIGN_OR_RETURN(*file.mutable_sha256(), Sha256OfFile(path));
-  return absl::OkStatus();
-}
-
-// "256MB" or "2G". Engines' own options count in megabytes, and so does a bare number.
-absl::StatusOr<uint64_t> ParseMemory(std::string_view text) {
-  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-  const std::string unit = Lower(Trim(text.substr(digits)));
-  const std::optional<int64_t> number = ToInt(text.substr(0, digits));
-  const bool giga = unit == "g" || unit == "gb" || unit == "gib";
-  if (number < 1 || number > 1'000'000 ||
-      !(giga || unit.empty() || unit == "m" || unit == "mb" || unit == "mib")) {
-    return BadInput("{} is not a size such as 256MB or 2GB", Quoted(text));
-  }
-  return *number * kMebibyte * (giga ? 1024 : 1);
-}
-
-absl::Status SetProgramKey(const std::string& key, const std::string& value, v1::Program& program) {
-  if (key == "proto") {
-    program.set_protocol(Lower(value));
-  } else if (key == "arg") {
-    program.add_arguments(value);
-  } else if (key == "dir") {
-    std::error_code ignored;
-    if (!fs::is_directory(value, ignored)) return BadInput("{} is not a folder", value);
-    program.set_folder(value);
-  } else if (key == "env") {
-    if (value.find('=') == std::string::npos) return BadInput("write env=NAME=VALUE");
-    program.add_environment(value);
-  } else if (key == "threads") {
-    ASSIGN_OR_RETURN(const int64_t threads, ParseInt(value, 1, kMostThreads));
-    program.set_threads(threads);
-  } else if (key == "memory") {
-    ASSIGN_OR_RETURN(const uint64_t bytes, ParseMemory(value));
-    program.set_memory_bytes(bytes);
-  } else if (key == "restart") {
-    ASSIGN_OR_RETURN(const bool restart, ParseSwitch(value));
-    program.set_restart(restart);
-  } else if (key == "ranks") {
-    program.mutable_dialect()->set_ranks(value == "0" ? "0-9" : value == "1" ? "1-10" : value);
-  } else if (key == "letters") {
-    program.mutable_dialect()->set_letters(Lower(value));
-  } else if (key == "time_unit") {
-    program.mutable_dialect()->set_time_unit(Lower(value));
-  } else if (key == "file" || key.starts_with("file.")) {
-    v1::PinnedFile& file = *program.add_files();
-    if (key != "file") file.set_option(key.substr(key.find('.') + 1));
-    return Pin(value, file);
-  } else {
-    return BadInput("this Leitai has no such key; write option.{} for a setting of the engine",
-                    key);
-  }
-  return absl::OkStatus();
-}
-
 absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
   const auto& [key, value] = pair;
   if (key == "name") return absl::OkStatus();
@@ -163,7 +102,7 @@ absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
     return SetLimit(key, value, *engine.mutable_limits());
   }
   if (IsRunnerKey(key)) {
-    if (engine.has_program()) return SetProgramKey(key, value, *engine.mutable_program());
+    if (engine.has_program()) return absl::OkStatus();
     // A built-in engine has one thread and starts afresh anyway, so --each may say that of all.
     if (key == "restart" || (key == "threads" && value == "1")) return absl::OkStatus();
     return BadInput("this is for programs, and {} is built in", engine.builtin().name());
@@ -174,18 +113,17 @@ absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
   return absl::OkStatus();
 }
 
-absl::Status FillEngine(const GameType& game, const EngineText& text, v1::Engine& engine) {
-  if (text.source.starts_with('/')) {
-    RETURN_IF_ERROR(Pin(text.source, *engine.mutable_program()->mutable_file()));
-    if (access(text.source.c_str(), X_OK) != 0)
-      return BadInput("{} is not executable", text.source);
+absl::Status FillEngine(const GameType& game, const EngineText& text, Parcels& parcels,
+                        v1::Engine& engine) {
+  if (text.source.starts_with('/') || !text.Find("git").empty()) {
+    ASSIGN_OR_RETURN(*engine.mutable_program(),
+                     At(engine.name(), ReadProgram(game, text, parcels)));
   } else {
     engine.mutable_builtin()->set_name(text.source);
   }
   for (const EnginePair& pair : text.pairs) {
     RETURN_IF_ERROR(At(fmt::format("{}: {}", engine.name(), pair.key), SetKey(pair, engine)));
   }
-  RETURN_IF_ERROR(At(engine.name(), CandidateProtocols(game, engine.program()).status()));
   return ReadEngine(game, engine).status();
 }
 
@@ -196,10 +134,7 @@ Flags LimitFlags() {
           {"nodes", "N", "search this many nodes for each move"},
           {"movetime", "TIME", "the time for each move, such as 100ms; with --tc, a cap"},
           {"tc", "TC", "a clock, in seconds: 10+0.1, or 40/60 for moves in a period"},
-          {.name = "each",
-           .value = "KEY=VALUE",
-           .help = "a pair for every engine",
-           .repeatable = true}};
+          kEachFlag};
 }
 
 absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& game,
@@ -228,7 +163,8 @@ absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& ga
 }
 
 absl::StatusOr<std::vector<v1::Engine>> ReadEngineSpecs(const GameType& game,
-                                                        const Arguments& arguments) {
+                                                        const Arguments& arguments,
+                                                        Parcels& parcels) {
   v1::Limits common;
   for (const char* key : kLimitKeys) {
     if (const Given* given = arguments.Find(key)) {
@@ -243,13 +179,15 @@ absl::StatusOr<std::vector<v1::Engine>> ReadEngineSpecs(const GameType& game,
   for (size_t i = 0; i < engines.size(); ++i) {
     engines[i].set_name(names[i]);
     *engines[i].mutable_limits() = common;
-    RETURN_IF_ERROR(At(written[i].place, FillEngine(game, texts[i], engines[i])));
+    RETURN_IF_ERROR(At(written[i].place, FillEngine(game, texts[i], parcels, engines[i])));
   }
   return engines;
 }
 
-absl::StatusOr<JobSetup> ReadLoneEngine(const Game& game, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const std::vector<v1::Engine> engines, ReadEngineSpecs(game.type(), arguments));
+absl::StatusOr<JobSetup> ReadLoneEngine(const Game& game, const Arguments& arguments,
+                                        Parcels& parcels) {
+  ASSIGN_OR_RETURN(const std::vector<v1::Engine> engines,
+                   ReadEngineSpecs(game.type(), arguments, parcels));
   if (engines.size() != 1) return BadInput("name one engine");
   ASSIGN_OR_RETURN(const auto seed, arguments.Int("seed", 0, INT64_MAX));
   ASSIGN_OR_RETURN(const auto startup_timeout, arguments.Time("startup-timeout"));

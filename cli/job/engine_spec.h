@@ -5,6 +5,7 @@
 
 #include "cli/args/command.h"
 #include "cli/job/engine_text.h"
+#include "cli/job/parcels.h"
 #include "proto/wire/setup.h"
 
 namespace leitai {
@@ -14,6 +15,8 @@ inline const Flag kEngineOperands = {
     .value = "ENGINE",
     .help = "a built-in engine or a program, then ,key=value pairs; {a,b} makes a sweep",
     .repeatable = true};
+
+inline const Flag kEachFlag = {"each", "KEY=VALUE", "a pair for every engine", true};
 
 // --depth, --nodes, --movetime, --tc and --each.
 Flags LimitFlags();
@@ -27,11 +30,13 @@ struct WrittenEngine {
 absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& game,
                                                               const Arguments& arguments);
 
-// Names and checks the engines, gives them the common limits, and pins their files.
+// Names and checks the engines, gives them the common limits, and pins and packs their files.
 absl::StatusOr<std::vector<v1::Engine>> ReadEngineSpecs(const GameType& game,
-                                                        const Arguments& arguments);
+                                                        const Arguments& arguments,
+                                                        Parcels& parcels);
 
 // For a command that runs one engine outside any job.
-absl::StatusOr<JobSetup> ReadLoneEngine(const Game& game, const Arguments& arguments);
+absl::StatusOr<JobSetup> ReadLoneEngine(const Game& game, const Arguments& arguments,
+                                        Parcels& parcels);
 
 }  // namespace leitai

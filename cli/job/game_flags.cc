@@ -8,11 +8,6 @@
 namespace leitai {
 namespace {
 
-std::string FlagName(std::string name) {
-  std::ranges::replace(name, '_', '-');
-  return name;
-}
-
 const GameType& InferGame(const Arguments& arguments) {
   const auto hints = [&](const GameType* type) {
     return std::ranges::count_if(

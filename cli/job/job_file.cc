@@ -15,13 +15,6 @@ namespace {
 // The parser recurses on dotted keys without a limit of its own.
 constexpr ptrdiff_t kMostDotsInALine = 500;
 
-// "Opening_Plies" is the flag "opening-plies".
-std::string FlagOfKey(std::string_view key) {
-  std::string name = Lower(key);
-  std::ranges::replace(name, '_', '-');
-  return name;
-}
-
 std::string KeyOfFlag(std::string name) {
   std::ranges::replace(name, '-', '_');
   return name;
@@ -96,12 +89,12 @@ class JobFileReader {
 
   absl::StatusOr<JobFile> Read(const toml::table& table) {
     for (const auto& [key, node] : Entries(table)) {
-      if (FlagOfKey(key) == "kind") RETURN_IF_ERROR(At(PlaceOf(key, *node), ReadKind(*node)));
+      if (FlagName(key) == "kind") RETURN_IF_ERROR(At(PlaceOf(key, *node), ReadKind(*node)));
     }
     const Flags flags = file_.kind->command.flags + Flags{kEngineOperands, kConcurrencyFlag};
     for (const auto& [key, node] : Entries(table)) {
-      if (FlagOfKey(key) == "kind") continue;
-      const auto flag = std::ranges::find(flags, FlagOfKey(key), &Flag::name);
+      if (FlagName(key) == "kind") continue;
+      const auto flag = std::ranges::find(flags, FlagName(key), &Flag::name);
       if (flag == flags.end()) {
         std::vector<std::string> known = {"kind"};
         for (const Flag& other : flags) known.push_back(KeyOfFlag(other.name));

@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
-#include "coordinator/jobs/tournament.h"
+#include "cli/job/speed_flags.h"
+#include "cli/job/sprt_flags.h"
+#include "coordinator/jobs/pair_plan.h"
 #include "engine/game/adjudication.h"
 #include "engine/game/openings.h"
 #include "proto/wire/convert.h"
@@ -27,15 +29,9 @@ Flags RefereeFlags() {
           {"draw-score", "N", "draw a game once both engines score this near to 0"},
           {"draw-moves", "N", "... for this many moves each (8)"},
           {"draw-after", "N", "... and not before this move (30)"},
+          {"scale-clock", "", "stretch times by how much slower than a reference each worker is"},
           {"margin", "TIME", "how far past its time an engine may go (100ms)"},
-          {"move-timeout", "TIME", "when a program with no time limit counts as hung (60s)"},
-          {"startup-timeout", "TIME", "how long a program may take to get ready (10s)"}};
-}
-
-Flags CommonJobFlags() {
-  return GameFlags() + LimitFlags() +
-         Flags{{"seed", "N", "what every random choice follows from (drawn and printed)"},
-               {"name", "TEXT", "a label for the job"}};
+          {"move-timeout", "TIME", "when a program with no time limit counts as hung (60s)"}};
 }
 
 absl::Status NeedsFlag(const Arguments& arguments, const std::string& name,
@@ -71,6 +67,8 @@ absl::Status ReadTiming(const Arguments& arguments, v1::Timing& timing) {
   ASSIGN_OR_RETURN(const auto margin, arguments.Time("margin"));
   ASSIGN_OR_RETURN(const auto move_timeout, arguments.Time("move-timeout"));
   ASSIGN_OR_RETURN(const auto startup_timeout, arguments.Time("startup-timeout"));
+  ASSIGN_OR_RETURN(const bool scale_clock, arguments.Switch("scale-clock"));
+  timing.set_scale_clock(scale_clock);
   if (margin) *timing.mutable_margin() = ToWire(*margin);
   if (move_timeout) *timing.mutable_move_timeout() = ToWire(*move_timeout);
   if (startup_timeout) *timing.mutable_startup_timeout() = ToWire(*startup_timeout);
@@ -96,28 +94,9 @@ absl::Status ReadOpenings(const Game& game, const Arguments& arguments, Submissi
     openings.mutable_generated()->set_plies(plies.value_or(0));
     return absl::OkStatus();
   }
-  const std::filesystem::path path = *arguments.Path("openings");
-  ASSIGN_OR_RETURN(Book book, ReadPlayableBook(game, path, plies));
-  v1::Book& spec = *openings.mutable_book();
-  spec.set_name(Printable(path.filename().string()));
-  spec.set_sequential(order == "sequential");
-  spec.set_symmetries(symmetries);
-  if (plies) spec.set_cut_to_plies(*plies);
-  std::ranges::move(BookWarnings(book, spec.name()), std::back_inserter(submission.warnings));
-  submission.book = std::move(book.openings);
-  return absl::OkStatus();
-}
-
-// Games are played in pairs.
-absl::StatusOr<uint64_t> ReadPairs(const Arguments& arguments, const std::string& flag,
-                                   int64_t usual, Submission& submission) {
-  ASSIGN_OR_RETURN(const auto given, arguments.Int(flag, 1, 2 * kMostPairs));
-  const int64_t games = given.value_or(usual);
-  if (games % 2 != 0) {
-    submission.warnings.push_back(
-        fmt::format("games are played in pairs, so {} is rounded up to {}", games, games + 1));
-  }
-  return (games + 1) / 2;
+  openings.mutable_book()->set_sequential(order == "sequential");
+  openings.mutable_book()->set_symmetries(symmetries);
+  return ReadBookInto(game, *arguments.Path("openings"), plies, submission);
 }
 
 JobKind TournamentKind() {
@@ -131,22 +110,61 @@ JobKind TournamentKind() {
                   .flags = Flags{{"games", "N", "games for each pairing (100)"},
                                  {"gauntlet", "", "only the first engine meets the others"},
                                  {"anchor", "NAME", "the engine that is rated 0 (the mean is)"}} +
-                           CommonJobFlags() + OpeningFlags() + RefereeFlags()},
-      .read = [](const Arguments& arguments, Submission& submission) -> absl::Status {
-        ASSIGN_OR_RETURN(const uint64_t pairs, ReadPairs(arguments, "games", 100, submission));
+                           MatchFlags()},
+      .read = [](const Game& game, const Arguments& arguments,
+                 Submission& submission) -> absl::Status {
+        ASSIGN_OR_RETURN(const uint64_t pairs,
+                         ReadPairs(arguments, "games", 100, submission.warnings));
         ASSIGN_OR_RETURN(const bool gauntlet, arguments.Switch("gauntlet"));
         v1::Tournament& tournament = *submission.spec.mutable_tournament();
         tournament.set_pairs(pairs);
         tournament.set_gauntlet(gauntlet);
         tournament.set_anchor(arguments.Text("anchor"));
-        return absl::OkStatus();
+        return ReadMatchFlags(game, arguments, submission);
       }};
 }
 
 }  // namespace
 
+Flags CommonJobFlags() {
+  return GameFlags() +
+         Flags{{"seed", "N", "what every random choice follows from (drawn and printed)"},
+               {"name", "TEXT", "a label for the job"},
+               {"startup-timeout", "TIME", "how long a program may take to get ready (10s)"}};
+}
+
+Flags MatchFlags() { return LimitFlags() + CommonJobFlags() + OpeningFlags() + RefereeFlags(); }
+
+absl::Status ReadMatchFlags(const Game& game, const Arguments& arguments, Submission& submission) {
+  RETURN_IF_ERROR(ReadAdjudication(arguments, *submission.spec.mutable_adjudication()));
+  return ReadOpenings(game, arguments, submission);
+}
+
+absl::StatusOr<uint64_t> ReadPairs(const Arguments& arguments, const std::string& flag,
+                                   int64_t usual, std::vector<std::string>& warnings) {
+  ASSIGN_OR_RETURN(const auto given, arguments.Int(flag, 1, 2 * kMostPairs));
+  const int64_t games = given.value_or(usual);
+  if (games % 2 != 0) {
+    warnings.push_back(
+        fmt::format("games are played in pairs, so {} is rounded up to {}", games, games + 1));
+  }
+  return (games + 1) / 2;
+}
+
+absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
+                          std::optional<int> plies, Submission& submission) {
+  ASSIGN_OR_RETURN(Book book, ReadPlayableBook(game, path, plies));
+  v1::Book& spec = *submission.spec.mutable_openings()->mutable_book();
+  spec.set_name(Printable(path.filename().string()));
+  spec.set_path(Printable(ResolvePath(path.string()).string()));
+  if (plies) spec.set_cut_to_plies(*plies);
+  std::ranges::move(BookWarnings(book, spec.name()), std::back_inserter(submission.warnings));
+  submission.book = std::move(book.openings);
+  return absl::OkStatus();
+}
+
 const std::vector<JobKind>& JobKinds() {
-  static const std::vector<JobKind> kKinds = {TournamentKind()};
+  static const std::vector<JobKind> kKinds = {TournamentKind(), SprtKind(), SpeedKind()};
   return kKinds;
 }
 
@@ -174,7 +192,8 @@ std::vector<std::string> BookWarnings(const Book& book, std::string_view name) {
   return warnings;
 }
 
-absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments) {
+absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments,
+                                          Parcels& parcels) {
   Submission submission;
   v1::JobSpec& spec = submission.spec;
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
@@ -184,12 +203,12 @@ absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& 
   if (seed) spec.set_seed(*seed);
   if (!arguments.Has(kEngineOperands.name))
     return BadInput("name the engines; `leitai engines` lists ours");
-  ASSIGN_OR_RETURN(const std::vector<v1::Engine> engines, ReadEngineSpecs(game->type(), arguments));
+  ASSIGN_OR_RETURN(const std::vector<v1::Engine> engines,
+                   ReadEngineSpecs(game->type(), arguments, parcels));
   spec.mutable_engines()->Assign(engines.begin(), engines.end());
-  RETURN_IF_ERROR(kind.read(arguments, submission));
-  RETURN_IF_ERROR(ReadAdjudication(arguments, *spec.mutable_adjudication()));
+  submission.warnings = parcels.warnings();
+  RETURN_IF_ERROR(kind.read(*game, arguments, submission));
   RETURN_IF_ERROR(ReadTiming(arguments, *spec.mutable_timing()));
-  RETURN_IF_ERROR(ReadOpenings(*game, arguments, submission));
   // On a copy: it is the coordinator's build that the job pins.
   Submission trial = submission;
   RETURN_IF_ERROR(CompleteSubmission(trial));

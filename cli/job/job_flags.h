@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/args/command.h"
+#include "cli/job/parcels.h"
 #include "coordinator/core/submission.h"
 #include "engine/formats/book.h"
 
@@ -14,13 +15,27 @@ struct JobKind {
   // Its `flags` and `operands` are also the keys of its job files. It has no `run`.
   Command command;
   // Sets the kind's own part of the job.
-  std::function<absl::Status(const Arguments&, Submission&)> read;
+  std::function<absl::Status(const Game&, const Arguments&, Submission&)> read;
 };
 
 const std::vector<JobKind>& JobKinds();
 
 // Reads the engines and the book, and makes every check that the coordinator will make.
-absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments);
+absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments,
+                                          Parcels& parcels);
+
+// For the kinds to share.
+
+// The game, the seed and the name.
+Flags CommonJobFlags();
+// Those, with limits, openings and the referee's flags.
+Flags MatchFlags();
+absl::Status ReadMatchFlags(const Game& game, const Arguments& arguments, Submission& submission);
+// A flag's number of games, rounded up to pairs.
+absl::StatusOr<uint64_t> ReadPairs(const Arguments& arguments, const std::string& flag,
+                                   int64_t usual, std::vector<std::string>& warnings);
+absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
+                          std::optional<int> plies, Submission& submission);
 
 // As ReadBook, but a book with nothing to play is an error.
 absl::StatusOr<Book> ReadPlayableBook(const Game& game, const std::filesystem::path& path,

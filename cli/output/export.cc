@@ -23,7 +23,11 @@ Record RecordOf(const JobSetup& setup, const v1::GameRecord& game) {
   for (const Side side : kSides) {
     const EngineSetup& engine = setup.engines.at(side == kFirst ? game.first() : game.second());
     record.players[side] = engine.spec.name();
-    if (engine.limits.clock) record.time_controls[side] = engine.limits.clock->control().Text();
+    if (engine.limits.clock)
+      record.time_controls[side] =
+          Scaled(engine.limits, game.has_clock_scale() ? game.clock_scale() : 1)
+              .clock->control()
+              .Text();
   }
   int played = -static_cast<int>(game.opening_plies());
   for (const std::string_view text : Words(game.moves())) {
@@ -67,6 +71,7 @@ Json GameJson(const JobSetup& setup, const v1::StoredUnit& unit, const v1::GameR
   json["detail"] = OrNull(std::string_view(game.detail()));
   json["exchange"] = OrNull(std::string_view(game.exchange()));
   json["stderr"] = OrNull(std::string_view(game.errors()));
+  json["clock_scale"] = OrNull(game.has_clock_scale(), game.clock_scale());
   json["repeat"] = unit.repeat();
   json["counted"] = unit.counted();
   json["worker"] = unit.worker();
@@ -84,6 +89,8 @@ std::vector<std::string> ExportFormats() {
 
 absl::StatusOr<std::unique_ptr<Exporter>> Exporter::Open(const v1::Job& job,
                                                          ExportOptions options) {
+  if (job.spec().has_speed())
+    return BadInput("a speed job has no games; `job report --format csv` gives its table");
   ASSIGN_OR_RETURN(JobSetup setup, ReadSpec(job.spec()));
   std::unique_ptr<Exporter> exporter(new Exporter(std::move(setup), options));
   exporter->event_ =

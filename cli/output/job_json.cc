@@ -56,6 +56,7 @@ Json EngineJson(const v1::Engine& engine) {
           {"signature", OrNull(std::string_view(engine.builtin().signature()))},
           {"program", OrNull(std::string_view(engine.program().file().path()))},
           {"sha256", OrNull(std::string_view(engine.program().file().sha256()))},
+          {"commit", OrNull(std::string_view(engine.program().bundle().commit()))},
           {"depth", OrNull(limits.depth() > 0, limits.depth())},
           {"nodes", OrNull(limits.nodes() > 0, limits.nodes())},
           {"movetime", OrNull(limits.has_move_time(), Seconds(FromWire(limits.move_time())))},
@@ -63,7 +64,50 @@ Json EngineJson(const v1::Engine& engine) {
           {"settings", settings}};
 }
 
+void AddSpeedJson(const v1::SpeedReport& report, Json& json) {
+  json["depths"] = Json::array();
+  for (const v1::DepthSpeed& row : report.depths()) {
+    json["depths"].push_back({{"engine", row.engine()},
+                              {"cpu", row.cpu()},
+                              {"depth", row.depth()},
+                              {"samples", row.samples()},
+                              {"cut_off", row.cut_off()},
+                              {"nodes", OrNull(row.has_nodes(), row.nodes())},
+                              {"seconds", OrNull(row.has_seconds(), row.seconds())},
+                              {"nps", OrNull(row.has_nps(), row.nps())},
+                              {"branching", OrNull(row.has_branching(), row.branching())},
+                              {"ratio", OrNull(row.has_ratio(), row.ratio())},
+                              {"ratio_error", OrNull(row.has_ratio_error(), row.ratio_error())}});
+  }
+  json["summaries"] = Json::array();
+  for (const v1::EngineSpeed& row : report.engines()) {
+    json["summaries"].push_back(
+        {{"engine", row.engine()},
+         {"cpu", row.cpu()},
+         {"samples", row.samples()},
+         {"budget_depth", OrNull(row.has_budget_depth(), row.budget_depth())},
+         {"depth", OrNull(row.has_depth(), row.depth())},
+         {"ratio", OrNull(row.has_ratio(), row.ratio())},
+         {"ratio_error", OrNull(row.has_ratio_error(), row.ratio_error())},
+         {"nodes_changed", OrNull(row.has_nodes_changed(), row.nodes_changed())},
+         {"verdict", OrNull(std::string_view(VerdictName(row.verdict())))}});
+  }
+}
+
 }  // namespace
+
+void AddSprtJson(const v1::Sprt& sprt, const v1::SprtReport& report, Json& json) {
+  json.update({{"model", ModelName(sprt)},
+               {"elo0", sprt.elo0()},
+               {"elo1", sprt.elo1()},
+               {"alpha", sprt.alpha()},
+               {"beta", sprt.beta()},
+               {"llr", report.llr()},
+               {"lower_bound", report.lower_bound()},
+               {"upper_bound", report.upper_bound()},
+               {"pairs", report.pairs()},
+               {"games_left", OrNull(report.has_games_left(), report.games_left())}});
+}
 
 Json RulesJson(const google::protobuf::Map<std::string, std::string>& rules) {
   Json json = Json::object();
@@ -116,7 +160,12 @@ Json JobJson(const v1::Job& job) {
                {"warnings", std::vector(job.warnings().begin(), job.warnings().end())},
                {"notes", std::vector(job.notes().begin(), job.notes().end())}};
   for (const v1::Engine& engine : spec.engines()) json["engines"].push_back(EngineJson(engine));
+  json["verdict"] = OrNull(std::string_view(VerdictName(job.verdict())));
   if (job.has_tournament()) AddTournamentJson(job.tournament(), json);
+  if (job.has_sprt()) AddSprtJson(spec.sprt(), job.sprt(), json);
+  if (job.sprt().has_match()) AddTournamentJson(job.sprt().match(), json);
+  if (spec.has_speed()) json["samples"] = job.units();
+  if (job.has_speed()) AddSpeedJson(job.speed(), json);
   return json;
 }
 

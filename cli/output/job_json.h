@@ -10,6 +10,7 @@ Json JobJson(const v1::Job& job);
 
 // Each adds its keys to an object.
 void AddTournamentJson(const v1::TournamentReport& report, Json& json);
+void AddSprtJson(const v1::Sprt& sprt, const v1::SprtReport& report, Json& json);
 // `estimate` may be null.
 void AddEstimateJson(const v1::EloEstimate* estimate, Json& json);
 

@@ -38,9 +38,26 @@ std::string ConditionsText(const JobSetup& setup) {
   }
   std::string text = setup.game->Title();
   if (shared.any()) text += "; " + LimitsText(shared);
+  if (setup.spec.timing().scale_clock()) text += ", scaled by each worker's speed";
   if (setup.timed()) text += fmt::format("; margin {}", DurationText(setup.margin));
-  return fmt::format("{}; openings: {}; seed {}\n", text, OpeningsText(setup.spec.openings()),
-                     setup.spec.seed());
+  return fmt::format("{}; {}: {}; seed {}", text, setup.spec.has_speed() ? "positions" : "openings",
+                     OpeningsText(setup.spec.openings()), setup.spec.seed());
+}
+
+std::string SprtText(const v1::Job& job) {
+  const v1::Sprt& sprt = job.spec().sprt();
+  std::string text = LlrText(sprt, job.sprt());
+  if (job.sprt().has_games_left())
+    return text + fmt::format("\nAbout {} left", Count(job.sprt().games_left(), "game"));
+  text += "\nVerdict: " + VerdictName(job.verdict());
+  if (job.verdict() == v1::VERDICT_INCONCLUSIVE) return text + "; `job extend` adds games";
+  const bool passed = job.verdict() == v1::VERDICT_PASSED;
+  return text + fmt::format(
+                    ". {} is accepted: {} is {} {:+g} against {}.\nThe Elo above is biased {}, "
+                    "since the test stopped when it was {}.",
+                    passed ? "H1" : "H0", job.spec().engines(0).name(), passed ? "above" : "below",
+                    passed ? sprt.elo0() : sprt.elo1(), job.spec().engines(1).name(),
+                    passed ? "upward" : "downward", passed ? "high" : "low");
 }
 
 std::string EngineNames(const v1::JobSpec& spec) {
@@ -65,36 +82,73 @@ std::string TimeText(const google::protobuf::Timestamp& time) {
   return google::protobuf::util::TimeUtil::ToString(time);
 }
 
-std::string JobText(const v1::Job& job) {
+std::string VerdictName(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_UNSPECIFIED || !v1::Verdict_IsValid(verdict)) return "";
+  return Lower(v1::Verdict_Name(verdict).substr(std::string_view("VERDICT_").size()));
+}
+
+std::string_view ModelName(const v1::Sprt& sprt) {
+  return sprt.model() == v1::ELO_MODEL_LOGISTIC ? "logistic" : "normalized";
+}
+
+std::string HypothesesText(const v1::Sprt& sprt) {
+  return fmt::format("{} Elo [{:g}, {:g}], alpha {:g}, beta {:g}", ModelName(sprt), sprt.elo0(),
+                     sprt.elo1(), sprt.alpha(), sprt.beta());
+}
+
+std::string LlrText(const v1::Sprt& sprt, const v1::SprtReport& report) {
+  return fmt::format("LLR {:.2f} ({:.2f}, {:.2f}) after {}; {}", report.llr(), report.lower_bound(),
+                     report.upper_bound(), Count(report.pairs(), "pair"), HypothesesText(sprt));
+}
+
+std::string ExtentText(const v1::Job& job) {
+  if (job.spec().has_speed()) return Count(job.units(), "sample");
+  if (job.state() == v1::JOB_STATE_FINISHED || job.spec().has_sprt())
+    return Count(job.games(), "game");
+  return fmt::format("{} of {}", job.games(), Count(job.planned_games(), "game"));
+}
+
+Document JobDocument(const v1::Job& job) {
   const std::string& name = job.spec().name();
-  std::string text =
-      fmt::format("Job {}{}: {}, {}{}\n", job.id(), name.empty() ? "" : " (" + name + ")",
-                  StateName(job.state()),
-                  job.state() == v1::JOB_STATE_FINISHED
-                      ? Count(job.games(), "game")
-                      : fmt::format("{} of {}", job.games(), Count(job.planned_games(), "game")),
-                  job.waiting().empty() ? "" : "; waiting: " + job.waiting());
   const absl::StatusOr<JobSetup> setup = ReadSpec(job.spec());
-  if (setup.ok()) text += ConditionsText(*setup);
-  if (job.has_tournament() && job.games() > 0) {
-    text += "\n" + TournamentText(job.tournament(),
-                                  setup.ok() ? setup->game->type().side_names[kFirst] : "");
+  Document document;
+  document.Add(fmt::format("Job {}{}: {}, {}{}\n{}", job.id(),
+                           name.empty() ? "" : " (" + name + ")", StateName(job.state()),
+                           ExtentText(job),
+                           job.waiting().empty() ? "" : "; waiting: " + job.waiting(),
+                           setup.ok() ? ConditionsText(*setup) : ""));
+  const std::string first_side = setup.ok() ? setup->game->type().side_names[kFirst] : "";
+  if (job.units() > 0) {
+    if (job.has_tournament()) AddTournament(job.tournament(), first_side, document);
+    if (job.sprt().has_match()) AddTournament(job.sprt().match(), first_side, document);
+    if (job.has_speed()) AddSpeed(job.spec(), job.speed(), document);
   }
-  if (!job.notes().empty() || !job.warnings().empty() || !job.error().empty()) text += "\n";
-  for (const std::string& note : job.notes()) text += fmt::format("note: {}\n", note);
-  for (const std::string& warning : job.warnings()) text += fmt::format("warning: {}\n", warning);
-  if (!job.error().empty()) text += fmt::format("error: {}\n", job.error());
-  return PrintableLines(text);
+  std::vector<std::string> remarks;
+  for (const v1::Engine& engine : job.spec().engines()) {
+    const std::string& commit = engine.program().bundle().commit();
+    if (!commit.empty())
+      remarks.push_back(fmt::format("note: {} is commit {}", engine.name(), commit));
+  }
+  for (const std::string& note : job.notes()) remarks.push_back("note: " + note);
+  for (const std::string& warning : job.warnings()) remarks.push_back("warning: " + warning);
+  document.Add(Join(remarks, "\n"));
+  if (!job.error().empty()) document.AddVerbatim("error: " + job.error());
+  if (job.has_sprt()) document.Add(SprtText(job));
+  if (job.has_speed() && job.verdict() != v1::VERDICT_UNSPECIFIED) {
+    document.Add(fmt::format("Verdict: {}, with a limit of {:g}% slower",
+                             VerdictName(job.verdict()), 100 * job.spec().speed().max_slowdown()));
+  }
+  return document;
 }
 
 std::string JobListText(const std::vector<v1::Job>& jobs) {
   if (jobs.empty()) return "There are no jobs.\n";
-  Table table({">Job", "State", "Kind", "Game", ">Games", "Created", "Name or engines"});
+  Table table(
+      {">Job", "State", "Kind", "Game", ">Played", "Verdict", "Created", "Name or engines"});
   for (const v1::Job& job : jobs) {
     const v1::JobSpec& spec = job.spec();
     table.AddRow({std::to_string(job.id()), StateName(job.state()), KindName(spec), spec.game(),
-                  fmt::format("{}/{}", job.games(), job.planned_games()),
-                  TimeText(job.create_time()),
+                  ExtentText(job), VerdictName(job.verdict()), TimeText(job.create_time()),
                   spec.name().empty() ? EngineNames(spec) : spec.name()});
   }
   return table.Text();

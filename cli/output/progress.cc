@@ -6,6 +6,7 @@
 #include <absl/strings/ascii.h>
 
 #include "base/files.h"
+#include "cli/output/job_text.h"
 #include "cli/output/print.h"
 #include "cli/output/table.h"
 
@@ -15,6 +16,10 @@ namespace {
 // The rate is taken over this many changes of the count.
 constexpr size_t kRateSamples = 150;
 constexpr std::string_view kEraseLine = "\r\x1B[K";
+
+uint64_t GamesLeft(const v1::Job& job) {
+  return job.has_sprt() ? job.sprt().games_left() : job.planned_games() - job.games();
+}
 
 int TerminalWidth() {
   winsize size{};
@@ -37,9 +42,10 @@ void Progress::Show(const v1::Job& job) {
   const std::string status = Status(job, now);
   if (live_) {
     const int width = TerminalWidth() - 1;
-    const int room = std::clamp(width - 65, 0, 30);
+    const int room =
+        job.planned_games() == 0 ? 0 : std::clamp(width - (job.has_sprt() ? 90 : 60), 0, 30);
     const auto done =
-        static_cast<int>(room * job.units() / std::max<uint64_t>(job.planned_units(), 1));
+        static_cast<int>(room * job.games() / std::max<uint64_t>(job.games() + GamesLeft(job), 1));
     const std::string bar =
         room == 0 ? "" : fmt::format("[{:#<{}}{:.<{}}] ", "", done, "", room - done);
     WriteAll(STDERR_FILENO, fmt::format("{}{:.{}}", kEraseLine, bar + status, width)).IgnoreError();
@@ -70,14 +76,17 @@ std::string Progress::Status(const v1::Job& job, TimePoint now) {
   if (samples_.empty() || samples_.back().second != job.units())
     samples_.emplace_back(now, job.units());
   if (samples_.size() > kRateSamples) samples_.pop_front();
-  std::string status = fmt::format("{}/{} games", job.games(), job.planned_games());
+  std::string status = ExtentText(job);
+  if (job.has_sprt())
+    status += fmt::format(", LLR {:.2f} {}", job.sprt().llr(), ModelName(job.spec().sprt()));
   const auto [then, units_then] = samples_.front();
-  if (job.units() <= units_then) return status;
-  const double units_a_second = (job.units() - units_then) / Seconds(now - then);
-  const double seconds_left = std::ceil((job.planned_units() - job.units()) / units_a_second);
-  return fmt::format("{}, {} games/s, {} left", status,
-                     ShortNumber(units_a_second * job.games() / job.units()),
-                     DurationText(FromSeconds(std::clamp(seconds_left, 1.0, 1e9))));
+  if (job.units() <= units_then || job.games() == 0) return status;
+  const double rate = (job.units() - units_then) / Seconds(now - then) * job.games() / job.units();
+  const uint64_t games_left = GamesLeft(job);
+  return fmt::format(
+      "{}, {} games/s, {}{} left", status, ShortNumber(rate),
+      job.has_sprt() ? fmt::format("about {} games and ", ShortNumber(games_left)) : "",
+      DurationText(FromSeconds(std::clamp(std::ceil(games_left / rate), 1.0, 1e9))));
 }
 
 }  // namespace leitai

@@ -25,7 +25,7 @@ class Progress {
   void Clear();
 
  private:
-  // "120/300 games, 41.2 games/s, 4 s left".
+  // "120 of 300 games, 41.2 games/s, 4 s left".
   std::string Status(const v1::Job& job, TimePoint now);
 
   const bool live_;

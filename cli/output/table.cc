@@ -34,6 +34,32 @@ std::string Table::Text() const {
   return text;
 }
 
+std::string Table::Markdown() const {
+  std::string text;
+  for (const auto& row : rows_) {
+    for (const std::string& cell : row) text += fmt::format("| {} ", MarkdownText(cell));
+    text += "|\n";
+    if (&row != rows_.data()) continue;
+    for (const bool to_right : to_right_) text += to_right ? "|--:" : "|---";
+    text += "|\n";
+  }
+  return text;
+}
+
+std::string MarkdownText(std::string_view text) {
+  std::string escaped;
+  for (const char c : Printable(text)) {
+    // An entity keeps a renderer that allows HTML from seeing a tag.
+    if (c == '<') {
+      escaped += "&lt;";
+      continue;
+    }
+    if (std::string_view("\\`*_[]>|#&~$@!").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
 std::string ShortNumber(double number) {
   if (number < 999.5) return fmt::format("{:.3g}", number);
   char unit = ' ';

@@ -24,7 +24,7 @@ std::string WinsDrawsLosses(const v1::Score& score) {
   return fmt::format("{}-{}-{}", score.wins(), score.draws(), score.losses());
 }
 
-std::string StandingsText(const v1::TournamentReport& report) {
+void AddStandings(const v1::TournamentReport& report, Document& document) {
   Table table(
       {">#", "Engine", ">Elo", ">95%", ">Games", ">Score", ">Nodes/s", ">Depth", ">Time/move"});
   bool any_bound = false;
@@ -47,13 +47,15 @@ std::string StandingsText(const v1::TournamentReport& report) {
                   row.has_seconds_per_move() ? DurationText(FromSeconds(row.seconds_per_move()))
                                              : kNotReported});
   }
-  return table.Text() +
-         (any_bound ? "A bound has no finite rating: some engines scored all or nothing against "
-                      "the rest.\nIts figure assumes one more, drawn, game in each such pairing.\n"
-                    : "");
+  document.Add(table);
+  if (any_bound) {
+    document.Add(
+        "A bound has no finite rating: some engines scored all or nothing against the rest.\n"
+        "Its figure assumes one more, drawn, game in each such pairing.");
+  }
 }
 
-std::string CrossTableText(const v1::TournamentReport& report) {
+Table CrossTable(const v1::TournamentReport& report) {
   const int engines = report.standings_size();
   std::map<std::string, int> place;
   std::vector<std::string> headings = {">#", "Points against"};
@@ -74,10 +76,10 @@ std::string CrossTableText(const v1::TournamentReport& report) {
   }
   Table table(headings);
   for (auto& row : rows) table.AddRow(std::move(row));
-  return table.Text();
+  return table;
 }
 
-std::string PairingsText(const v1::TournamentReport& report) {
+Table PairingsTable(const v1::TournamentReport& report) {
   Table table({"Engine", "Opponent", ">W-D-L", ">Pairs (0 to 2)", ">Elo", ">LOS"});
   for (const v1::Pairing& pairing : report.pairings()) {
     const v1::EloEstimate& estimate = pairing.estimate();
@@ -87,7 +89,7 @@ std::string PairingsText(const v1::TournamentReport& report) {
          pairing.has_estimate() ? EloText(estimate) : "-",
          pairing.has_estimate() && !estimate.all_pairs_alike() ? Percent(estimate.los()) : "-"});
   }
-  return table.Text();
+  return table;
 }
 
 std::string EndingsText(const v1::TournamentReport& report) {
@@ -101,7 +103,7 @@ std::string EndingsText(const v1::TournamentReport& report) {
   for (const auto& [reason, games] : endings) parts.push_back(fmt::format("{} {}", reason, games));
   uint64_t forfeits = 0;
   for (const v1::Standing& standing : report.standings()) forfeits += standing.forfeits();
-  return fmt::format("Endings: {}; {}\n", Join(parts, ", "),
+  return fmt::format("Endings: {}; {}", Join(parts, ", "),
                      forfeits == 0 ? "none forfeited" : fmt::format("{} forfeited", forfeits));
 }
 
@@ -117,11 +119,14 @@ std::string EloText(const v1::EloEstimate& estimate) {
                      SignedNumber(estimate.elo_max()));
 }
 
-std::string TournamentText(const v1::TournamentReport& report, std::string_view first_side) {
-  return fmt::format("{}\n{}\n{}\n{}First mover{}: {} ({})\n", StandingsText(report),
-                     CrossTableText(report), PairingsText(report), EndingsText(report),
-                     first_side.empty() ? "" : fmt::format(" ({})", first_side),
-                     ShareText(report.first_mover()), WinsDrawsLosses(report.first_mover()));
+void AddTournament(const v1::TournamentReport& report, std::string_view first_side,
+                   Document& document) {
+  AddStandings(report, document);
+  document.Add(CrossTable(report));
+  document.Add(PairingsTable(report));
+  document.Add(fmt::format("{}\nFirst mover{}: {} ({})", EndingsText(report),
+                           first_side.empty() ? "" : fmt::format(" ({})", first_side),
+                           ShareText(report.first_mover()), WinsDrawsLosses(report.first_mover())));
 }
 
 }  // namespace leitai

@@ -45,6 +45,10 @@ absl::Status Coordinator::ResumeUnfinished() {
 
 absl::StatusOr<JobId> Coordinator::Submit(Submission submission) {
   RETURN_IF_ERROR(CompleteSubmission(submission));
+  for (const std::string& hash : TravellingFiles(submission.spec)) {
+    if (!folder_.files().Has(hash))
+      return BadInput("the job's file {} has not been uploaded", hash);
+  }
   return loop_.Call([&]() -> absl::StatusOr<JobId> {
     StoredJob job{.key = SecretNumber(), .standing_owner = standing_, .spec = submission.spec};
     std::optional<FileLock> lock;
@@ -72,11 +76,17 @@ absl::StatusOr<FileLock> Coordinator::Lock(JobId id) const {
                                   id));
 }
 
-absl::Status Coordinator::TakeUp(JobId id) {
+absl::Status Coordinator::TakeUp(JobId id, const v1::ExtendJobRequest* extension) {
   ASSIGN_OR_RETURN(FileLock lock, Lock(id));
   ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store_, id, Ledger::Use::kPlay));
   StoredJob& job = ledger.stored();
-  if (job.state == v1::JOB_STATE_FINISHED) return absl::OkStatus();
+  if (extension != nullptr) {
+    ASSIGN_OR_RETURN(job.spec, ledger.job().Extended(*extension));
+    ASSIGN_OR_RETURN(JobSetup longer, ReadSpec(job.spec));
+    RETURN_IF_ERROR(MakeJob(std::make_shared<const JobSetup>(std::move(longer))).status());
+  } else if (job.state == v1::JOB_STATE_FINISHED) {
+    return absl::OkStatus();
+  }
   RETURN_IF_ERROR(CheckVersions(ledger.setup()));
   RETURN_IF_ERROR(CheckBuiltinEngines(ledger.setup()));
   job.state = v1::JOB_STATE_RUNNING;
@@ -84,7 +94,21 @@ absl::Status Coordinator::TakeUp(JobId id) {
   job.standing_owner = standing_;
   ++job.epoch;
   RETURN_IF_ERROR(ledger.Save(store_));
+  if (extension != nullptr) {
+    ASSIGN_OR_RETURN(ledger, Ledger::Load(store_, id, Ledger::Use::kPlay));
+  }
   return dispatcher_.Start(std::move(ledger), std::move(lock));
+}
+
+absl::Status Coordinator::Extend(const v1::ExtendJobRequest& request) {
+  return loop_.Call([&]() -> absl::Status {
+    if (request.id() == 0) return BadInput("say which job to extend");
+    if (dispatcher_.Describe(request.id(), Detail::kProgress)) {
+      return BadInput("job {} is still running; extend it once it has stopped", request.id());
+    }
+    RETURN_IF_ERROR(store_.FindJob(request.id()).status());
+    return TakeUp(request.id(), &request);
+  });
 }
 
 absl::Status Coordinator::Resume(JobId id) {

@@ -33,6 +33,7 @@ class Coordinator {
   // These fail with kOwnedElsewhere if another process runs the job.
   static constexpr absl::StatusCode kOwnedElsewhere = absl::StatusCode::kAlreadyExists;
   absl::Status Resume(JobId id);
+  absl::Status Extend(const v1::ExtendJobRequest& request);
   absl::Status Cancel(JobId id);
 
   absl::StatusOr<std::vector<JobId>> JobIds() const;
@@ -57,7 +58,7 @@ class Coordinator {
 
   // On the loop's thread.
   absl::StatusOr<FileLock> Lock(JobId id) const;
-  absl::Status TakeUp(JobId id);
+  absl::Status TakeUp(JobId id, const v1::ExtendJobRequest* extension = nullptr);
 
   const DataFolder folder_;
   const std::string address_;

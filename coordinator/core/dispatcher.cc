@@ -14,7 +14,6 @@ namespace {
 constexpr Duration kCommitInterval = 20ms;
 // Between checks for silent workers, saves of the totals, and tries of a store that fails.
 constexpr Duration kRoundInterval = 1s;
-constexpr uint32_t kMostSlots = 4096;
 constexpr size_t kLongestWorkerName = 100;
 constexpr size_t kLongestCause = 8000;
 
@@ -42,7 +41,7 @@ absl::Status Dispatcher::Start(Ledger ledger, FileLock lock) {
                  .prefix = ledger.counted(),
                  .epoch = ledger.stored().epoch,
                  .reproducible = ledger.setup().reproducible(),
-                 .slots = ledger.setup().threads()};
+                 .slots = ledger.setup().slots()};
   ASSIGN_OR_RETURN(terms.complete, store_.UnitsWithResults(ledger.stored().id, terms.prefix));
   scheduler_.AddJob(key, terms);
   LogInfo("job {} is running", ledger.stored().id);
@@ -131,7 +130,7 @@ absl::Status Dispatcher::Greet(WorkerId id, const v1::Hello& hello) {
         "the worker speaks protocol {} and the coordinator {}; run the same Leitai on both",
         hello.protocol_version(), kProtocolVersion));
   }
-  if (hello.name().empty() || hello.slots() < 1 || hello.slots() > kMostSlots) {
+  if (hello.name().empty() || hello.slots() < 1 || std::cmp_greater(hello.slots(), kMostSlots)) {
     return BadInput("a worker needs a name, and from 1 to {} slots", kMostSlots);
   }
   const std::string& name = roster_.Find(id)->name = Printable(hello.name(), kLongestWorkerName);
@@ -208,7 +207,7 @@ void Dispatcher::TakeRelease(WorkerId id, const v1::Release& release) {
   if (job == nullptr) return;
   const bool is_void = !release.void_cause().empty();
   if (is_void) {
-    job->mishap = fmt::format("a pair on worker {} was void and is played again: {}",
+    job->mishap = fmt::format("an attempt on worker {} was void and is played again: {}",
                               roster_.Find(id)->name, CleanCause(release.void_cause()));
     job->ledger.AddNote({true, job->mishap});
   }

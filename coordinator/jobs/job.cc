@@ -1,5 +1,7 @@
 #include "coordinator/jobs/job.h"
 
+#include "coordinator/jobs/speed.h"
+#include "coordinator/jobs/sprt.h"
 #include "coordinator/jobs/tournament.h"
 
 namespace leitai {
@@ -9,6 +11,10 @@ absl::StatusOr<std::unique_ptr<Job>> MakeJob(std::shared_ptr<const JobSetup> set
   switch (setup->spec.kind_case()) {
     case v1::JobSpec::kTournament:
       return MakeTournament(std::move(setup), std::move(book));
+    case v1::JobSpec::kSprt:
+      return MakeSprt(std::move(setup), std::move(book));
+    case v1::JobSpec::kSpeed:
+      return MakeSpeed(std::move(setup), std::move(book));
     case v1::JobSpec::KIND_NOT_SET:
       break;
   }

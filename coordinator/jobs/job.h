@@ -34,12 +34,15 @@ class Job {
   // that the job should go no further.
   virtual absl::Status Count(uint64_t unit, const v1::UnitResult& result, bool repeat) = 0;
 
+  // The spec of this job made longer, or why it cannot be.
+  virtual absl::StatusOr<v1::JobSpec> Extended(const v1::ExtendJobRequest& request) const = 0;
+
   // All that Count has added up.
   virtual std::string SaveTotals() const = 0;
   // Returns false, and changes nothing, if the bytes do not fit this job.
   virtual bool RestoreTotals(const std::string& bytes) = 0;
 
-  // Adds the numbers of games and the warnings to `job`, whose `units` is set.
+  // Adds the numbers of games, the warnings and any verdict to `job`, whose `units` is set.
   virtual void DescribeProgress(v1::Job& job) const = 0;
   virtual void DescribeResults(v1::Job& job) const = 0;
 };

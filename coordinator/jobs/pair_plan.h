@@ -8,6 +8,9 @@
 
 namespace leitai {
 
+// For one pairing.
+inline constexpr uint64_t kMostPairs = 500'000'000;
+
 // Two of a job's engines, by index.
 struct Matchup {
   int engine = 0;

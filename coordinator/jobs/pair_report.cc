@@ -8,14 +8,8 @@ namespace leitai {
 namespace {
 
 void WarnOfOpenings(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
-  const uint64_t rounds = job.planned_units() / plan.matchups().size();
-  if (plan.BookSize() == 1 && rounds > 1) {
+  if (plan.BookSize() == 1 && job.planned_units() > plan.matchups().size()) {
     job.add_warnings("the book has one opening, so the result holds for that position alone");
-  } else if (plan.BookSize() && rounds > *plan.BookSize()) {
-    job.add_warnings(fmt::format(
-        "the book has only {} for {} pairs a pairing, so openings are played again and the "
-        "intervals are clustered by opening",
-        Count(*plan.BookSize(), "opening"), rounds));
   }
   if (const uint64_t repeats = tally.totals().repeats(); repeats > 0) {
     job.add_warnings(fmt::format(

@@ -31,6 +31,11 @@ absl::Status Replay(const JobSetup& job, const Opening& opening, const v1::GameR
     return BadInput("its figures or its logs are out of bounds");
   }
 
+  if (record.has_clock_scale() != job.spec.timing().scale_clock() ||
+      (record.has_clock_scale() && !(record.clock_scale() > 0 && record.clock_scale() < 1000))) {
+    return BadInput("its clock is not scaled as the job says");
+  }
+
   Adjudicator adjudicator(job.adjudication);
   for (int index = 0; index < played; ++index) {
     if (adjudicator.Judge(*position).over()) return BadInput("it goes on after the game is over");

@@ -17,6 +17,24 @@ class Tournament final : public PairJob {
     return plan().setup().spec.tournament().pairs() * plan().matchups().size();
   }
 
+  absl::StatusOr<v1::JobSpec> Extended(const v1::ExtendJobRequest& request) const override {
+    v1::JobSpec spec = plan().setup().spec;
+    spec.mutable_tournament()->set_pairs(spec.tournament().pairs() +
+                                         std::min(request.pairs(), kMostPairs));
+    return spec;
+  }
+
+  void DescribeProgress(v1::Job& job) const override {
+    const uint64_t rounds = plan().setup().spec.tournament().pairs();
+    if (plan().BookSize() > 1 && rounds > plan().BookSize()) {
+      job.add_warnings(fmt::format(
+          "the book has only {} openings for {} pairs a pairing, so openings are played again "
+          "and the intervals are clustered by opening",
+          *plan().BookSize(), rounds));
+    }
+    PairJob::DescribeProgress(job);
+  }
+
   void DescribeResults(v1::Job& job) const override {
     *job.mutable_tournament() = ReportPairs(plan(), tally(), anchor_);
   }

@@ -4,8 +4,6 @@
 
 namespace leitai {
 
-inline constexpr uint64_t kMostPairs = 500'000'000;
-
 // A round robin or a gauntlet of a fixed length.
 absl::StatusOr<std::unique_ptr<Job>> MakeTournament(std::shared_ptr<const JobSetup> setup,
                                                     std::vector<Opening> book);

@@ -175,18 +175,20 @@ bool Scheduler::HasRoom(const Worker& worker, const Job& job, bool ahead) {
 
 bool Scheduler::GrantOne(WorkerId id, Worker& worker, bool ahead) {
   if (worker.isolated) return false;
-  // Of the jobs that have work for it, the one with the smallest share of the fleet.
+  // Of the jobs that have work for it, the one with the smallest share of the fleet. If that needs
+  // more slots than are free, they are left to come free, or it would never have its turn.
   std::optional<Lease> best;
   uint64_t least_share = UINT64_MAX;
   for (const JobKey key : worker.jobs) {
     Job& job = jobs_.at(key);
     const std::optional<uint64_t> unit = LowestOpenUnit(job);
-    if (unit && HasRoom(worker, job, ahead) && job.leased * job.terms.slots < least_share) {
+    if (unit && job.leased * job.terms.slots < least_share) {
       best = Lease{key, *unit};
       least_share = job.leased * job.terms.slots;
     }
   }
-  if (!best || (draining_ == id && worker.load > 0)) return false;
+  if (!best || !HasRoom(worker, jobs_.at(best->job), ahead) || (draining_ == id && worker.load > 0))
+    return false;
   if (draining_ == id) draining_.reset();
   Job& job = jobs_.at(best->job);
   const auto strikes = [&](uint64_t unit) {

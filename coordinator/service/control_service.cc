@@ -69,6 +69,41 @@ class ControlService final : public v1::ControlService::Service {
     });
   }
 
+  grpc::Status ExtendJob(grpc::ServerContext* context, const v1::ExtendJobRequest* request,
+                         v1::ExtendJobResponse* response) override {
+    return Serve(*context, [&]() -> absl::Status {
+      RETURN_IF_ERROR(coordinator_.Extend(*request));
+      return Fill(request->id(), Detail::kProgress, *response);
+    });
+  }
+
+  grpc::Status FindMissingFiles(grpc::ServerContext* context,
+                                const v1::FindMissingFilesRequest* request,
+                                v1::FindMissingFilesResponse* response) override {
+    return Serve(*context, [&] {
+      for (const std::string& hash : request->sha256()) {
+        if (!coordinator_.folder().files().Has(hash)) response->add_sha256(hash);
+      }
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status UploadFile(grpc::ServerContext* context,
+                          grpc::ServerReader<v1::UploadFileRequest>* reader,
+                          v1::UploadFileResponse* /*response*/) override {
+    return Serve(*context, [&]() -> absl::Status {
+      v1::UploadFileRequest piece;
+      if (!reader->Read(&piece)) return BadInput("the upload is empty");
+      return coordinator_.folder().files().Add(std::string(piece.sha256()),
+                                               [&](const ChunkSink& sink) -> absl::Status {
+                                                 do {
+                                                   RETURN_IF_ERROR(sink(piece.content()));
+                                                 } while (reader->Read(&piece));
+                                                 return absl::OkStatus();
+                                               });
+    });
+  }
+
   grpc::Status CancelJob(grpc::ServerContext* context, const v1::CancelJobRequest* request,
                          v1::CancelJobResponse* response) override {
     return Serve(*context, [&]() -> absl::Status {

@@ -76,13 +76,27 @@ class WorkStream final : public WorkReactor, public WorkerLink {
   bool ending_ = false;
 };
 
-class FleetService final : public v1::FleetService::CallbackService {
+// Downloads block, and each has a thread. The streams of work, which are many, have none.
+class FleetService final
+    : public v1::FleetService::WithCallbackMethod_Work<v1::FleetService::Service> {
  public:
   explicit FleetService(Coordinator& coordinator) : coordinator_(coordinator) {}
 
   WorkReactor* Work(grpc::CallbackServerContext* context) override {
     return WorkStream::Open(coordinator_,
                             Authorize(*context, coordinator_.folder(), Role::kWorker));
+  }
+
+  grpc::Status DownloadFile(grpc::ServerContext* context, const v1::DownloadFileRequest* request,
+                            grpc::ServerWriter<v1::DownloadFileResponse>* writer) override {
+    const absl::Status allowed = Authorize(*context, coordinator_.folder(), Role::kWorker);
+    if (!allowed.ok()) return ToGrpc(allowed);
+    v1::DownloadFileResponse piece;
+    return ToGrpc(
+        coordinator_.folder().files().Read(request->sha256(), [&](std::string_view chunk) {
+          piece.mutable_content()->assign(chunk);
+          return writer->Write(piece) ? absl::OkStatus() : absl::CancelledError();
+        }));
   }
 
  private:

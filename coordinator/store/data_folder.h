@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/content_store.h"
 #include "base/file_lock.h"
 #include "coordinator/store/store.h"
 
@@ -19,6 +20,9 @@ class DataFolder {
   const std::filesystem::path& path() const { return path_; }
   const std::string& admin_token() const { return admin_token_; }
   const std::string& worker_token() const { return worker_token_; }
+
+  // The programs and files that jobs name.
+  ContentStore files() const { return ContentStore(path_ / "files"); }
 
   // A connection for one thread.
   absl::StatusOr<Store> Connect() const;

@@ -59,6 +59,17 @@ struct Limits {
   bool any() const { return depth || nodes || timed(); }
 };
 
+// With every time multiplied by `factor`. The clock must be as it is before the first move.
+inline Limits Scaled(Limits limits, double factor) {
+  const auto scale = [&](Duration time) { return FromSeconds(Seconds(time) * factor); };
+  if (limits.move_time) limits.move_time = scale(*limits.move_time);
+  if (limits.clock) {
+    const TimeControl control = limits.clock->control();
+    limits.clock = Clock({scale(control.base), scale(control.increment), control.period_moves});
+  }
+  return limits;
+}
+
 // How the caller follows and interrupts a search. Unlike limits, these never steer it.
 struct Oversight {
   const std::atomic<bool>* stop = nullptr;

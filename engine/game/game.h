@@ -39,6 +39,8 @@ struct GameType {
   int symmetries = 1;
   std::vector<SettingSpec> rules;
   std::vector<EngineType> engines;
+  // One whose play never changes.
+  std::string reference_engine = "classic";
   std::unique_ptr<Game> (*create)(const GameType& type, const Settings& rules) = nullptr;
 };
 

@@ -51,9 +51,23 @@ std::string EngineSignature(const Game& game, const EngineSetup& engine) {
 }
 
 std::vector<const v1::PinnedFile*> PinnedFiles(const v1::Program& program) {
-  std::vector<const v1::PinnedFile*> files = {&program.file()};
+  std::vector<const v1::PinnedFile*> files;
+  if (program.has_file()) files.push_back(&program.file());
   for (const v1::PinnedFile& file : program.files()) files.push_back(&file);
   return files;
+}
+
+std::set<std::string> TravellingFiles(const v1::JobSpec& spec) {
+  std::set<std::string> hashes;
+  for (const v1::Engine& engine : spec.engines()) {
+    const v1::Program& program = engine.program();
+    if (program.has_bundle()) hashes.insert(program.bundle().sha256());
+    for (const v1::PinnedFile* file : PinnedFiles(program)) {
+      if (file != &program.file() || program.bundle().program().empty())
+        hashes.insert(file->sha256());
+    }
+  }
+  return hashes;
 }
 
 absl::Status CheckVersions(const JobSetup& job) {
@@ -86,18 +100,13 @@ absl::Status CheckBuiltinEngines(const JobSetup& job) {
   return absl::OkStatus();
 }
 
-absl::Status CheckFiles(const v1::Program& program) {
-  for (const v1::PinnedFile* file : PinnedFiles(program)) {
-    const absl::StatusOr<std::string> hash = CachedSha256(file->path());
-    if (!hash.ok()) return absl::FailedPreconditionError(hash.status().message());
-    if (*hash != file->sha256()) {
-      return absl::FailedPreconditionError(
-          fmt::format("{} has changed since the job began: its SHA-256 is {:.12}, and the job's is "
-                      "{:.12}",
-                      file->path(), *hash, file->sha256()));
-    }
-  }
-  return absl::OkStatus();
+absl::Status CheckFile(const v1::PinnedFile& file) {
+  const absl::StatusOr<std::string> hash = CachedSha256(file.path());
+  if (!hash.ok()) return absl::NotFoundError(hash.status().message());
+  if (*hash == file.sha256()) return absl::OkStatus();
+  return absl::FailedPreconditionError(fmt::format(
+      "{} has changed since the job began: its SHA-256 is {:.12}, and the job's is {:.12}",
+      file.path(), *hash, file.sha256()));
 }
 
 }  // namespace leitai

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/encoding.h"
+#include "base/files.h"
 #include "base/sha256.h"
 #include "base/text.h"
 #include "engine/game/openings.h"
@@ -15,9 +16,6 @@ namespace leitai {
 namespace {
 
 constexpr size_t kLongestName = 200;
-constexpr Duration kDefaultMargin = 100ms;
-constexpr Duration kDefaultMoveTimeout = 60s;
-constexpr Duration kDefaultStartupTimeout = 10s;
 
 absl::Status CheckRange(std::string_view what, int64_t value, int64_t min, int64_t max) {
   if (value >= min && value <= max) return absl::OkStatus();
@@ -66,10 +64,16 @@ absl::Status CheckProgram(const v1::Engine& engine) {
   const v1::Program& program = engine.program();
   RETURN_IF_ERROR(CheckRange("threads", program.threads(), 0, kMostThreads));
   for (const v1::PinnedFile* file : PinnedFiles(program)) {
-    if (!file->path().starts_with('/') || file->sha256().size() != 64) {
+    if (!file->path().starts_with('/') || !IsSha256(file->sha256())) {
       return BadInput("the file {} needs an absolute path and a SHA-256", Quoted(file->path()));
     }
     RETURN_IF_ERROR(CheckPlainText("the file", file->path() + file->option()));
+  }
+  const v1::Bundle& bundle = program.bundle();
+  if (program.has_bundle() && !IsSha256(bundle.sha256()))
+    return BadInput("its bundle needs a SHA-256");
+  if (bundle.program().empty() ? !program.has_file() : !StaysInside(bundle.program())) {
+    return BadInput("its executable must be a file, or a path inside its folder or repository");
   }
   for (const v1::Setting& setting : engine.settings()) {
     RETURN_IF_ERROR(CheckPlainText("the setting", setting.name() + "=" + setting.value()));
@@ -153,7 +157,7 @@ absl::StatusOr<std::shared_ptr<const Game>> GameOf(const v1::JobSpec& spec) {
 }  // namespace
 
 bool JobSetup::reproducible() const {
-  return !timed() && std::ranges::none_of(engines, &EngineSetup::is_program);
+  return !timed() && !spec.has_speed() && std::ranges::none_of(engines, &EngineSetup::is_program);
 }
 
 bool JobSetup::timed() const {
@@ -218,6 +222,8 @@ absl::StatusOr<JobSetup> ReadSpec(const v1::JobSpec& spec) {
   ASSIGN_OR_RETURN(setup.game, GameOf(spec));
   RETURN_IF_ERROR(ReadEngines(setup));
   RETURN_IF_ERROR(ReadReferee(setup));
+  if (spec.timing().scale_clock() && !setup.timed())
+    return BadInput("--scale-clock needs --tc or --movetime");
   if (spec.openings().has_generated()) {
     RETURN_IF_ERROR(CheckRange("the length of generated openings",
                                spec.openings().generated().plies(), 1, kMaxGeneratedPlies));

@@ -14,8 +14,13 @@ namespace leitai {
 
 inline constexpr int kMostEngines = 64;
 inline constexpr int kMostThreads = 1024;
+inline constexpr int kMostSlots = 4096;
 // Programs may count depth differently, and go beyond the built-in engines' limit.
 inline constexpr int kMaxProgramDepth = 1000;
+
+inline constexpr Duration kDefaultMargin = 100ms;
+inline constexpr Duration kDefaultMoveTimeout = 60s;
+inline constexpr Duration kDefaultStartupTimeout = 10s;
 
 struct EngineSetup {
   bool is_program() const { return spec.has_program(); }
@@ -34,6 +39,8 @@ struct JobSetup {
   bool timed() const;
   // The most threads that any engine uses.
   int threads() const;
+  // Those that a unit takes on a worker. A speed sample takes all that there are.
+  int slots() const { return spec.has_speed() ? kMostSlots : threads(); }
 
   v1::JobSpec spec;
   std::shared_ptr<const Game> game;

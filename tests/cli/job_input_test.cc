@@ -15,10 +15,15 @@ std::vector<std::string> NamesOf(const std::vector<std::string>& texts) {
   return NameEngines(engines);
 }
 
+absl::StatusOr<Submission> SubmissionOf(const JobFile& file) {
+  Parcels parcels;
+  return ReadSubmission(*file.kind, file.arguments, parcels);
+}
+
 absl::StatusOr<Submission> SubmissionOf(std::string_view toml,
                                         const std::string& path = "job.toml") {
   ASSIGN_OR_RETURN(const JobFile file, ParseJobFile(toml, path));
-  return ReadSubmission(*file.kind, file.arguments);
+  return SubmissionOf(file);
 }
 
 std::string Canonical(const Submission& submission) {
@@ -102,7 +107,7 @@ TEST(JobFile, PathsStartFromItsFolderAndAPrintedFileMeansTheSameAnywhere) {
     openings = "book.epd"
     engines = [{ engine = 'bin/e\,1', file.Net = "net.bin", arg = ["-a", "{x,y"] }, "random"])";
   const JobFile file = Must(ParseJobFile(text, scratch.Path("job.toml")));
-  const Submission submission = Must(ReadSubmission(*file.kind, file.arguments));
+  const Submission submission = Must(SubmissionOf(file));
   const v1::Program& program = submission.spec.engines(0).program();
   EXPECT_EQ(program.files(0).path(), scratch.Path("net.bin"));
   EXPECT_THAT(program.arguments(), ElementsAre("-a", "{x,y"));
@@ -137,7 +142,7 @@ TEST(JobFile, IsReadHoweverItWasSaved) {
   for (const char c : std::string("games = 6\r\n\r\nengines = ['runs', 'patterns']"))
     utf16 += {c, '\0'};
   const JobFile file = Must(ReadJobFile(scratch.Write("job.toml", utf16)));
-  EXPECT_EQ(Must(ReadSubmission(*file.kind, file.arguments)).spec.tournament().pairs(), 3);
+  EXPECT_EQ(Must(SubmissionOf(file)).spec.tournament().pairs(), 3);
 }
 
 }  // namespace

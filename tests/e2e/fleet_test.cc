@@ -9,29 +9,11 @@ class Fleet : public EndToEnd {
   static constexpr const char* kJob =
       "tournament 'classic,depth={1,2}' random --games 300 --seed 5";
 
-  // Takes a free port the first time, and then keeps it.
-  void StartCoordinator(const std::string& flags = "") {
-    coordinator_.emplace(Start(fmt::format("coordinator --listen {} {}", address_, flags)));
-    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }))
-        << coordinator_->err();
-    const std::string said = coordinator_->out();
-    address_ = Words(said).back();
-  }
-
-  std::string There() const { return " --coordinator " + address_; }
-
-  Command StartWorker(const std::string& flags = "") const {
-    return Start("worker --slots 1 --token-file data/worker.token " + flags + There());
-  }
-
   void ExpectTheGamesOfOneUndisturbedWorker() {
     EXPECT_EQ(Ask("job watch 1" + There())["games"], 900);
     Run(std::string(kJob) + " --concurrency 1 --data calm");
     EXPECT_EQ(ReproducibleGames("1" + There()), ReproducibleGames("1 --data calm"));
   }
-
-  std::string address_ = "127.0.0.1:0";
-  std::optional<Command> coordinator_;
 };
 
 TEST_F(Fleet, KillingOneOfThreeWorkersChangesNoGame) {

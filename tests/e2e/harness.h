@@ -124,7 +124,24 @@ class EndToEnd : public testing::Test {
     return ShellWord(text + pairs);
   }
 
+  // Takes a free port the first time, and then keeps it.
+  void StartCoordinator(const std::string& flags = "") {
+    coordinator_.emplace(Start(fmt::format("coordinator --listen {} {}", address_, flags)));
+    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }))
+        << coordinator_->err();
+    const std::string said = coordinator_->out();
+    address_ = Words(said).back();
+  }
+
+  std::string There() const { return " --coordinator " + address_; }
+
+  Command StartWorker(const std::string& flags = "") const {
+    return Start("worker --slots 1 --token-file data/worker.token " + flags + There());
+  }
+
   Scratch scratch_;
+  std::string address_ = "127.0.0.1:0";
+  std::optional<Command> coordinator_;
 };
 
 }  // namespace leitai::test

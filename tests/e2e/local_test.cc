@@ -168,8 +168,14 @@ TEST_F(Local, ASmallBookIsPlayedAgainWithWarningsAndItsRepeatsLeftOut) {
 
 TEST_F(Local, EveryExampleRuns) {
   for (const auto& example : std::filesystem::directory_iterator(SourcePath("examples"))) {
-    EXPECT_EQ(Ask("run --games 2 --max-plies 20 " + ShellWord(example.path().string()))["state"],
-              "finished");
+    // Cut short, so that any verdict may come of it.
+    const std::string text = Must(ReadFile(example.path(), kMebibyte));
+    const char* cut = text.find("\"sprt\"") != std::string::npos    ? "--max-games 2"
+                      : text.find("\"speed\"") != std::string::npos ? "--max-samples 1 --depths 2"
+                                                                    : "--games 2 --max-plies 20";
+    Command run = Start(fmt::format("run {} {} --json", ShellWord(example.path().string()), cut));
+    run.Wait();
+    EXPECT_EQ(Json::parse(run.out())["state"], "finished") << example.path() << run.err();
   }
 }
 

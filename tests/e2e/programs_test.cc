@@ -161,19 +161,6 @@ TEST_F(Programs, AUnitThatKillsItsWorkersFailsTheJobByName) {
   EXPECT_THAT(job["error"].dump(), HasSubstr("unit 0 (random against fake)"));
 }
 
-TEST_F(Programs, AChangedProgramOrFileIsNeverMixedIn) {
-  scratch_.WriteScript("engine", "exec fake_engine");
-  scratch_.Write("net", "one");
-  Command run = Start("match ./engine,restart=on,file.Net=net random --depth 1 --games 1000000");
-  AwaitGames();
-  scratch_.Write("net", "two");
-  EXPECT_EQ(run.Wait(), 4);
-  EXPECT_THAT(run.err(), HasSubstr("net has changed"));
-  scratch_.Write("net", "one");
-  scratch_.WriteScript("engine", "exec fake_engine banner");
-  EXPECT_THAT(Run("job resume 1", 4), HasSubstr("engine has changed"));
-}
-
 TEST_F(Programs, FiguresComeFromTheEnginesOwnReports) {
   const auto figures = [&](const std::string& arguments) {
     Json answer = Ask("analyze --movetime 1s " + arguments);

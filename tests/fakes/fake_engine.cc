@@ -25,6 +25,7 @@ class Fake {
 
   void Run() {
     if (Has("pids")) Append(quirks_["pids"], std::to_string(getpid()));
+    if (Has("needs") && !std::ifstream(quirks_["needs"])) std::exit(1);
     if (Has("fork")) ForkDaemon();
     if (Has("slow_start")) Sleep(Number("slow_start"));
     if (Has("banner")) Say("\x1B[1mWelcome\x1B[0m\n\n\x01\xFF 7,7 is a fine move");
@@ -103,6 +104,7 @@ class Fake {
   }
 
   void Go(std::string_view limits) {
+    if (Has("work")) Sleep(Number("work"));
     if (Has("chess")) return Say("bestmove e2e4");
     if (Misbehave()) return;
     if (Due("illegal")) return Say("bestmove " + quirks_["illegal"]);

@@ -1,7 +1,7 @@
 # Every *_targets.cc file here adds its targets (fuzz.h). run.sh builds the fuzzer; an ordinary
 # build has a test that replays inputs/.
 file(GLOB target_sources CONFIGURE_DEPENDS *_targets.cc)
-set(fuzzed_libraries engine_formats engine_standalone)
+set(fuzzed_libraries cli_job engine_standalone)
 
 if(LEITAI_FUZZER)
   add_executable(fuzzer main.cc ${target_sources})

@@ -38,17 +38,6 @@ std::vector<Row> Vectors(std::string_view name) {
   return ReadTable(SourcePath(fmt::format("tests/data/vectors/{}.tsv", name)));
 }
 
-Scratch::Scratch() {
-  std::string name = std::filesystem::temp_directory_path() / "leitai-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error(ErrnoText());
-  folder_ = name;
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
-}
-
 std::string Scratch::Write(std::string_view name, std::string_view content) const {
   std::filesystem::create_directories((folder_ / name).parent_path());
   std::ofstream(folder_ / name, std::ios::binary) << content;

@@ -10,7 +10,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "base/status.h"
+#include "base/files.h"
 #include "base/time.h"
 
 namespace leitai::test {
@@ -34,11 +34,6 @@ std::vector<Row> Vectors(std::string_view name);
 // A folder that lasts as long as the object.
 class Scratch {
  public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
   std::string Path(std::string_view name) const { return folder_ / name; }
 
   // Each returns the file's path.
@@ -46,7 +41,8 @@ class Scratch {
   std::string WriteScript(std::string_view name, std::string_view body) const;
 
  private:
-  std::filesystem::path folder_;
+  std::unique_ptr<TemporaryFolder> owner_ = TemporaryFolder::Create().value();
+  std::filesystem::path folder_ = owner_->path();
 };
 
 // Returns whether `condition` came true in time.

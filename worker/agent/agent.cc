@@ -8,6 +8,7 @@
 #include "leitai/v1/fleet.grpc.pb.h"
 #include "proto/wire/channel.h"
 #include "proto/wire/convert.h"
+#include "worker/agent/download.h"
 #include "worker/agent/slot.h"
 
 namespace leitai {
@@ -135,10 +136,12 @@ absl::Status StayConnected(const WorkerOptions& options, WorkQueue& queue,
 absl::Status RunWorker(const WorkerOptions& options, const std::atomic<bool>& stop) {
   Pulse pulse;
   WorkQueue queue(options.slots);
+  ProgramCache programs(options.cache_folder, options.cache_bytes, CoordinatorFiles(options));
+  const Workplace workplace{options, queue, pulse, programs};
   std::vector<std::jthread> threads;
-  threads.emplace_back([&] { RunPreparer(queue, options, pulse); });
+  threads.emplace_back([&] { RunPreparer(workplace); });
   for (int slot = 0; slot < options.slots; ++slot) {
-    threads.emplace_back([&, slot] { RunSlot(slot, queue, options, pulse); });
+    threads.emplace_back([&, slot] { RunSlot(slot, workplace); });
   }
   absl::Status status = StayConnected(options, queue, stop);
   queue.Close();

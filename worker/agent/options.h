@@ -18,6 +18,9 @@ struct WorkerOptions {
   bool allow_programs = false;
   // Where to write whole transcripts of programs, if anywhere.
   std::filesystem::path log_folder;
+  // Where to keep the programs that it downloads and builds, and how much of them.
+  std::filesystem::path cache_folder;
+  uint64_t cache_bytes = 0;
 };
 
 }  // namespace leitai

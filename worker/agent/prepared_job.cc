@@ -12,7 +12,10 @@ namespace {
 
 absl::StatusOr<Profile> MeetProgram(const JobSetup& job, const EngineSetup& engine,
                                     const Surroundings& surroundings, v1::Answer& answer) {
-  ASSIGN_OR_RETURN(const Acquaintance found, ProbeProgram(job, engine, surroundings));
+  EngineSetup probed = engine;
+  if (const auto& depths = job.spec.speed().depths(); !depths.empty())
+    probed.limits.depth = *depths.rbegin();
+  ASSIGN_OR_RETURN(const Acquaintance found, ProbeProgram(job, probed, surroundings));
   const std::string& name = engine.spec.name();
   answer.add_notes(fmt::format("{}: {}", name, Introduction(found)));
   for (const std::string& note : found.identity.notes)
@@ -48,6 +51,9 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec&
     if (!options.allow_programs) {
       return absl::FailedPreconditionError("it runs programs only with --allow-programs");
     }
+    ASSIGN_OR_RETURN(job->installations.emplace_back(),
+                     At(engine.spec.name(), surroundings.installer->Install(
+                                                engine.spec.program(), true, surroundings.stop)));
     ASSIGN_OR_RETURN(profile, MeetProgram(job->setup, engine, surroundings, answer));
   }
   const int threads = std::max(options.machine_slots, job->setup.threads());
@@ -60,9 +66,10 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec&
 }
 
 void SetVerdict(const absl::Status& status, v1::Answer& answer) {
-  answer.set_kind(status.ok()                          ? v1::ANSWER_KIND_ACCEPTED
-                  : absl::IsFailedPrecondition(status) ? v1::ANSWER_KIND_DECLINED
-                                                       : v1::ANSWER_KIND_BROKEN);
+  answer.set_kind(status.ok() ? v1::ANSWER_KIND_ACCEPTED
+                  : absl::IsFailedPrecondition(status) || absl::IsAborted(status)
+                      ? v1::ANSWER_KIND_DECLINED
+                      : v1::ANSWER_KIND_BROKEN);
   answer.set_cause(PrintableLines(MessageOf(status)));
 }
 

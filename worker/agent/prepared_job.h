@@ -17,6 +17,8 @@ struct PreparedJob {
   JobSetup setup;
   // By engine; empty for a built-in one.
   std::vector<Profile> profiles;
+  // Keeps what was built for the job in the cache.
+  std::vector<Installation> installations;
 };
 
 // Checks the job's pins and probes its programs, which can take seconds. Warnings and notes go into

@@ -4,7 +4,9 @@
 #include <list>
 
 #include "base/machine.h"
+#include "worker/play/machine_speed.h"
 #include "worker/play/pair.h"
+#include "worker/play/sample.h"
 
 namespace leitai {
 namespace {
@@ -45,24 +47,75 @@ class PlayerCache {
   std::list<Entry> entries_;
 };
 
-absl::StatusOr<v1::UnitResult> PlayTask(const WorkQueue::Assignment& assignment,
-                                        PlayerCache& players, Pulse& pulse) {
-  const v1::Task& task = assignment.lease.task();
-  const PlayerSource source = [&](int engine) -> Player& {
-    return players.Get(assignment.job, engine);
-  };
-  switch (task.kind_case()) {
-    case v1::Task::kPair:
-      return PlayPair(assignment.job->setup, task.pair(), source, pulse);
-    case v1::Task::KIND_NOT_SET:
-      break;
+class Slot {
+ public:
+  Slot(int number, const Workplace& workplace) : number_(number), workplace_(workplace) {}
+
+  void Run() {
+    WorkQueue& queue = workplace_.queue;
+    for (uint64_t forgotten = 0; !queue.closed();) {
+      const std::optional<WorkQueue::Assignment> assignment = queue.TakeLease(stop_, forgotten);
+      if (!assignment) {
+        players_.DropForgotten(queue);
+        continue;
+      }
+      const TimePoint start = Now();
+      const int64_t stalls = workplace_.pulse.stalls();
+      absl::StatusOr<v1::UnitResult> result = Play(assignment->job, assignment->lease.task());
+      if (result.ok()) result->set_nanos((Now() - start).count());
+      if (absl::IsDeadlineExceeded(result.status()) && workplace_.pulse.stalls() != stalls) {
+        result = absl::AbortedError("the worker was suspended while an engine started");
+      }
+      queue.Finish(assignment->lease.id(), std::move(result));
+    }
   }
-  return absl::FailedPreconditionError("its work is of a kind that this Leitai does not know");
-}
+
+ private:
+  absl::StatusOr<v1::UnitResult> Play(const std::shared_ptr<const PreparedJob>& job,
+                                      const v1::Task& task) {
+    const JobSetup& setup = job->setup;
+    const WorkerOptions& options = workplace_.options;
+    switch (task.kind_case()) {
+      case v1::Task::kPair: {
+        // When there is a game for every core, each keeps to its own. The referee and its engines
+        // take turns, and waking a process on another core costs more than a quick engine's move.
+        Pin(options.machine_slots == UsableCores() && setup.threads() == 1,
+            options.first_slot + number_);
+        const PlayerSource kept = [&](int engine) -> Player& { return players_.Get(job, engine); };
+        std::optional<double> clock_scale;
+        if (setup.spec.timing().scale_clock()) clock_scale = machine_.MeasureSlowness();
+        return PlayPair(setup, task.pair(), kept, workplace_.pulse, clock_scale);
+      }
+      case v1::Task::kSample:
+        // Cores differ in what else they carry, so a sample's engines share one.
+        Pin(setup.threads() == 1, static_cast<int>(task.sample().seed() % UsableCores()));
+        return TakeSample(
+            setup, task.sample(),
+            [&](int engine) { return job->MakePlayer(engine, surroundings_); }, workplace_.pulse);
+      case v1::Task::KIND_NOT_SET:
+        break;
+    }
+    return absl::FailedPreconditionError("its work is of a kind that this Leitai does not know");
+  }
+
+  void Pin(bool wanted, int core) {
+    const std::optional<int> chosen = wanted ? std::optional(core) : std::nullopt;
+    if (std::exchange(core_, chosen) != chosen) PinThread(chosen);
+  }
+
+  const int number_;
+  const Workplace& workplace_;
+  std::atomic<bool> stop_ = false;
+  const Surroundings surroundings_{&stop_, workplace_.options.log_folder, &workplace_.installer};
+  PlayerCache players_{surroundings_};
+  MachineSpeed machine_;
+  std::optional<int> core_;
+};
 
 }  // namespace
 
-void RunPreparer(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse) {
+void RunPreparer(const Workplace& workplace) {
+  const auto& [options, queue, pulse, installer] = workplace;
   std::atomic<bool> stop = false;
   while (const std::optional<v1::Offer> offer = queue.TakeOffer(stop)) {
     v1::Answer answer;
@@ -71,7 +124,7 @@ void RunPreparer(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse) {
     for (int tries = 0; tries < 3; ++tries) {
       const int64_t stalls = pulse.stalls();
       answer.Clear();
-      job = PrepareJob(offer->spec(), options, {&stop, options.log_folder}, answer);
+      job = PrepareJob(offer->spec(), options, {&stop, options.log_folder, &installer}, answer);
       if (stop || (pulse.stalls() == stalls && !absl::IsAborted(job.status()))) break;
     }
     answer.set_job(offer->job());
@@ -80,32 +133,6 @@ void RunPreparer(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse) {
   }
 }
 
-void RunSlot(int slot, WorkQueue& queue, const WorkerOptions& options, Pulse& pulse) {
-  std::atomic<bool> stop = false;
-  PlayerCache players({&stop, options.log_folder});
-  bool pinned = false;
-  for (uint64_t forgotten = 0; !queue.closed();) {
-    const std::optional<WorkQueue::Assignment> assignment = queue.TakeLease(stop, forgotten);
-    if (!assignment) {
-      players.DropForgotten(queue);
-      continue;
-    }
-    // When there is a game for every core, each keeps to its own. The referee and its engines take
-    // turns, and waking a process on another core costs more than a quick engine's move.
-    const bool core_each =
-        options.machine_slots == UsableCores() && assignment->job->setup.threads() == 1;
-    if (std::exchange(pinned, core_each) != core_each) {
-      PinThread(core_each ? std::optional(options.first_slot + slot) : std::nullopt);
-    }
-    const TimePoint start = Now();
-    const int64_t stalls = pulse.stalls();
-    absl::StatusOr<v1::UnitResult> result = PlayTask(*assignment, players, pulse);
-    if (result.ok()) result->set_nanos((Now() - start).count());
-    if (absl::IsDeadlineExceeded(result.status()) && pulse.stalls() != stalls) {
-      result = absl::AbortedError("the worker was suspended while an engine started");
-    }
-    queue.Finish(assignment->lease.id(), std::move(result));
-  }
-}
+void RunSlot(int slot, const Workplace& workplace) { Slot(slot, workplace).Run(); }
 
 }  // namespace leitai

@@ -7,10 +7,18 @@
 
 namespace leitai {
 
+// What a worker's threads share.
+struct Workplace {
+  const WorkerOptions& options;
+  WorkQueue& queue;
+  Pulse& pulse;
+  Installer& installer;
+};
+
 // Looks at each offer, and answers it.
-void RunPreparer(WorkQueue& queue, const WorkerOptions& options, Pulse& pulse);
+void RunPreparer(const Workplace& workplace);
 
 // Plays one lease after another.
-void RunSlot(int slot, WorkQueue& queue, const WorkerOptions& options, Pulse& pulse);
+void RunSlot(int slot, const Workplace& workplace);
 
 }  // namespace leitai

@@ -111,7 +111,7 @@ void WorkQueue::Answer(const v1::Answer& answer, std::shared_ptr<const PreparedJ
 
 bool WorkQueue::CanStartNext() const {
   if (queued_.empty()) return false;
-  const int needed = jobs_.at(queued_.begin()->second.id().job())->setup.threads();
+  const int needed = jobs_.at(queued_.begin()->second.id().job())->setup.slots();
   return busy_slots_ == 0 || busy_slots_ + needed <= slots_;
 }
 
@@ -122,7 +122,7 @@ std::optional<WorkQueue::Assignment> WorkQueue::TakeLease(std::atomic<bool>& sto
   if (closed_ || std::exchange(forgotten, forgotten_) != forgotten_) return std::nullopt;
   auto next = queued_.extract(queued_.begin());
   Assignment assignment{jobs_.at(next.mapped().id().job()), std::move(next.mapped())};
-  const int slots = assignment.job->setup.threads();
+  const int slots = assignment.job->setup.slots();
   playing_[next.key()] = {assignment.lease.id(), slots, &stop};
   busy_slots_ += slots;
   stop = false;

@@ -6,7 +6,8 @@
 namespace leitai {
 
 absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask& task,
-                                        const PlayerSource& players, Pulse& pulse) {
+                                        const PlayerSource& players, Pulse& pulse,
+                                        std::optional<double> clock_scale) {
   if (std::max(task.engine(), task.opponent()) >= job.engines.size() ||
       task.engine() == task.opponent()) {
     return Broken("a lease names engines that its job does not have");
@@ -23,8 +24,9 @@ absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask&
   };
   std::array<Seat, 2> seats = {seat(task.engine()), seat(task.opponent())};
   for (int game = 0; game < 2; ++game) {
-    ASSIGN_OR_RETURN(*result.add_games(),
-                     PlayGame(job, seats, drawn.opening, DeriveSeed(task.seed(), game), pulse));
+    ASSIGN_OR_RETURN(
+        *result.add_games(),
+        PlayGame(job, seats, drawn.opening, DeriveSeed(task.seed(), game), pulse, clock_scale));
     std::swap(seats[0], seats[1]);
   }
   return result;

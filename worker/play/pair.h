@@ -12,6 +12,7 @@ using PlayerSource = std::function<Player&(int engine)>;
 
 // Plays an opening twice, with the sides swapped. Errors are as Player's.
 absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask& task,
-                                        const PlayerSource& players, Pulse& pulse);
+                                        const PlayerSource& players, Pulse& pulse,
+                                        std::optional<double> clock_scale = std::nullopt);
 
 }  // namespace leitai

@@ -11,17 +11,19 @@ Duration Allowance(const JobSetup& job, const Limits& limits) {
 }
 
 absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Seat, 2>& seats,
-                                        const Opening& opening, uint64_t seed, Pulse& pulse) {
+                                        const Opening& opening, uint64_t seed, Pulse& pulse,
+                                        std::optional<double> clock_scale) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, job.game->Open(opening));
   v1::GameRecord record;
   record.set_first(seats[kFirst].engine);
   record.set_second(seats[kSecond].engine);
   record.set_fen(opening.fen);
   record.set_opening_plies(position->plies());
+  if (clock_scale) record.set_clock_scale(*clock_scale);
   std::array<Limits, 2> limits;
   for (const Side side : kSides) {
-    limits[side] = job.engines[seats[side].engine].limits;
-    RETURN_IF_ERROR(seats[side].player->NewGame(*position, DeriveSeed(seed, side)));
+    limits[side] = Scaled(job.engines[seats[side].engine].limits, clock_scale.value_or(1));
+    RETURN_IF_ERROR(seats[side].player->NewGame(*position, limits[side], DeriveSeed(seed, side)));
   }
 
   const int64_t stalls = pulse.stalls();

@@ -17,7 +17,8 @@ struct Seat {
 
 // Plays one game, keeping the clocks and trusting neither player. Errors are as Player's.
 absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Seat, 2>& seats,
-                                        const Opening& opening, uint64_t seed, Pulse& pulse);
+                                        const Opening& opening, uint64_t seed, Pulse& pulse,
+                                        std::optional<double> clock_scale = std::nullopt);
 
 // How long a move may take under these limits before it is lost.
 Duration Allowance(const JobSetup& job, const Limits& limits);

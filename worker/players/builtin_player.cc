@@ -14,18 +14,21 @@ class BuiltinPlayer final : public Player {
         engine_(setup.type->create(*setup.settings)),
         stop_(surroundings.stop) {}
 
-  absl::Status NewGame(const Position& /*opening*/, uint64_t seed) override {
+  absl::Status NewGame(const Position& /*opening*/, const Limits& /*limits*/,
+                       uint64_t seed) override {
     engine_->NewGame(seed);
     return absl::OkStatus();
   }
 
   absl::StatusOr<Reply> Think(const Turn& turn) override {
-    const Duration patience = std::max(turn.allowance, kLongestBuiltinSearch);
+    const Duration patience =
+        turn.cuts_off ? turn.allowance : std::max(turn.allowance, kLongestBuiltinSearch);
     const TimePoint start = Now();
     Thought thought =
         engine_->Think(turn.position, turn.limits, {.stop = stop_, .deadline = start + patience});
     const Duration time = Now() - start;
     if (stop_ != nullptr && *stop_) return absl::CancelledError();
+    if (turn.cuts_off && time >= patience) return Reply{.loss = kHang};
     if (!thought.move || (time >= patience && !turn.limits.timed())) {
       return Broken("{} found no move in {}; lower its limit, or raise --move-timeout", name_,
                     DurationText(time));

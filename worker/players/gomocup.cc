@@ -82,7 +82,7 @@ class Gomocup final : public Protocol {
     Info("max_memory", program.memory_bytes() > 0 ? program.memory_bytes() : kUsualMemory);
     Info("thread_num", std::max(program.threads(), 1U));
     std::vector<std::string> names;
-    for (const auto& [name, value] : GivenOptions(engine())) {
+    for (const auto& [name, value] : GivenOptions()) {
       Info(name, value);
       names.push_back(name);
     }

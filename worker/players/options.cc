@@ -34,16 +34,6 @@ const ListedOption* FindOption(const std::vector<ListedOption>& listed, std::str
   return found == listed.end() ? nullptr : &*found;
 }
 
-std::vector<OptionValue> GivenOptions(const v1::Engine& engine) {
-  std::vector<OptionValue> given;
-  for (const v1::PinnedFile& file : engine.program().files()) {
-    if (!file.option().empty()) given.push_back({file.option(), file.path()});
-  }
-  for (const v1::Setting& setting : engine.settings())
-    given.push_back({setting.name(), setting.value()});
-  return given;
-}
-
 absl::StatusOr<std::vector<OptionValue>> MatchOptions(const std::vector<ListedOption>& listed,
                                                       std::vector<OptionValue> wanted) {
   for (auto& [name, value] : wanted) {

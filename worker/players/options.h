@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/status.h"
-#include "leitai/v1/job.pb.h"
 
 namespace leitai {
 
@@ -29,9 +28,6 @@ struct OptionValue {
   std::string name;
   std::string value;
 };
-
-// The engine's files that have an option, then its settings.
-std::vector<OptionValue> GivenOptions(const v1::Engine& engine);
 
 // Spells each as the engine does. One that it does not list, or cannot take, is an error.
 absl::StatusOr<std::vector<OptionValue>> MatchOptions(const std::vector<ListedOption>& listed,

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "proto/wire/setup.h"
+#include "worker/players/installation.h"
 
 namespace leitai {
 
@@ -17,6 +18,8 @@ struct Turn {
   std::optional<Clock> opponent_clock;
   // After this long the move is lost, and there is no point in waiting.
   Duration allowance{};
+  // Even a built-in engine with no limit of time then gives up, as a program would hang.
+  bool cuts_off = false;
 };
 
 struct Reply {
@@ -41,17 +44,19 @@ struct Surroundings {
   const std::atomic<bool>* stop = nullptr;
   // Where to write whole transcripts of programs, if anywhere.
   std::filesystem::path log_folder;
+  // Where programs come from. Must outlive the players, and be there if any is a program.
+  Installer* installer = nullptr;
 };
 
 // One side of a game. A fault of the engine's within a game is a Reply. An error is no result at
-// all: Aborted if the attempt is void, FailedPrecondition if a pinned file has changed, and
+// all: Aborted if the attempt is void, FailedPrecondition if this worker cannot play it, and
 // anything else if the set-up is broken. Not thread-safe.
 class Player {
  public:
   virtual ~Player() = default;
 
   // Gets ready, off the clock, for a game that goes on from `opening`.
-  virtual absl::Status NewGame(const Position& opening, uint64_t seed) = 0;
+  virtual absl::Status NewGame(const Position& opening, const Limits& limits, uint64_t seed) = 0;
 
   virtual absl::StatusOr<Reply> Think(const Turn& turn) = 0;
 

@@ -172,7 +172,7 @@ absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
 
 absl::Status Named(const EngineSetup& engine, const absl::Status& status) {
   // These are whole sentences already.
-  if (status.ok() || absl::IsFailedPrecondition(status) ||
+  if (status.ok() || absl::IsFailedPrecondition(status) || absl::IsAborted(status) ||
       status.message().substr(0, 7) == "cannot ") {
     return At(engine.spec.name(), status);
   }

@@ -12,9 +12,9 @@ class ProgramPlayer final : public Player {
         profile_(std::move(profile)),
         surroundings_(std::move(surroundings)) {}
 
-  absl::Status NewGame(const Position& opening, uint64_t /*seed*/) override {
+  absl::Status NewGame(const Position& opening, const Limits& limits, uint64_t /*seed*/) override {
     if (session_ && session_->sound() && !engine_.spec.program().restart()) {
-      const absl::Status reset = session_->protocol().NewGame(opening, engine_.limits);
+      const absl::Status reset = session_->protocol().NewGame(opening, limits);
       if (reset.ok()) return reset;
       if (!absl::IsUnimplemented(reset)) session_->MarkUnsound();
     }
@@ -24,7 +24,7 @@ class ProgramPlayer final : public Player {
     Protocol& protocol = session_->protocol();
     absl::Status status = protocol.Greet(job_.startup_timeout);
     if (status.ok()) status = protocol.Configure();
-    if (status.ok()) status = protocol.NewGame(opening, engine_.limits);
+    if (status.ok()) status = protocol.NewGame(opening, limits);
     if (status.ok()) return status;
     session_->MarkUnsound();
     if (IsProgramsFault(status)) status = WithEvidence(status, session_->evidence());

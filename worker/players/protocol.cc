@@ -22,6 +22,18 @@ absl::Status CheckChoice(std::string_view key, const std::string& value,
 
 }  // namespace
 
+std::vector<OptionValue> Protocol::GivenOptions() const {
+  std::vector<OptionValue> given;
+  const auto& files = engine().program().files();
+  for (int i = 0; i < files.size(); ++i) {
+    if (!files[i].option().empty())
+      given.push_back({files[i].option(), context_.installation.files[i]});
+  }
+  for (const v1::Setting& setting : engine().settings())
+    given.push_back({setting.name(), setting.value()});
+  return given;
+}
+
 void Protocol::Note(std::string_view message) {
   constexpr size_t kMostMessages = 10;
   constexpr size_t kLongestMessage = 300;

@@ -43,6 +43,7 @@ struct ProtocolContext {
   const JobSetup& job;
   const EngineSetup& engine;
   const v1::Dialect& dialect;
+  const Installation& installation;
 };
 
 // The words of one protocol, for one process. Errors are worded to follow the engine's name, and a
@@ -90,6 +91,9 @@ class Protocol {
   const v1::Engine& engine() const { return context_.engine.spec; }
   const Limits& engine_limits() const { return context_.engine.limits; }
   const v1::Dialect& dialect() const { return context_.dialect; }
+
+  // The engine's files that have an option, then its settings.
+  std::vector<OptionValue> GivenOptions() const;
 
   // Keeps a message of the engine's, unless there are many.
   void Note(std::string_view message);

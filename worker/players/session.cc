@@ -3,25 +3,19 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "proto/wire/pins.h"
 
 namespace leitai {
 namespace {
 
-ProcessOptions OptionsFor(const v1::Program& program) {
-  const std::filesystem::path path = program.file().path();
-  ProcessOptions options{
-      .program = path,
-      .arguments = {path},
-      .environment = CurrentEnvironment(),
-      .folder = program.folder().empty() ? path.parent_path().string() : program.folder(),
-      .piped = true,
-      .kept = true};
+ProcessOptions OptionsFor(const v1::Program& program, const Installation& installation) {
+  ProcessOptions options{.program = installation.program,
+                         .arguments = {installation.program},
+                         .environment = GuestEnvironment(),
+                         .folder = installation.folder,
+                         .piped = true,
+                         .kept = true};
   options.arguments.insert(options.arguments.end(), program.arguments().begin(),
                            program.arguments().end());
-  // A token is not for engines.
-  std::erase_if(options.environment,
-                [](const std::string& entry) { return entry.starts_with("LEITAI_"); });
   for (const std::string& entry : program.environment()) {
     const std::string name = entry.substr(0, entry.find('=') + 1);
     std::erase_if(options.environment,
@@ -50,12 +44,18 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
   const v1::Program& program = engine.spec.program();
   std::unique_ptr<Session> session(new Session);
   session->dialect_ = profile.dialect;
-  RETURN_IF_ERROR(CheckFiles(program));
-  ASSIGN_OR_RETURN(session->talk_,
-                   Conversation::Start(OptionsFor(program), surroundings, engine.spec.name()));
-  // It may have been rebuilt between the check and the start.
-  RETURN_IF_ERROR(CheckFiles(program));
-  session->protocol_ = profile.protocol->make({*session->talk_, job, engine, session->dialect_});
+  Installation& installation = session->installation_;
+  absl::StatusOr<std::unique_ptr<Conversation>> talk;
+  // A program that runs where its author builds it may be rebuilt just as it starts.
+  for (const bool may_use_original : {true, false}) {
+    ASSIGN_OR_RETURN(installation,
+                     surroundings.installer->Install(program, may_use_original, surroundings.stop));
+    talk = Conversation::Start(OptionsFor(program, installation), surroundings, engine.spec.name());
+    if (!installation.is_original || (talk.ok() && OriginalsAreIntact(program))) break;
+  }
+  ASSIGN_OR_RETURN(session->talk_, std::move(talk));
+  session->protocol_ =
+      profile.protocol->make({*session->talk_, job, engine, session->dialect_, installation});
   return session;
 }
 
@@ -77,7 +77,7 @@ absl::StatusOr<Reply> Session::Ask(const Turn& turn) {
     answer = Listen(turn, start, reply);
     reply.time = std::max((answer.ok() ? talk_->heard_at() : Now()) - start, Duration::zero());
   }
-  const absl::Status status = ready.ok() ? answer.status() : ready;
+  absl::Status status = ready.ok() ? answer.status() : ready;
   if (!status.ok()) {
     if (!IsProgramsFault(status)) return status;
     const bool late = ready.ok() && absl::IsDeadlineExceeded(status);

@@ -16,7 +16,7 @@ struct Profile {
 // name. Not thread-safe.
 class Session {
  public:
-  // Checks the pinned files and starts the process, without a word to it yet. `job` and `engine`
+  // Installs the program and starts the process, without a word to it yet. `job` and `engine`
   // must outlive the session.
   static absl::StatusOr<std::unique_ptr<Session>> Start(const JobSetup& job,
                                                         const EngineSetup& engine,
@@ -45,6 +45,7 @@ class Session {
   absl::StatusOr<Answer> Listen(const Turn& turn, TimePoint start, Reply& reply);
 
   v1::Dialect dialect_;
+  Installation installation_;
   std::unique_ptr<Conversation> talk_;
   std::unique_ptr<Protocol> protocol_;
   bool sound_ = true;

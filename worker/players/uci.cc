@@ -146,7 +146,7 @@ class UciFamily : public XiangqiProtocol {
       wanted.push_back({Lists("hashsize") ? "hashsize" : "Hash",
                         std::to_string(program.memory_bytes() / kMebibyte)});
     }
-    std::ranges::move(GivenOptions(engine()), std::back_inserter(wanted));
+    std::ranges::move(GivenOptions(), std::back_inserter(wanted));
     return wanted;
   }
 

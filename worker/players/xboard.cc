@@ -80,7 +80,7 @@ class Xboard final : public XiangqiProtocol {
                                               : kUsualMebibytes));
     }
     ASSIGN_OR_RETURN(const std::vector<OptionValue> options,
-                     MatchOptions(identity_.options, GivenOptions(engine())));
+                     MatchOptions(identity_.options, GivenOptions()));
     for (auto [name, value] : options) {
       const std::string& type = FindOption(identity_.options, name)->type;
       if (type == "check") value = value == "true" ? "1" : "0";

@@ -1,0 +1,155 @@
+#include "cli/output/reproduce.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "cli/args/command.h"
+#include "cli/job/engine_text.h"
+#include "cli/output/job_text.h"
+#include "proto/wire/convert.h"
+#include "proto/wire/setup.h"
+
+namespace leitai {
+namespace {
+
+std::string ExactTime(Duration time) {
+  return time % 1s == 0s ? fmt::format("{}s", time / 1s)
+                         : fmt::format("{}ms", static_cast<double>(time.count()) / 1e6);
+}
+
+EngineText TextOf(const EngineSetup& engine) {
+  const v1::Program& program = engine.spec.program();
+  const v1::Bundle& bundle = program.bundle();
+  EngineText text{!engine.is_program() ? engine.type->name
+                  : program.has_file() ? program.file().path()
+                                       : bundle.program()};
+  const auto add = [&](const std::string& key, const std::string& value) {
+    if (!value.empty()) text.pairs.push_back({key, value});
+  };
+  if (engine.spec.name() != text.source) add("name", engine.spec.name());
+  add("git", bundle.repository());
+  add("ref", bundle.commit());
+  add("build", bundle.build());
+  add("dir", program.folder());
+  add("proto", program.protocol());
+  add("ranks", program.dialect().ranks());
+  add("letters", program.dialect().letters());
+  add("time_unit", program.dialect().time_unit());
+  for (const std::string& argument : program.arguments()) text.pairs.push_back({"arg", argument});
+  for (const std::string& entry : program.environment()) add("env", entry);
+  for (const v1::PinnedFile& file : program.files())
+    add(file.option().empty() ? "file" : "file." + file.option(), file.path());
+  if (program.threads() > 0) add("threads", std::to_string(program.threads()));
+  if (program.memory_bytes() > 0) add("memory", fmt::format("{}MB", program.memory_bytes() >> 20));
+  if (program.restart()) add("restart", "on");
+  if (engine.limits.depth) add("depth", std::to_string(*engine.limits.depth));
+  if (engine.limits.nodes) add("nodes", std::to_string(*engine.limits.nodes));
+  if (engine.limits.move_time) add("movetime", ExactTime(*engine.limits.move_time));
+  if (engine.limits.clock) add("tc", engine.limits.clock->control().Text());
+  SettingTexts defaults =
+      engine.is_program() ? SettingTexts() : Settings(engine.type->settings).Texts();
+  for (const v1::Setting& setting : engine.spec.settings()) {
+    if (!engine.is_program() && defaults[setting.name()] == setting.value()) continue;
+    text.pairs.push_back(
+        {(IsRunnerKey(Lower(setting.name())) ? "option." : "") + setting.name(), setting.value()});
+  }
+  return text;
+}
+
+class CommandLine {
+ public:
+  void Word(std::string_view word) { AppendWord(text_, ShellWord(word)); }
+  void Switch(std::string_view flag, bool on) {
+    if (on) Word(fmt::format("--{}", flag));
+  }
+  template <typename T>
+  void Flag(std::string_view flag, const T& value, bool wanted = true) {
+    Switch(flag, wanted);
+    if (wanted) Word(fmt::format("{}", value));
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+void AddKindFlags(const v1::JobSpec& spec, CommandLine& line) {
+  if (spec.has_tournament()) {
+    line.Flag("games", 2 * spec.tournament().pairs());
+    line.Switch("gauntlet", spec.tournament().gauntlet());
+    line.Flag("anchor", spec.tournament().anchor(), !spec.tournament().anchor().empty());
+  }
+  if (const v1::Sprt& sprt = spec.sprt(); spec.has_sprt()) {
+    line.Flag("model", ModelName(sprt));
+    line.Flag("elo0", sprt.elo0());
+    line.Flag("elo1", sprt.elo1());
+    line.Flag("alpha", sprt.alpha());
+    line.Flag("beta", sprt.beta());
+    line.Flag("max-games", 2 * sprt.max_pairs());
+    line.Switch("reuse-openings", sprt.reuse_openings());
+  }
+  if (const v1::Speed& speed = spec.speed(); spec.has_speed()) {
+    const int first = static_cast<int>(speed.depths(0));
+    const int last = static_cast<int>(*speed.depths().rbegin());
+    line.Flag("depths", last - first + 1 == speed.depths_size()
+                            ? fmt::format("{}-{}", first, last)
+                            : fmt::format("{}", fmt::join(speed.depths(), ",")));
+    line.Flag("budget", ExactTime(FromWire(speed.budget())), speed.has_budget());
+    line.Flag("cutoff", ExactTime(FromWire(speed.cutoff())));
+    line.Flag("precision", fmt::format("{:g}%", 100 * speed.precision()));
+    line.Flag("max-samples", speed.max_samples());
+    line.Flag("max-time", ExactTime(FromWire(speed.max_time())));
+    line.Flag("max-slowdown", fmt::format("{:g}%", 100 * speed.max_slowdown()),
+              speed.has_max_slowdown());
+    line.Flag("positions", spec.openings().book().path(), !spec.openings().book().path().empty());
+  }
+}
+
+void AddMatchFlags(const JobSetup& setup, CommandLine& line) {
+  const v1::Openings& openings = setup.spec.openings();
+  const v1::Book& book = openings.book();
+  line.Flag("openings",
+            openings.has_none()   ? "none"
+            : book.path().empty() ? book.name()
+                                  : book.path(),
+            !openings.has_generated());
+  line.Flag("opening-plies",
+            openings.has_book() ? book.cut_to_plies() : openings.generated().plies(),
+            openings.has_generated() || book.has_cut_to_plies());
+  line.Flag("opening-order", "sequential", book.sequential());
+  line.Switch("opening-symmetries", book.symmetries());
+  const AdjudicationRules& rules = setup.adjudication;
+  line.Flag("max-plies", rules.max_plies, rules.max_plies > 0);
+  line.Flag("resign-score", rules.resign_score, rules.resign_moves > 0);
+  line.Flag("resign-moves", rules.resign_moves, rules.resign_moves > 0);
+  line.Flag("draw-score", rules.draw_score, rules.draw_moves > 0);
+  line.Flag("draw-moves", rules.draw_moves, rules.draw_moves > 0);
+  line.Flag("draw-after", rules.draw_after, rules.draw_moves > 0);
+  line.Flag("margin", ExactTime(setup.margin), setup.timed());
+  line.Switch("scale-clock", setup.spec.timing().scale_clock());
+  line.Flag("move-timeout", ExactTime(setup.move_timeout),
+            setup.move_timeout != kDefaultMoveTimeout);
+}
+
+}  // namespace
+
+std::string ReproducingCommand(const v1::JobSpec& spec) {
+  const absl::StatusOr<JobSetup> setup = ReadSpec(spec);
+  if (!setup.ok()) return "# this Leitai cannot read the job: " + MessageOf(setup.status());
+  CommandLine line;
+  line.Word("leitai");
+  line.Word(KindName(spec));
+  for (const EngineSetup& engine : setup->engines) line.Word(TextOf(engine).ToString());
+  line.Flag("game", spec.game());
+  const SettingTexts defaults = Settings(setup->game->type().rules).Texts();
+  for (const auto& [name, value] : setup->game->rules().Texts())
+    line.Flag(FlagName(name), value, value != defaults.at(name));
+  AddKindFlags(spec, line);
+  if (!spec.has_speed()) AddMatchFlags(*setup, line);
+  line.Flag("startup-timeout", ExactTime(setup->startup_timeout),
+            setup->startup_timeout != kDefaultStartupTimeout);
+  line.Flag("seed", spec.seed());
+  return line.text();
+}
+
+}  // namespace leitai

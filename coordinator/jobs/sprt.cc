@@ -1,0 +1,135 @@
+#include "coordinator/jobs/sprt.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "coordinator/jobs/pair_job.h"
+
+namespace leitai {
+namespace {
+
+class SprtJob final : public PairJob {
+ public:
+  explicit SprtJob(PairPlan pairs) : PairJob(std::move(pairs)) {}
+
+  uint64_t planned_units() const override {
+    return sprt().reuse_openings()
+               ? sprt().max_pairs()
+               : std::min(sprt().max_pairs(), plan().BookSize().value_or(kMostPairs));
+  }
+
+  bool Finished(uint64_t counted) const override {
+    return counted >= planned_units() || OnlyRepeats() || Crossing() != v1::VERDICT_UNSPECIFIED;
+  }
+
+  absl::StatusOr<v1::JobSpec> Extended(const v1::ExtendJobRequest& request) const override {
+    if (Crossing() != v1::VERDICT_UNSPECIFIED) {
+      return BadInput("the test has its verdict, and playing on would break its error rates");
+    }
+    if (OnlyRepeats())
+      return BadInput("more games would only be repeats; start a test with more openings");
+    v1::JobSpec spec = plan().setup().spec;
+    v1::Sprt& longer = *spec.mutable_sprt();
+    longer.set_max_pairs(planned_units() + std::min(request.pairs(), kMostPairs));
+    longer.set_reuse_openings(longer.reuse_openings() || request.reuse_openings());
+    if (!longer.reuse_openings() && plan().BookSize() == planned_units()) {
+      return BadInput(
+          "the test has played all of its book; --reuse-openings would go on, at a higher error "
+          "rate");
+    }
+    return spec;
+  }
+
+  void DescribeProgress(v1::Job& job) const override {
+    PairJob::DescribeProgress(job);
+    const Pentanomial counts = tally().PentanomialOf(0);
+    v1::SprtReport& report = *job.mutable_sprt();
+    report.set_llr(LogLikelihoodRatio(counts, terms_));
+    report.set_lower_bound(terms_.lower_bound());
+    report.set_upper_bound(terms_.upper_bound());
+    report.set_pairs(PairCount(counts));
+    if (Finished(job.units())) {
+      job.set_verdict(Crossing() == v1::VERDICT_UNSPECIFIED ? v1::VERDICT_INCONCLUSIVE
+                                                            : Crossing());
+    } else {
+      const double most = planned_units() - job.units();
+      report.set_games_left(2 * std::ceil(std::min(ExpectedPairsLeft(terms_, counts), most)));
+    }
+    Warn(job);
+  }
+
+  void DescribeResults(v1::Job& job) const override {
+    *job.mutable_sprt()->mutable_match() = ReportPairs(plan(), tally(), 1);
+  }
+
+ private:
+  const v1::Sprt& sprt() const { return plan().setup().spec.sprt(); }
+
+  // No pair is counted after a crossing, so the verdict stays as it was then.
+  v1::Verdict Crossing() const {
+    if (const Pentanomial counts = tally().PentanomialOf(0); counts != tested_) {
+      tested_ = counts;
+      llr_ = LogLikelihoodRatio(counts, terms_);
+    }
+    if (llr_ > terms_.upper_bound()) return v1::VERDICT_PASSED;
+    return llr_ < terms_.lower_bound() ? v1::VERDICT_FAILED : v1::VERDICT_UNSPECIFIED;
+  }
+
+  // Engines without chance, from too few openings, would otherwise play on to the cap for nothing.
+  bool OnlyRepeats() const {
+    return std::cmp_greater(tally().totals().repeats(),
+                            100 + 4 * PairCount(tally().PentanomialOf(0)));
+  }
+
+  void Warn(v1::Job& job) const {
+    const std::optional<uint64_t> book = plan().BookSize();
+    const bool inconclusive = job.verdict() == v1::VERDICT_INCONCLUSIVE;
+    if (book && job.units() > *book) {
+      job.add_warnings(
+          "openings are being played again, and such pairs are correlated: the test errs more "
+          "often "
+          "than alpha and beta say");
+    } else if (book && book == planned_units() && !sprt().reuse_openings()) {
+      if (inconclusive) {
+        job.add_warnings(fmt::format(
+            "the book ran out after {} openings; use a larger one, or --reuse-openings", *book));
+      } else if (const double needed = ExpectedPairs(terms_, terms_.elo1, kUsualPairDeviation);
+                 job.verdict() == v1::VERDICT_UNSPECIFIED && *book < needed) {
+        job.add_warnings(fmt::format(
+            "the book has {} openings and these bounds take about {:.0f} pairs, so the test "
+            "may run out and be inconclusive",
+            *book, needed));
+      }
+    }
+    if (inconclusive && OnlyRepeats())
+      job.add_warnings("the test stopped because nearly all its pairs were repeats");
+  }
+
+  const SprtTerms terms_ = TermsOf(sprt());
+  // The ratio is asked for several times for each pair.
+  mutable Pentanomial tested_{};
+  mutable double llr_ = 0;
+};
+
+}  // namespace
+
+SprtTerms TermsOf(const v1::Sprt& sprt) {
+  return {sprt.model() != v1::ELO_MODEL_LOGISTIC, sprt.elo0(), sprt.elo1(), sprt.alpha(),
+          sprt.beta()};
+}
+
+absl::StatusOr<std::unique_ptr<Job>> MakeSprt(std::shared_ptr<const JobSetup> setup,
+                                              std::vector<Opening> book) {
+  const v1::Sprt& sprt = setup->spec.sprt();
+  if (setup->engines.size() != 2)
+    return BadInput("a test needs two engines: the new one, then the base");
+  if (!v1::EloModel_IsValid(sprt.model()))
+    return BadInput("the test's model is not one that this Leitai knows");
+  RETURN_IF_ERROR(TermsOf(sprt).Check());
+  if (sprt.max_pairs() < 1 || sprt.max_pairs() > kMostPairs)
+    return BadInput("a test's cap is from 1 to {} pairs", kMostPairs);
+  ASSIGN_OR_RETURN(PairPlan plan, PairPlan::Make(std::move(setup), std::move(book), {{0, 1}}));
+  return std::make_unique<SprtJob>(std::move(plan));
+}
+
+}  // namespace leitai

@@ -1,0 +1,21 @@
+#include "worker/agent/download.h"
+
+#include "leitai/v1/fleet.grpc.pb.h"
+#include "proto/wire/call.h"
+
+namespace leitai {
+
+FileFetcher CoordinatorFiles(const WorkerOptions& options) {
+  return
+      [&options](const std::string& sha256, const ChunkSink& sink, const std::atomic<bool>* stop) {
+        v1::FleetService::Stub stub(OpenChannel(options.coordinator));
+        Call call(options.token, stop);
+        v1::DownloadFileRequest request;
+        request.set_sha256(sha256);
+        return call.ReadStream(
+            [&] { return stub.DownloadFile(call.context(), request); },
+            [&](const v1::DownloadFileResponse& piece) { return sink(piece.content()); });
+      };
+}
+
+}  // namespace leitai

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "worker/agent/options.h"
+#include "worker/agent/program_cache.h"
+
+namespace leitai {
+
+// Fetches files from the worker's coordinator. `options` must outlive the result.
+FileFetcher CoordinatorFiles(const WorkerOptions& options);
+
+}  // namespace leitai

@@ -1,0 +1,124 @@
+#include "worker/play/sample.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/machine.h"
+#include "proto/wire/convert.h"
+#include "worker/players/session.h"
+
+namespace leitai {
+namespace {
+
+// Quick searches are repeated, in turns, for about this long. Their median sheds interruptions.
+constexpr Duration kLeastTimeAtADepth = 60ms;
+constexpr int kMostRounds = 9;
+constexpr int kWarmingDepth = 2;
+
+class Sampler {
+ public:
+  Sampler(const JobSetup& job, const v1::SampleTask& task, const Position& position)
+      : job_(job),
+        task_(task),
+        position_(position),
+        random_(task.seed()),
+        players_(job.engines.size()) {}
+
+  absl::StatusOr<v1::SpeedSample> Take(const PlayerMaker& make_player) {
+    const auto& depths = job_.spec.speed().depths();
+    std::vector<int> going(players_.size());
+    std::iota(going.begin(), going.end(), 0);
+    random_.Shuffle(going);
+    for (const int engine : going) {
+      players_[engine] = make_player(engine);
+      RETURN_IF_ERROR(Search(engine, std::min<int>(kWarmingDepth, *depths.rbegin())).status());
+    }
+    sample_.set_cpu(CpuModel());
+    for (int index = 0; index < depths.size(); ++index) {
+      std::erase_if(going, [&](int engine) {
+        return std::cmp_greater_equal(index, task_.depth_counts(engine));
+      });
+      RETURN_IF_ERROR(MeasureDepth(static_cast<int>(depths[index]), going));
+    }
+    return sample_;
+  }
+
+ private:
+  // Leaves in `going` the engines that were not cut off.
+  absl::Status MeasureDepth(int depth, std::vector<int>& going) {
+    std::vector<std::vector<Reply>> replies(players_.size());
+    const TimePoint enough = Now() + kLeastTimeAtADepth;
+    for (int round = 0; round == 0 || (round < kMostRounds && Now() < enough); ++round) {
+      random_.Shuffle(going);
+      for (const int engine : std::vector(going)) {
+        ASSIGN_OR_RETURN(Reply reply, Search(engine, depth));
+        if (reply.move) {
+          replies[engine].push_back(std::move(reply));
+        } else {
+          Add(engine, depth).set_cut_off(true);
+          std::erase(going, engine);
+        }
+      }
+    }
+    for (const int engine : going) {
+      std::vector<Reply>& all = replies[engine];
+      std::ranges::sort(all, {}, &Reply::time);
+      const Reply& middle = all[all.size() / 2];
+      v1::Measurement& measurement = Add(engine, depth);
+      measurement.set_nanos(
+          std::max<int64_t>((middle.time + all[(all.size() - 1) / 2].time).count() / 2, 1));
+      if (middle.figures.nodes) measurement.set_nodes(*middle.figures.nodes);
+      measurement.set_nodes_vary(std::ranges::any_of(
+          all, [&](const Reply& reply) { return reply.figures.nodes != middle.figures.nodes; }));
+    }
+    return absl::OkStatus();
+  }
+
+  // From a cleared state. Gives no move if it was cut off.
+  absl::StatusOr<Reply> Search(int engine, int depth) {
+    Player& player = *players_[engine];
+    const Turn turn{.position = position_,
+                    .limits = {.depth = depth},
+                    .allowance = FromWire(job_.spec.speed().cutoff()),
+                    .cuts_off = true};
+    RETURN_IF_ERROR(player.NewGame(position_, turn.limits, task_.seed()));
+    ASSIGN_OR_RETURN(Reply reply, player.Think(turn));
+    if (reply.move || reply.loss == kHang) return reply;
+    return WithEvidence(Broken("{} at depth {} {}", job_.engines[engine].spec.name(), depth,
+                               reply.detail.empty() ? "resigned" : reply.detail),
+                        player.evidence());
+  }
+
+  v1::Measurement& Add(int engine, int depth) {
+    v1::Measurement& measurement = *sample_.add_measurements();
+    measurement.set_engine(engine);
+    measurement.set_depth(depth);
+    return measurement;
+  }
+
+  const JobSetup& job_;
+  const v1::SampleTask& task_;
+  const Position& position_;
+  Random random_;
+  std::vector<std::unique_ptr<Player>> players_;
+  v1::SpeedSample sample_;
+};
+
+}  // namespace
+
+absl::StatusOr<v1::UnitResult> TakeSample(const JobSetup& job, const v1::SampleTask& task,
+                                          const PlayerMaker& make_player, Pulse& pulse) {
+  if (task.depth_counts_size() != job.spec.engines_size() || job.spec.speed().depths().empty()) {
+    return Broken("a lease does not fit its job");
+  }
+  ASSIGN_OR_RETURN(const std::unique_ptr<Position> position,
+                   job.game->Open(FromWire(task.position())));
+  const int64_t stalls = pulse.stalls();
+  v1::UnitResult result;
+  ASSIGN_OR_RETURN(*result.mutable_sample(), Sampler(job, task, *position).Take(make_player));
+  if (pulse.stalls() != stalls)
+    return absl::AbortedError("the worker was suspended during a speed sample");
+  return result;
+}
+
+}  // namespace leitai
