@@ -14,7 +14,7 @@ namespace {
 // that cannot be predicted.
 constexpr size_t kTableEntries = 1 << 17;
 constexpr int kStepsInARound = 50'000;
-constexpr Duration kReferenceRound = 1ms;
+constexpr Duration kReferenceRound = std::chrono::microseconds(1400);
 
 void WorkOneRound(std::vector<uint64_t>& table) {
   uint64_t state = table.front();
