@@ -5,7 +5,7 @@ leitai_library(base
 
 # What only the runner needs; the engines do without it.
 leitai_library(base_system
-  SOURCES archive.cc command.cc content_store.cc file_lock.cc keeper.cc log.cc machine.cc process.cc
-          sha256.cc
+  SOURCES address.cc archive.cc certificate.cc command.cc confinement.cc content_store.cc file_lock.cc
+          keeper.cc log.cc machine.cc process.cc sha256.cc
   USES base
-  HIDES LibArchive::LibArchive OpenSSL::Crypto spdlog::spdlog)
+  HIDES LibArchive::LibArchive OpenSSL::Crypto nlohmann_json::nlohmann_json spdlog::spdlog)

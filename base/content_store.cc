@@ -48,6 +48,10 @@ absl::Status ContentStore::Add(std::string_view sha256, const ChunkSource& sourc
   return WriteCheckedFile(folder_ / sha256, sha256, source);
 }
 
+void ContentStore::Remove(std::string_view sha256) const {
+  if (Has(sha256)) unlink((folder_ / sha256).c_str());
+}
+
 absl::Status ContentStore::Read(std::string_view sha256, const ChunkSink& sink) const {
   if (!Has(sha256))
     return absl::NotFoundError(fmt::format("there is no stored file {}", Quoted(sha256)));

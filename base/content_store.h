@@ -23,6 +23,7 @@ class ContentStore {
   bool Has(std::string_view sha256) const;
   absl::Status Add(std::string_view sha256, const ChunkSource& source) const;
   absl::Status Read(std::string_view sha256, const ChunkSink& sink) const;
+  void Remove(std::string_view sha256) const;
 
  private:
   std::filesystem::path folder_;

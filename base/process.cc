@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -60,6 +61,19 @@ struct Launch {
   _exit(127);
 }
 
+void LimitResources(const ProcessOptions& options) {
+  if (rlimit limit{}; options.memory_bytes > 0 && getrlimit(RLIMIT_DATA, &limit) == 0) {
+    limit.rlim_cur = limit.rlim_max = std::min<rlim_t>(limit.rlim_max, options.memory_bytes);
+    setrlimit(RLIMIT_DATA, &limit);
+  }
+  if (!options.is_guest) return;
+  const rlimit none{};
+  setrlimit(RLIMIT_CORE, &none);
+  // A child of a worker that hides its memory could not open its own files in /proc.
+  prctl(PR_SET_DUMPABLE, 1);
+  std::ignore = write(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC), "1000", 4);
+}
+
 [[noreturn]] void BecomeProgram(const Launch& launch, pid_t parent) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -70,6 +84,7 @@ struct Launch {
   sigprocmask(SIG_SETMASK, &none, nullptr);
   for (int fd = 0; fd < 3; ++fd) dup2(launch.streams[fd], fd);
   CloseDescriptorsExcept(3, launch.complaint);
+  LimitResources(launch.options);
   if (launch.options.folder.empty() || chdir(launch.options.folder.c_str()) == 0) {
     execve(launch.options.program.c_str(), launch.arguments.data(), launch.environment.data());
   }
@@ -107,7 +122,7 @@ std::vector<std::string> CurrentEnvironment() {
   return entries;
 }
 
-std::vector<std::string> GuestEnvironment() {
+std::vector<std::string> EnvironmentWithoutOurs() {
   std::vector<std::string> entries = CurrentEnvironment();
   std::erase_if(entries, [](const std::string& entry) { return entry.starts_with("LEITAI_"); });
   return entries;

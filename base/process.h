@@ -26,13 +26,17 @@ struct ProcessOptions {
   // Runs the child under a keeper (keeper.h), so that all that it starts ends with it. Otherwise
   // the child alone is killed when the *thread* that started it ends.
   bool kept = false;
+  // It leaves no core file, and is the first that the kernel kills when memory runs out.
+  bool is_guest = false;
+  // What each of its processes may allocate; 0 for no limit.
+  uint64_t memory_bytes = 0;
 };
 
 // Our environment, as ProcessOptions takes it.
 std::vector<std::string> CurrentEnvironment();
 
-// The same, without Leitai's own variables, which may hold a token. For other people's programs.
-std::vector<std::string> GuestEnvironment();
+// The same, without Leitai's own variables, which may hold a token.
+std::vector<std::string> EnvironmentWithoutOurs();
 
 // A child process, which never outlives this object or this process. It has a process group of its
 // own, so a terminal's Ctrl-C does not reach it. Not thread-safe.

@@ -2,6 +2,7 @@
 // changes, and std:: distributions, which differ between libraries, are not used.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>

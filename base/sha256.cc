@@ -79,8 +79,4 @@ uint64_t SecretNumber() { return LeadingNumber(SecretBytes()); }
 
 std::string SecretText() { return Hex(SecretBytes()); }
 
-bool SecretsEqual(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
-}
-
 }  // namespace leitai

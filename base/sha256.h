@@ -24,7 +24,4 @@ uint64_t Fingerprint(std::string_view bytes);
 uint64_t SecretNumber();
 std::string SecretText();
 
-// Takes the same time wherever the first difference is.
-bool SecretsEqual(std::string_view a, std::string_view b);
-
 }  // namespace leitai

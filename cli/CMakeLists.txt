@@ -22,12 +22,13 @@ leitai_library(cli_client
   USES cli_args coordinator_service)
 
 leitai_library(cli_commands
-  SOURCES commands/analyze.cc commands/check.cc commands/commands.cc commands/engines.cc commands/follow.cc
-          commands/job.cc commands/judge.cc commands/lone_engine.cc commands/openings.cc commands/play.cc commands/serve.cc commands/stats.cc
+  SOURCES commands/admin.cc commands/analyze.cc commands/check.cc commands/commands.cc
+          commands/coordinator.cc commands/daemon.cc commands/engines.cc commands/follow.cc
+          commands/job.cc commands/judge.cc commands/lone_engine.cc commands/openings.cc
+          commands/play.cc commands/stats.cc commands/worker.cc
   USES cli_client cli_job cli_output worker_agent)
 target_compile_options(cli_commands PRIVATE -O1)
 target_compile_options(cli_job PRIVATE -O1)
 
 add_executable(leitai main.cc)
 target_link_libraries(leitai PRIVATE cli_commands)
-target_compile_definitions(leitai PRIVATE LEITAI_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,7 @@
 
 #include "cli/client/interrupt.h"
 #include "cli/commands/commands.h"
+#include "proto/wire/convert.h"
 
 namespace leitai {
 namespace {
@@ -19,7 +20,7 @@ ExitStatus Main(int argc, const char* const* argv) {
   FillClosedStreams();
   ExitOnInterrupt();
   const absl::StatusOr<ExitStatus> result =
-      RunCommandLine(RootCommand(), LEITAI_VERSION, argc, argv);
+      RunCommandLine(RootCommand(), LeitaiVersion(), argc, argv);
   if (result.ok()) return *result;
   if (Interrupted()) return kExitInterrupted;
   PrintNotice("error: " + MessageOf(result.status()));

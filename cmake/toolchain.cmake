@@ -25,6 +25,13 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 add_link_options(LINKER:--as-needed)
 
+set(LEITAI_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+if(LEITAI_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG")
+  add_compile_options(-fsanitize=${LEITAI_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${LEITAI_SANITIZE})
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})

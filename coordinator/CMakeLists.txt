@@ -1,9 +1,11 @@
 leitai_library(coordinator_stats
-  SOURCES stats/elo.cc stats/ratings.cc stats/sprt.cc stats/student.cc
+  SOURCES stats/elo.cc stats/outlier.cc stats/ratings.cc stats/sprt.cc stats/student.cc
   USES base
   HIDES Eigen3::Eigen Boost::headers)
 
-leitai_library(coordinator_scheduler SOURCES scheduler/scheduler.cc USES base)
+leitai_library(coordinator_scheduler
+  SOURCES scheduler/granting.cc scheduler/scheduler.cc scheduler/unit_table.cc
+  USES base)
 
 leitai_library(coordinator_jobs
   SOURCES jobs/imported_games.cc jobs/job.cc jobs/pair_plan.cc jobs/pair_report.cc jobs/pair_tally.cc jobs/replay.cc
@@ -12,12 +14,20 @@ leitai_library(coordinator_jobs
 
 # All but the network: it runs, and is tested, without gRPC.
 leitai_library(coordinator_core
-  SOURCES store/data_folder.cc store/database.cc store/schema.cc store/store.cc
-          core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/ledger.cc core/roster.cc
-          core/submission.cc
+  SOURCES store/backup.cc store/data_folder.cc store/database.cc store/keyring.cc store/schema.cc
+          store/seal.cc store/store.cc
+          core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/intake.cc core/job_desk.cc
+          core/ledger.cc core/oversight.cc core/roster.cc core/submission.cc core/verifier.cc
+          core/worker_tally.cc
   USES coordinator_jobs coordinator_scheduler
-  HIDES SQLite::SQLite3)
+  HIDES SQLite::SQLite3 ZLIB::ZLIB)
+
+leitai_library(coordinator_web
+  SOURCES web/metrics.cc web/web_server.cc
+  USES coordinator_core
+  HIDES PkgConfig::httplib PkgConfig::prometheus)
 
 leitai_library(coordinator_service
-  SOURCES service/control_service.cc service/fleet_service.cc service/server.cc
-  USES coordinator_core wire_channel)
+  SOURCES service/control_service.cc service/fleet_service.cc service/gate.cc service/server.cc
+  USES coordinator_core wire_channel
+  HIDES coordinator_web gRPC::grpc++_reflection)

@@ -2,7 +2,8 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
 set(services leitai/v1/control leitai/v1/fleet)
-set(messages leitai/v1/job leitai/v1/record leitai/v1/report leitai/store/v1/tally ${services})
+set(messages leitai/v1/admin leitai/v1/job leitai/v1/record leitai/v1/report leitai/store/v1/tally
+  ${services})
 list(TRANSFORM messages APPEND .proto OUTPUT_VARIABLE protos)
 list(TRANSFORM messages REPLACE "(.+)" "${generated}/\\1.pb.cc" OUTPUT_VARIABLE message_sources)
 list(TRANSFORM services REPLACE "(.+)" "${generated}/\\1.grpc.pb.cc" OUTPUT_VARIABLE service_sources)
@@ -28,5 +29,6 @@ leitai_library(proto_services SOURCES ${service_sources} USES proto_messages gRP
 leitai_library(wire
   SOURCES wire/convert.cc wire/pins.cc wire/setup.cc wire/tokens.cc
   USES proto_messages engine base_system)
+target_compile_definitions(wire PRIVATE LEITAI_VERSION="${PROJECT_VERSION}")
 
 leitai_library(wire_channel SOURCES wire/channel.cc USES wire proto_services)

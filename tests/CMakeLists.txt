@@ -41,3 +41,10 @@ target_compile_options(simulation_test PRIVATE -O1)
 
 add_executable(busy_engine bench/busy_engine.cc)
 target_link_libraries(busy_engine PRIVATE engine)
+
+add_executable(bare_loop EXCLUDE_FROM_ALL bench/bare_loop.cc)
+target_link_libraries(bare_loop PRIVATE coordinator_jobs worker_play)
+
+add_executable(load_generator EXCLUDE_FROM_ALL bench/load_generator.cc)
+target_link_libraries(load_generator PRIVATE wire_channel)
+target_compile_options(load_generator PRIVATE -O2)

@@ -77,8 +77,12 @@ absl::StatusOr<Arguments> Collect(const Command& command, const CLI::App& app) {
 absl::StatusOr<ExitStatus> Dispatch(const Command& command, const CLI::App& app) {
   RETURN_IF_ERROR(RefuseExtras(command, app));
   for (const Command& subcommand : command.subcommands) {
-    if (app.got_subcommand(subcommand.name))
-      return Dispatch(subcommand, *app.get_subcommand(subcommand.name));
+    if (!app.got_subcommand(subcommand.name)) continue;
+    for (const Flag& flag : command.flags) {
+      if (app.count("--" + flag.name) > 0)
+        return BadInput("write --{} after `{}`", flag.name, subcommand.name);
+    }
+    return Dispatch(subcommand, *app.get_subcommand(subcommand.name));
   }
   if (!command.run) {
     std::cerr << app.help();

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "base/backoff.h"
 #include "base/files.h"
 #include "cli/client/interrupt.h"
 #include "leitai/v1/control.grpc.pb.h"
@@ -20,33 +21,28 @@ Request About(uint64_t job) {
   return request;
 }
 
+template <typename Request>
+Request Named(const std::string& name) {
+  Request request;
+  request.set_name(name);
+  return request;
+}
+
 class GrpcControlClient final : public ControlClient {
  public:
-  GrpcControlClient(std::string address, std::string token)
-      : address_(std::move(address)), token_(std::move(token)) {}
+  explicit GrpcControlClient(Endpoint endpoint) : endpoint_(std::move(endpoint)) {}
 
   absl::StatusOr<v1::Job> Submit(const Submission& submission) override {
     RETURN_IF_ERROR(Reach());
-    Call call(token_, &Interrupted());
-    v1::SubmitJobResponse response;
-    const auto writer = stub_->SubmitJob(call.context(), &response);
-    v1::SubmitJobRequest part;
-    *part.mutable_spec() = submission.spec;
-    part.mutable_warnings()->Assign(submission.warnings.begin(), submission.warnings.end());
-    const auto send = [&] {
-      return call.Await([&] { return writer->Write(std::exchange(part, {})); });
-    };
-    size_t bytes = 0;
-    for (const Opening& opening : submission.book) {
-      *part.add_openings() = ToWire(opening);
-      bytes += opening.fen.size() + opening.moves.size();
-      if (bytes < kMebibyte) continue;
-      bytes = 0;
-      if (!send()) break;
+    const std::string id = submission.request_id.empty() ? SecretText() : submission.request_id;
+    absl::StatusOr<v1::Job> job = SubmitOnce(submission, id);
+    Backoff backoff;
+    for (const TimePoint deadline = Now() + kRestartPatience;
+         absl::IsUnavailable(job.status()) && Now() < deadline && !Interrupted();) {
+      backoff.Wait(&Interrupted());
+      job = SubmitOnce(submission, id);
     }
-    if (send()) writer->WritesDone();
-    RETURN_IF_ERROR(Explain(call.Conclude(call.Await([&] { return writer->Finish(); }))));
-    return response.job();
+    return job;
   }
 
   absl::StatusOr<std::vector<v1::Job>> List() override {
@@ -72,17 +68,56 @@ class GrpcControlClient final : public ControlClient {
     return Ask(&Stub::ExtendJob, request);
   }
 
+  absl::StatusOr<v1::Job> Pause(uint64_t id) override {
+    return Ask(&Stub::PauseJob, About<v1::PauseJobRequest>(id));
+  }
+  absl::StatusOr<v1::Job> Update(const v1::UpdateJobRequest& request) override {
+    return Ask(&Stub::UpdateJob, request);
+  }
+  absl::StatusOr<v1::Job> Discard(uint64_t id, const std::string& worker) override {
+    auto request = About<v1::DiscardGamesRequest>(id);
+    request.set_worker(worker);
+    return Ask(&Stub::DiscardGames, request);
+  }
+  absl::Status Delete(uint64_t id) override {
+    return Unary(&Stub::DeleteJob, About<v1::DeleteJobRequest>(id)).status();
+  }
+
+  absl::StatusOr<std::vector<v1::Worker>> Workers() override {
+    std::vector<v1::Worker> workers;
+    RETURN_IF_ERROR(Stream(&Stub::ListWorkers, v1::ListWorkersRequest(), [&](const auto& response) {
+      workers.insert(workers.end(), response.workers().begin(), response.workers().end());
+      return absl::OkStatus();
+    }));
+    return workers;
+  }
+  absl::Status Quarantine(const std::string& worker) override {
+    return Unary(&Stub::QuarantineWorker, Named<v1::QuarantineWorkerRequest>(worker)).status();
+  }
+  absl::Status Release(const std::string& worker) override {
+    return Unary(&Stub::ReleaseWorker, Named<v1::ReleaseWorkerRequest>(worker)).status();
+  }
+
+  absl::StatusOr<std::string> IssueToken(const std::string& name, v1::Role role) override {
+    auto request = Named<v1::IssueTokenRequest>(name);
+    request.set_role(role);
+    ASSIGN_OR_RETURN(const auto response, Unary(&Stub::IssueToken, request));
+    return response.secret();
+  }
+  absl::StatusOr<v1::ListTokensResponse> Tokens() override {
+    return Unary(&Stub::ListTokens, v1::ListTokensRequest());
+  }
+  absl::Status RevokeToken(const std::string& name) override {
+    return Unary(&Stub::RevokeToken, Named<v1::RevokeTokenRequest>(name)).status();
+  }
+
   absl::Status Upload(const std::string& sha256, const std::filesystem::path& path) override {
-    RETURN_IF_ERROR(Reach());
-    Call question(token_, &Interrupted());
     v1::FindMissingFilesRequest wanted;
     wanted.add_sha256(sha256);
-    v1::FindMissingFilesResponse missing;
-    RETURN_IF_ERROR(Explain(question.Conclude(question.Await(
-        [&] { return stub_->FindMissingFiles(question.context(), wanted, &missing); }))));
+    ASSIGN_OR_RETURN(const auto missing, Unary(&Stub::FindMissingFiles, wanted));
     if (missing.sha256().empty()) return absl::OkStatus();
 
-    Call call(token_, &Interrupted());
+    Call call(endpoint_.token, &Interrupted());
     v1::UploadFileResponse response;
     const auto writer = stub_->UploadFile(call.context(), &response);
     v1::UploadFileRequest piece;
@@ -115,10 +150,35 @@ class GrpcControlClient final : public ControlClient {
  private:
   using Stub = v1::ControlService::Stub;
 
+  absl::StatusOr<v1::Job> SubmitOnce(const Submission& submission, const std::string& request_id) {
+    RETURN_IF_ERROR(Reach());
+    Call call(endpoint_.token, &Interrupted());
+    v1::SubmitJobResponse response;
+    const auto writer = stub_->SubmitJob(call.context(), &response);
+    v1::SubmitJobRequest part;
+    *part.mutable_spec() = submission.spec;
+    part.set_request_id(request_id);
+    part.mutable_warnings()->Assign(submission.warnings.begin(), submission.warnings.end());
+    const auto send = [&] {
+      return call.Await([&] { return writer->Write(std::exchange(part, {})); });
+    };
+    size_t bytes = 0;
+    for (const Opening& opening : submission.book) {
+      *part.add_openings() = ToWire(opening);
+      bytes += opening.fen.size() + opening.moves.size();
+      if (bytes < kMebibyte) continue;
+      bytes = 0;
+      if (!send()) break;
+    }
+    if (send()) writer->WritesDone();
+    RETURN_IF_ERROR(Explain(call.Conclude(call.Await([&] { return writer->Finish(); }))));
+    return response.job();
+  }
+
   // Waits a little, since a coordinator may be starting.
   absl::Status Reach() {
     for (const TimePoint deadline = Now() + kConnectPatience; !stub_;) {
-      const std::shared_ptr<grpc::Channel> channel = OpenChannel(address_);
+      const std::shared_ptr<grpc::Channel> channel = OpenChannel(endpoint_);
       const auto settled = std::chrono::system_clock::now() + kConnectPatience;
       grpc_connectivity_state state = channel->GetState(true);
       while ((state == GRPC_CHANNEL_IDLE || state == GRPC_CHANNEL_CONNECTING) &&
@@ -128,7 +188,8 @@ class GrpcControlClient final : public ControlClient {
       if (state == GRPC_CHANNEL_READY) {
         stub_ = std::make_unique<Stub>(channel);
       } else if (Now() >= deadline || Interrupted()) {
-        return absl::UnavailableError(fmt::format("no coordinator answers at {}", address_));
+        return absl::UnavailableError(fmt::format("no coordinator answers at {}; {}",
+                                                  endpoint_.address, ConnectionAdvice(endpoint_)));
       } else {
         std::this_thread::sleep_for(100ms);
       }
@@ -137,20 +198,31 @@ class GrpcControlClient final : public ControlClient {
   }
 
   absl::Status Explain(const absl::Status& status) {
+    if (absl::IsUnimplemented(status)) {
+      return Broken(
+          "the server at {} does not know this call of Leitai {}; it is older, or no coordinator",
+          endpoint_.address, LeitaiVersion());
+    }
     if (!absl::IsUnavailable(status)) return status;
     stub_.reset();
-    return At(fmt::format("lost the coordinator at {}", address_), status);
+    return At(fmt::format("lost the coordinator at {}", endpoint_.address), status);
   }
 
   template <typename Request, typename Response>
-  absl::StatusOr<v1::Job> Ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                           Response*),
-                              const Request& request) {
+  absl::StatusOr<Response> Unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                              Response*),
+                                 const Request& request) {
     RETURN_IF_ERROR(Reach());
-    Call call(token_, &Interrupted());
+    Call call(endpoint_.token, &Interrupted());
     Response response;
     RETURN_IF_ERROR(Explain(call.Conclude(
         call.Await([&] { return (*stub_.*method)(call.context(), request, &response); }))));
+    return response;
+  }
+
+  template <typename Method, typename Request>
+  absl::StatusOr<v1::Job> Ask(Method method, const Request& request) {
+    ASSIGN_OR_RETURN(const auto response, Unary(method, request));
     return response.job();
   }
 
@@ -159,21 +231,19 @@ class GrpcControlClient final : public ControlClient {
                           grpc::ClientContext*, const Request&),
                       const Request& request, Visitor visit) {
     RETURN_IF_ERROR(Reach());
-    Call call(token_, &Interrupted());
+    Call call(endpoint_.token, &Interrupted());
     return Explain(
         call.ReadStream([&] { return (*stub_.*method)(call.context(), request); }, visit));
   }
 
-  const std::string address_;
-  const std::string token_;
+  const Endpoint endpoint_;
   std::unique_ptr<Stub> stub_;
 };
 
 }  // namespace
 
-std::unique_ptr<ControlClient> ControlClient::Connect(const std::string& address,
-                                                      const std::string& token) {
-  return std::make_unique<GrpcControlClient>(address, token);
+std::unique_ptr<ControlClient> ControlClient::Connect(Endpoint endpoint) {
+  return std::make_unique<GrpcControlClient>(std::move(endpoint));
 }
 
 }  // namespace leitai

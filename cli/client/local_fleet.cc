@@ -72,7 +72,8 @@ absl::Status LocalFleet::KeepAlive(const std::vector<std::string>& arguments, Me
     if (member.failures_in_a_row == kMostFailuresInARow) {
       return Broken("worker {} keeps failing; last it {}", member.name, member.process->Ending());
     }
-    LogWarning("worker {} {}, and is restarted", member.name, member.process->Ending());
+    LogWarning({"worker_restarted", {}, member.name}, "worker {} {}, and is restarted", member.name,
+               member.process->Ending());
   }
   // This is the running program even if its file has been rebuilt.
   ProcessOptions options{.program = "/proc/self/exe",

@@ -2,9 +2,44 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "coordinator/store/data_folder.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {
+namespace {
+
+absl::StatusOr<std::string> FindToken(const Arguments& arguments, bool on_this_machine,
+                                      std::string_view file_name) {
+  if (const auto file = arguments.Path("token-file")) return ReadToken(*file);
+  if (const std::string token = EnvironmentValue("LEITAI_TOKEN"); !token.empty()) {
+    return At("LEITAI_TOKEN", ParseToken(token));
+  }
+  const std::filesystem::path usual = DataFolderOf(arguments) / file_name;
+  std::error_code ignored;
+  if (on_this_machine && std::filesystem::exists(usual, ignored)) return ReadToken(usual);
+  return BadInput(
+      "a token is needed: give --token-file a copy of the {} in the coordinator's data folder",
+      file_name);
+}
+
+// The flags that say where the venue is, as they would be typed in any folder.
+std::string VenueWords(const Arguments& arguments) {
+  std::string words;
+  for (const Flag& flag : VenueFlags()) {
+    if (!arguments.Has(flag.name)) continue;
+    const std::string text = arguments.Text(flag.name);
+    if (flag.value.empty()) {
+      if (arguments.Switch(flag.name).value_or(false)) words += " --" + flag.name;
+    } else {
+      words +=
+          fmt::format(" --{} {}", flag.name,
+                      ShellWord(flag.name == "coordinator" ? text : ResolvePath(text).string()));
+    }
+  }
+  return words;
+}
+
+}  // namespace
 
 Flag DataFlag() {
   return {.name = "data",
@@ -22,7 +57,14 @@ Flags VenueFlags() {
           {.name = "token-file",
            .value = "FILE",
            .help = "the file that holds its token",
-           .variable = "LEITAI_TOKEN_FILE"}};
+           .variable = "LEITAI_TOKEN_FILE"},
+          {.name = "tls",
+           .help = "use TLS, and trust the system's authorities",
+           .variable = "LEITAI_TLS"},
+          {.name = "tls-ca",
+           .value = "FILE",
+           .help = "use TLS, and trust the certificates in this file",
+           .variable = "LEITAI_TLS_CA"}};
 }
 
 std::filesystem::path DataFolderOf(const Arguments& arguments) {
@@ -30,53 +72,45 @@ std::filesystem::path DataFolderOf(const Arguments& arguments) {
   return UserFolder("XDG_DATA_HOME", ".local/share");
 }
 
-absl::StatusOr<std::string> ReadAddress(const Arguments& arguments, const std::string& flag) {
-  std::string address = arguments.Text(flag, kDefaultAddress);
-  if (address.starts_with("unix-abstract:")) return address;
-  const size_t colon = address.rfind(':');
-  if (colon == 0 || colon == std::string::npos || address.find('/') != std::string::npos ||
-      !ParseInt(address.substr(colon + 1), 0, 65535).ok()) {
-    return BadInput("{}: {} is not HOST:PORT, such as {}", arguments.Find(flag)->place,
-                    Quoted(address), kDefaultAddress);
-  }
-  return address;
+absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::string& flag) {
+  return At(arguments.Has(flag) ? arguments.Find(flag)->place : "",
+            HostAndPort::Parse(arguments.Text(flag, kDefaultAddress)));
 }
 
-bool IsLoopback(std::string_view address) {
-  const std::string_view host = address.substr(0, address.rfind(':'));
-  return host == "localhost" || host == "[::1]" ||
-         (host.starts_with("127.") &&
-          host.find_first_not_of("0123456789.") == std::string_view::npos);
+absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_view token_file) {
+  Endpoint endpoint{arguments.Text("coordinator", kDefaultAddress)};
+  bool on_this_machine = endpoint.address.starts_with("unix-abstract:");
+  // A private socket has no TLS, whatever the environment says of other coordinators.
+  if (!on_this_machine) {
+    ASSIGN_OR_RETURN(const HostAndPort address, ReadAddress(arguments, "coordinator"));
+    on_this_machine = address.is_loopback();
+    ASSIGN_OR_RETURN(const bool tls, arguments.Switch("tls"));
+    if (tls) endpoint.tls_roots = "";
+    if (const auto roots = arguments.Path("tls-ca")) {
+      ASSIGN_OR_RETURN(endpoint.tls_roots, ReadCertificates(*roots));
+    }
+  }
+  ASSIGN_OR_RETURN(endpoint.token, FindToken(arguments, on_this_machine, token_file));
+  return endpoint;
 }
 
-absl::StatusOr<std::string> FindToken(const Arguments& arguments, const std::string& address,
-                                      std::string_view file_name) {
-  if (const auto file = arguments.Path("token-file")) return ReadToken(*file);
-  if (const std::string token = EnvironmentValue("LEITAI_TOKEN"); !token.empty()) {
-    return At("LEITAI_TOKEN", ParseToken(token));
-  }
-  const std::filesystem::path usual = DataFolderOf(arguments) / file_name;
-  std::error_code ignored;
-  if (IsLoopback(address) && std::filesystem::exists(usual, ignored)) return ReadToken(usual);
-  return BadInput(
-      "a token is needed: give --token-file a copy of the {} in the coordinator's data folder",
-      file_name);
+absl::StatusOr<std::unique_ptr<Venue>> Venue::OpenFleet(const Arguments& arguments) {
+  const std::filesystem::path folder = DataFolderOf(arguments);
+  const std::optional<std::string> standing = DataFolder::CoordinatorOf(folder);
+  if (arguments.Has("coordinator") || !standing) return Open(arguments);
+  std::unique_ptr<Venue> venue(new Venue);
+  ASSIGN_OR_RETURN(const std::string token, ReadToken(folder / kAdminTokenFile));
+  venue->control_ = ControlClient::Connect({*standing, token});
+  return venue;
 }
 
 absl::StatusOr<std::unique_ptr<Venue>> Venue::Open(const Arguments& arguments) {
   SetLogLevel(LogLevel::kWarning);
   std::unique_ptr<Venue> venue(new Venue);
-  for (const Flag& flag : VenueFlags()) {
-    if (!arguments.Has(flag.name)) continue;
-    const std::string text = arguments.Text(flag.name);
-    venue->flags_ +=
-        fmt::format(" --{} {}", flag.name,
-                    ShellWord(flag.name == "coordinator" ? text : ResolvePath(text).string()));
-  }
+  venue->flags_ = VenueWords(arguments);
   if (arguments.Has("coordinator")) {
-    ASSIGN_OR_RETURN(const std::string address, ReadAddress(arguments, "coordinator"));
-    ASSIGN_OR_RETURN(const std::string token, FindToken(arguments, address, kAdminTokenFile));
-    venue->control_ = ControlClient::Connect(address, token);
+    ASSIGN_OR_RETURN(Endpoint endpoint, ReadEndpoint(arguments, kAdminTokenFile));
+    venue->control_ = ControlClient::Connect(std::move(endpoint));
     return venue;
   }
   venue->folder_ = DataFolderOf(arguments);
@@ -87,7 +121,7 @@ absl::StatusOr<std::unique_ptr<Venue>> Venue::Open(const Arguments& arguments) {
                    Server::Start({.data = venue->folder_,
                                   .fleet = {.is_private = true, .on_silent_worker = replace}}));
   ASSIGN_OR_RETURN(const std::string token, ReadToken(venue->folder_ / kAdminTokenFile));
-  venue->control_ = ControlClient::Connect(venue->server_->private_address(), token);
+  venue->control_ = ControlClient::Connect({venue->server_->private_address(), token});
   return venue;
 }
 
@@ -96,9 +130,12 @@ Venue::~Venue() { workers_.Stop(); }
 
 void Venue::StartWorkers(int games, int threads,
                          const std::optional<std::filesystem::path>& log_folder) {
-  std::vector<std::string> arguments = {
-      "--coordinator", server_->private_address(), "--token-file",     folder_ / kWorkerTokenFile,
-      "--cache",       folder_ / "cache",          "--allow-programs", "--quiet"};
+  std::vector<std::string> arguments = {"--coordinator",    server_->private_address(),
+                                        "--token-file",     folder_ / kWorkerTokenFile,
+                                        "--cache",          folder_ / "cache",
+                                        "--allow-programs", "--quiet",
+                                        "--drain",          "0s",
+                                        "--memory-limit",   "none"};
   if (log_folder)
     arguments.insert(arguments.end(), {"--log-engines", ResolvePath(log_folder->string())});
   workers_.Start(std::move(arguments), games, threads);

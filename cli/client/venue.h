@@ -13,26 +13,25 @@ namespace leitai {
 
 inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7464";
 
-// --data, --coordinator and --token-file.
 Flag DataFlag();
+// That, and how to reach a coordinator.
 Flags VenueFlags();
 
 std::filesystem::path DataFolderOf(const Arguments& arguments);
 
-// Checks that a flag's value is HOST:PORT.
-absl::StatusOr<std::string> ReadAddress(const Arguments& arguments, const std::string& flag);
-bool IsLoopback(std::string_view address);
+absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::string& flag);
 
-// From --token-file or $LEITAI_TOKEN; or, for a coordinator on this machine, `file_name` in the
-// data folder.
-absl::StatusOr<std::string> FindToken(const Arguments& arguments, const std::string& address,
-                                      std::string_view file_name);
+// The token is from --token-file or $LEITAI_TOKEN; or, for a coordinator on this machine, from
+// `token_file` in the data folder.
+absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_view token_file);
 
 // Where a command's jobs are: at the coordinator that it names, or else at a private one that it
 // starts on its data folder. Either way the command is a client of Control.
 class Venue {
  public:
   static absl::StatusOr<std::unique_ptr<Venue>> Open(const Arguments& arguments);
+  // The same, but a standing coordinator on the data folder comes before a private one.
+  static absl::StatusOr<std::unique_ptr<Venue>> OpenFleet(const Arguments& arguments);
   ~Venue();
 
   ControlClient& control() { return *control_; }

@@ -10,25 +10,29 @@
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
 #include "cli/output/progress.h"
+#include "proto/wire/convert.h"
 
 namespace leitai {
 namespace {
 
 constexpr int kMostConcurrency = 1024;
-// How long to wait for a coordinator that may be restarting.
-constexpr Duration kRestartPatience = 20s;
 
-// Keeps `job` up to date, also across a restart of the coordinator.
-absl::Status WatchToEnd(Venue& venue, v1::Job& job, Progress& progress) {
-  for (TimePoint last_heard = Now(); job.state() == v1::JOB_STATE_RUNNING;) {
+// Keeps `job` up to date, also across a restart of the coordinator. A job that runs here ends with
+// a pause, since no one else could make this command play on.
+absl::Status WatchToEnd(Venue& venue, v1::Job& job, bool runs_here, Progress& progress) {
+  const auto goes_on = [&] {
+    return runs_here ? job.state() == v1::JOB_STATE_RUNNING : MayGoOn(job.state());
+  };
+  for (std::optional<TimePoint> lost; goes_on();) {
     absl::Status status = venue.control().Watch(job.id(), [&](const v1::Job& update) {
-      last_heard = Now();
+      lost.reset();
       job = update;
-      if (job.state() == v1::JOB_STATE_RUNNING) progress.Show(job);
-      return venue.workers().health();
+      if (goes_on()) progress.Show(job);
+      return MayGoOn(job.state()) && !goes_on() ? absl::CancelledError() : venue.workers().health();
     });
-    if (Interrupted()) break;
-    if (!status.ok() && (!absl::IsUnavailable(status) || Now() - last_heard > kRestartPatience))
+    if (Interrupted() || !goes_on()) break;
+    if (!lost) lost = Now();
+    if (!status.ok() && (!absl::IsUnavailable(status) || Now() - *lost > kRestartPatience))
       return status;
   }
   return absl::OkStatus();
@@ -39,6 +43,7 @@ absl::Status CheckLocalFlags(const Arguments& arguments) {
   if (!remote && arguments.Has("detach")) {
     return BadInput("--detach needs --coordinator, since a local job ends with its command");
   }
+  if (!remote && arguments.Has("request-id")) return BadInput("--request-id needs --coordinator");
   if (remote && arguments.Has(kLogEnginesFlag.name)) {
     return BadInput("with --coordinator, give --log-engines to the workers");
   }
@@ -92,22 +97,22 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
                                   bool runs_here) {
   DeferInterrupt();
   Progress progress;
-  const bool followed = job.state() == v1::JOB_STATE_RUNNING;
-  const absl::Status watched = WatchToEnd(venue, job, progress);
+  const bool followed = MayGoOn(job.state());
+  const absl::Status watched = WatchToEnd(venue, job, runs_here, progress);
   progress.Clear();
   venue.workers().Stop();
   if (!watched.ok()) {
     return Broken("{}\nto go on: {}", MessageOf(watched),
                   venue.CommandFor(runs_here ? "resume" : "watch", job.id()));
   }
-  if (job.state() == v1::JOB_STATE_RUNNING && !runs_here) {
+  if (MayGoOn(job.state()) && !runs_here) {
     PrintNotice(fmt::format(
         "job {} goes on without this command\nto resume watching: {}\nto end it: {}", job.id(),
         venue.CommandFor("watch", job.id()), venue.CommandFor("cancel", job.id())));
     return kExitInterrupted;
   }
   // Only a watch that has ended gives the report.
-  if (job.state() == v1::JOB_STATE_RUNNING || !followed) {
+  if (MayGoOn(job.state()) || !followed) {
     ASSIGN_OR_RETURN(job, venue.control().Get(job.id()));
   }
   const bool interrupted = job.state() == v1::JOB_STATE_RUNNING;
@@ -126,7 +131,7 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
   if (!report_is_seen && !job.error().empty()) PrintNotice("error: " + job.error());
   PrintNotice(fmt::format("job {} is {}; to resume it:\n  {}", job.id(), StateName(job.state()),
                           venue.CommandFor("resume", job.id())));
-  return interrupted ? kExitInterrupted : kExitBroken;
+  return interrupted || job.state() == v1::JOB_STATE_PAUSED ? kExitInterrupted : kExitBroken;
 }
 
 }  // namespace leitai

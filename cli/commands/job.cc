@@ -1,6 +1,7 @@
 // The commands about jobs that exist.
 #include <algorithm>
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "cli/client/interrupt.h"
 #include "cli/commands/commands.h"
@@ -121,11 +122,49 @@ absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, u
   return kExitDone;
 }
 
+absl::StatusOr<ExitStatus> PrintStopped(const Arguments& arguments,
+                                        const absl::StatusOr<v1::Job>& job) {
+  RETURN_IF_ERROR(job.status());
+  return PrintResult(arguments, JobJson(*job),
+                     fmt::format("Job {}: {}, {} kept\n", job->id(), StateName(job->state()),
+                                 Count(job->games(), "game")));
+}
+
 absl::StatusOr<ExitStatus> CancelJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Cancel(id));
-  return PrintResult(arguments, JobJson(job),
-                     fmt::format("Job {}: {}, {} kept\n", job.id(), StateName(job.state()),
-                                 Count(job.games(), "game")));
+  return PrintStopped(arguments, venue.control().Cancel(id));
+}
+
+absl::StatusOr<ExitStatus> PauseJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  return PrintStopped(arguments, venue.control().Pause(id));
+}
+
+absl::StatusOr<ExitStatus> SetJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  v1::UpdateJobRequest request;
+  RETURN_IF_ERROR(ReadShare(arguments, request));
+  if (request.ByteSizeLong() == 0) return BadInput("give --priority or --share");
+  request.set_id(id);
+  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Update(request));
+  return PrintResult(
+      arguments, JobJson(job),
+      fmt::format("Job {}: priority {}, share {}\n", id, job.spec().placement().priority(),
+                  job.spec().placement().share()));
+}
+
+absl::StatusOr<ExitStatus> DiscardGames(const Arguments& arguments, Venue& venue, uint64_t id) {
+  if (!arguments.Has("worker")) return BadInput("say whose games to discard, with --worker");
+  const std::string worker = arguments.Text("worker");
+  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Discard(id, worker));
+  std::string text =
+      fmt::format("Job {}: {} of worker {} discarded\n", id,
+                  Count(job.incidents().discarded_units().at(worker), "unit"), Printable(worker));
+  if (job.state() != v1::JOB_STATE_RUNNING && job.state() != v1::JOB_STATE_FINISHED)
+    text += fmt::format("To play them again: {}\n", venue.CommandFor("resume", id));
+  return PrintResult(arguments, JobJson(job), text);
+}
+
+absl::StatusOr<ExitStatus> DeleteJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  RETURN_IF_ERROR(venue.control().Delete(id));
+  return PrintResult(arguments, {{"id", id}}, fmt::format("Job {} is deleted\n", id));
 }
 
 absl::StatusOr<ExportOptions> ReadExportOptions(const Arguments& arguments) {
@@ -172,7 +211,7 @@ Command JobCommand() {
       {"all", "", "also the games that are stored but not counted"}};
   return {
       .name = "job",
-      .summary = "List, show, resume, extend or export jobs",
+      .summary = "List, show, change or export jobs",
       .subcommands = {
           {.name = "list",
            .summary = "List the jobs",
@@ -192,7 +231,7 @@ Command JobCommand() {
            .flags = usual,
            .run = AtVenue(WatchJob)},
           {.name = "resume",
-           .summary = "Play on a job that was interrupted, failed or cancelled",
+           .summary = "Play on a job that was interrupted, paused, failed or cancelled",
            .example = "leitai job resume 1",
            .operands = kNamedJob,
            .flags = RunningFlags(),
@@ -218,6 +257,30 @@ Command JobCommand() {
            .operands = kNamedJob,
            .flags = usual,
            .run = AtVenue(CancelJob)},
+          {.name = "pause",
+           .summary = "Stop a job until it is resumed; those who follow it wait",
+           .example = "leitai job pause 1",
+           .operands = kNamedJob,
+           .flags = usual,
+           .run = AtVenue(PauseJob)},
+          {.name = "set",
+           .summary = "Change a job's priority or share",
+           .example = "leitai job set 1 --priority 5",
+           .operands = kNamedJob,
+           .flags = ShareFlags() + usual,
+           .run = AtVenue(SetJob)},
+          {.name = "discard",
+           .summary = "Stop counting a worker's games, and have others play them again",
+           .example = "leitai job discard 1 --worker node7",
+           .operands = kNamedJob,
+           .flags = Flags{{"worker", "NAME", "the worker"}} + usual,
+           .run = AtVenue(DiscardGames)},
+          {.name = "delete",
+           .summary = "Remove a job that is not running, with its games, for good",
+           .example = "leitai job delete 1",
+           .operands = kNamedJob,
+           .flags = usual,
+           .run = AtVenue(DeleteJob)},
           {.name = "export",
            .summary = "Write a job's games, in order",
            .example = "leitai job export 1 --output games.pgn",

@@ -11,11 +11,14 @@ namespace {
 
 const Flag kPrintJobFlag = {"print-job", "", "print this as a job file, and play nothing"};
 
+const Flag kRequestIdFlag = {"request-id", "TEXT",
+                             "with --coordinator: run again with this id, it follows the same job"};
+
 // `file` is the job file that the arguments came from, if any.
 absl::StatusOr<ExitStatus> Play(const JobKind& kind, const Arguments& arguments,
                                 const std::string& file = "") {
   Parcels parcels;
-  const absl::StatusOr<Submission> submission = ReadSubmission(kind, arguments, parcels);
+  absl::StatusOr<Submission> submission = ReadSubmission(kind, arguments, parcels);
   if (!submission.ok()) {
     // What is wrong with the job as a whole has no line of its own.
     const bool placed = MessageOf(submission.status()).starts_with(file);
@@ -31,6 +34,7 @@ absl::StatusOr<ExitStatus> Play(const JobKind& kind, const Arguments& arguments,
     RETURN_IF_ERROR(Print(text));
     return kExitDone;
   }
+  submission->request_id = arguments.Text(kRequestIdFlag.name);
   return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
     for (const std::string& hash : TravellingFiles(submission->spec)) {
       RETURN_IF_ERROR(control.Upload(hash, parcels.PathOf(hash)));
@@ -69,7 +73,7 @@ absl::StatusOr<ExitStatus> RunJobFile(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> PlayCommands() {
-  const Flags how = RunningFlags() + Flags{kCsvFlag, kPrintJobFlag};
+  const Flags how = RunningFlags() + Flags{kRequestIdFlag, kCsvFlag, kPrintJobFlag};
   std::vector<Command> commands;
   for (const JobKind& kind : JobKinds()) {
     Command& command = commands.emplace_back(kind.command);

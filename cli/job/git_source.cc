@@ -12,7 +12,7 @@ absl::StatusOr<std::string> Git(const std::filesystem::path& folder,
                                 std::vector<std::string> arguments, const std::string& index = "") {
   ProcessOptions options{.program = FindOnPath("git"),
                          .arguments = {"git", "-C", folder},
-                         .environment = GuestEnvironment()};
+                         .environment = EnvironmentWithoutOurs()};
   if (options.program.empty())
     return BadInput("git= needs the git program, which is not on the PATH");
   std::ranges::move(arguments, std::back_inserter(options.arguments));

@@ -69,7 +69,8 @@ absl::Status AppendPairs(const std::string& key, const toml::node& node, std::st
 // An engine or an `each`, which may be written as a table.
 absl::StatusOr<std::string> ListedText(const std::string& flag, const toml::node& node) {
   const toml::table* table = node.as_table();
-  if (table == nullptr) return ScalarText(node);
+  if (table == nullptr || (flag != kEngineOperands.name && flag != kEachFlag.name))
+    return ScalarText(node);
   std::string text;
   for (const auto& [key, value] : Entries(*table)) {
     if (!EqualsIgnoreCase(key, "engine")) continue;
@@ -184,7 +185,11 @@ absl::StatusOr<std::string> JobFileText(const JobKind& kind, const Arguments& ar
     const Given* given = arguments.Find(flag.name);
     if (given == nullptr || flag.name == "game" || flag.name == "each") continue;
     std::string value = TomlString(given->text);
-    if (flag.value.empty()) {
+    if (flag.repeatable) {
+      std::vector<std::string> values;
+      for (const Given& each : arguments.All(flag.name)) values.push_back(TomlString(each.text));
+      value = "[" + Join(values, ", ") + "]";
+    } else if (flag.value.empty()) {
       ASSIGN_OR_RETURN(const bool on, arguments.Switch(flag.name));
       value = on ? "true" : "false";
     } else if (flag.value.starts_with("FILE") && !EqualsIgnoreCase(given->text, "none")) {

@@ -99,6 +99,16 @@ absl::Status ReadOpenings(const Game& game, const Arguments& arguments, Submissi
   return ReadBookInto(game, *arguments.Path("openings"), plies, submission);
 }
 
+absl::Status ReadPlacement(const Arguments& arguments, v1::Placement& placement) {
+  v1::UpdateJobRequest share;
+  RETURN_IF_ERROR(ReadShare(arguments, share));
+  placement.set_priority(share.priority());
+  placement.set_share(share.share());
+  ASSIGN_OR_RETURN(const std::vector<std::string> labels, ReadLabels(arguments, "require"));
+  placement.mutable_labels()->Assign(labels.begin(), labels.end());
+  return absl::OkStatus();
+}
+
 JobKind TournamentKind() {
   return {
       .command = {.name = "tournament",
@@ -126,11 +136,36 @@ JobKind TournamentKind() {
 
 }  // namespace
 
+Flags ShareFlags() {
+  return {{"priority", "N", "in a fleet: jobs of higher priority get the workers first (0)"},
+          {"share", "N", "... and its weight among jobs of its own priority (1)"}};
+}
+
+absl::Status ReadShare(const Arguments& arguments, v1::UpdateJobRequest& share) {
+  ASSIGN_OR_RETURN(const auto priority, arguments.Int("priority", -kMostPriority, kMostPriority));
+  ASSIGN_OR_RETURN(const auto weight, arguments.Int("share", 1, kMostShare));
+  if (priority) share.set_priority(static_cast<int>(*priority));
+  if (weight) share.set_share(*weight);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> ReadLabels(const Arguments& arguments,
+                                                    const std::string& flag) {
+  std::vector<std::string> labels;
+  for (const Given& given : arguments.All(flag)) {
+    for (const std::string_view label : Words(given.text, ", ")) labels.emplace_back(label);
+    RETURN_IF_ERROR(At(given.place, CheckLabels(labels)));
+  }
+  return labels;
+}
+
 Flags CommonJobFlags() {
   return GameFlags() +
          Flags{{"seed", "N", "what every random choice follows from (drawn and printed)"},
                {"name", "TEXT", "a label for the job"},
-               {"startup-timeout", "TIME", "how long a program may take to get ready (10s)"}};
+               {"startup-timeout", "TIME", "how long a program may take to get ready (10s)"}} +
+         ShareFlags() +
+         Flags{{"require", "LABEL", "in a fleet: only workers with this label play it", true}};
 }
 
 Flags MatchFlags() { return LimitFlags() + CommonJobFlags() + OpeningFlags() + RefereeFlags(); }
@@ -209,6 +244,7 @@ absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& 
   submission.warnings = parcels.warnings();
   RETURN_IF_ERROR(kind.read(*game, arguments, submission));
   RETURN_IF_ERROR(ReadTiming(arguments, *spec.mutable_timing()));
+  RETURN_IF_ERROR(ReadPlacement(arguments, *spec.mutable_placement()));
   // On a copy: it is the coordinator's build that the job pins.
   Submission trial = submission;
   RETURN_IF_ERROR(CompleteSubmission(trial));

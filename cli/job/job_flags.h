@@ -8,6 +8,7 @@
 #include "cli/job/parcels.h"
 #include "coordinator/core/submission.h"
 #include "engine/formats/book.h"
+#include "leitai/v1/control.pb.h"
 
 namespace leitai {
 
@@ -24,9 +25,17 @@ const std::vector<JobKind>& JobKinds();
 absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments,
                                           Parcels& parcels);
 
+// --priority and --share. Those that are given are set in `share`.
+Flags ShareFlags();
+absl::Status ReadShare(const Arguments& arguments, v1::UpdateJobRequest& share);
+
+// Each value of the flag may hold several, with commas between them.
+absl::StatusOr<std::vector<std::string>> ReadLabels(const Arguments& arguments,
+                                                    const std::string& flag);
+
 // For the kinds to share.
 
-// The game, the seed and the name.
+// The game, the seed, the name and the place in a fleet.
 Flags CommonJobFlags();
 // Those, with limits, openings and the referee's flags.
 Flags MatchFlags();

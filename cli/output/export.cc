@@ -74,6 +74,7 @@ Json GameJson(const JobSetup& setup, const v1::StoredUnit& unit, const v1::GameR
   json["clock_scale"] = OrNull(game.has_clock_scale(), game.clock_scale());
   json["repeat"] = unit.repeat();
   json["counted"] = unit.counted();
+  json["status"] = EnumWord(v1::AttemptStatus_Name(unit.status()), "ATTEMPT_STATUS_");
   json["worker"] = unit.worker();
   return json;
 }

@@ -94,6 +94,23 @@ void AddSpeedJson(const v1::SpeedReport& report, Json& json) {
   }
 }
 
+void AddFleetJson(const v1::Job& job, Json& json) {
+  const v1::Placement& placement = job.spec().placement();
+  const v1::Incidents& incidents = job.incidents();
+  const auto& discarded = incidents.discarded_units();
+  json.update(
+      {{"priority", placement.priority()},
+       {"share", placement.share()},
+       {"require", std::vector(placement.labels().begin(), placement.labels().end())},
+       {"revoked_attempts", incidents.revoked_attempts()},
+       {"verified_units", incidents.verified_units()},
+       {"mismatched_units", incidents.mismatched_units()},
+       {"discarded_units", std::map<std::string, uint64_t>(discarded.begin(), discarded.end())},
+       {"flagged_workers", Json::array()}});
+  for (const v1::FlaggedWorker& worker : job.flagged_workers())
+    json["flagged_workers"].push_back({{"name", worker.name()}, {"cause", worker.cause()}});
+}
+
 }  // namespace
 
 void AddSprtJson(const v1::Sprt& sprt, const v1::SprtReport& report, Json& json) {
@@ -161,6 +178,7 @@ Json JobJson(const v1::Job& job) {
                {"notes", std::vector(job.notes().begin(), job.notes().end())}};
   for (const v1::Engine& engine : spec.engines()) json["engines"].push_back(EngineJson(engine));
   json["verdict"] = OrNull(std::string_view(VerdictName(job.verdict())));
+  AddFleetJson(job, json);
   if (job.has_tournament()) AddTournamentJson(job.tournament(), json);
   if (job.has_sprt()) AddSprtJson(spec.sprt(), job.sprt(), json);
   if (job.sprt().has_match()) AddTournamentJson(job.sprt().match(), json);

@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "cli/output/table.h"
+#include "proto/wire/convert.h"
 #include "proto/wire/setup.h"
 
 namespace leitai {
@@ -69,8 +70,7 @@ std::string EngineNames(const v1::JobSpec& spec) {
 }  // namespace
 
 std::string StateName(v1::JobState state) {
-  const std::string& name = v1::JobState_Name(state);
-  return name.empty() ? "unknown" : Lower(name.substr(std::string_view("JOB_STATE_").size()));
+  return EnumWord(v1::JobState_Name(state), "JOB_STATE_");
 }
 
 std::string KindName(const v1::JobSpec& spec) {
@@ -83,8 +83,7 @@ std::string TimeText(const google::protobuf::Timestamp& time) {
 }
 
 std::string VerdictName(v1::Verdict verdict) {
-  if (verdict == v1::VERDICT_UNSPECIFIED || !v1::Verdict_IsValid(verdict)) return "";
-  return Lower(v1::Verdict_Name(verdict).substr(std::string_view("VERDICT_").size()));
+  return EnumWord(v1::Verdict_Name(verdict), "VERDICT_");
 }
 
 std::string_view ModelName(const v1::Sprt& sprt) {
@@ -128,6 +127,16 @@ Document JobDocument(const v1::Job& job) {
     const std::string& commit = engine.program().bundle().commit();
     if (!commit.empty())
       remarks.push_back(fmt::format("note: {} is commit {}", engine.name(), commit));
+  }
+  const v1::Incidents& incidents = job.incidents();
+  if (incidents.revoked_attempts() > 0) {
+    remarks.push_back(fmt::format("note: {} lost or void, revoked, and issued again",
+                                  Count(incidents.revoked_attempts(), "attempt")));
+  }
+  if (incidents.verified_units() > 0) {
+    remarks.push_back(fmt::format("note: a second worker played {} again, and {} differed",
+                                  Count(incidents.verified_units(), "unit"),
+                                  incidents.mismatched_units()));
   }
   for (const std::string& note : job.notes()) remarks.push_back("note: " + note);
   for (const std::string& warning : job.warnings()) remarks.push_back("warning: " + warning);

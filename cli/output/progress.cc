@@ -34,7 +34,9 @@ Progress::Progress()
 
 void Progress::Show(const v1::Job& job) {
   ShowWarnings(job);
-  if (std::exchange(waiting_, job.waiting()) != job.waiting() && !waiting_.empty()) {
+  const std::string waiting =
+      job.state() == v1::JOB_STATE_PAUSED ? "the job is paused" : job.waiting();
+  if (std::exchange(waiting_, waiting) != waiting && !waiting_.empty()) {
     Clear();
     PrintNotice("waiting: " + waiting_);
   }

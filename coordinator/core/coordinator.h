@@ -6,10 +6,8 @@
 #include <memory>
 #include <mutex>
 
-#include "coordinator/core/dispatcher.h"
-#include "coordinator/core/event_loop.h"
-#include "coordinator/core/submission.h"
-#include "coordinator/store/data_folder.h"
+#include "coordinator/core/job_desk.h"
+#include "coordinator/store/keyring.h"
 
 namespace leitai {
 
@@ -17,24 +15,16 @@ namespace leitai {
 // jobs are read from the store on the caller's thread. Thread-safe.
 class Coordinator {
  public:
-  // `address` is where other processes on this data folder reach this one.
-  static absl::StatusOr<std::unique_ptr<Coordinator>> Open(const std::filesystem::path& folder,
-                                                           std::string address,
-                                                           FleetOptions options);
+  // `address` is where other processes on this data folder reach this one. `token_folder` is as
+  // Keyring takes it.
+  static absl::StatusOr<std::unique_ptr<Coordinator>> Open(
+      const std::filesystem::path& folder, const std::string& address, FleetOptions options,
+      const std::filesystem::path& token_folder = {});
   ~Coordinator();
 
   const DataFolder& folder() const { return folder_; }
-
-  // Takes up the jobs that a standing coordinator left unfinished.
-  absl::Status ResumeUnfinished();
-
-  absl::StatusOr<JobId> Submit(Submission submission);
-
-  // These fail with kOwnedElsewhere if another process runs the job.
-  static constexpr absl::StatusCode kOwnedElsewhere = absl::StatusCode::kAlreadyExists;
-  absl::Status Resume(JobId id);
-  absl::Status Extend(const v1::ExtendJobRequest& request);
-  absl::Status Cancel(JobId id);
+  Keyring& keyring() { return *keyring_; }
+  JobDesk& desk() { return desk_; }
 
   absl::StatusOr<std::vector<JobId>> JobIds() const;
   // Id 0 is the newest job.
@@ -48,21 +38,24 @@ class Coordinator {
   uint64_t stops();
   void AwaitStop(uint64_t seen, Duration patience);
 
+  // By name.
+  std::vector<v1::Worker> Workers();
+  absl::Status Quarantine(const std::string& worker);
+  absl::Status Release(const std::string& worker);
+  FleetFigures Figures();
+
   // A worker's stream. None of these blocks.
   WorkerId Connect(std::shared_ptr<WorkerLink> link);
   void Receive(WorkerId id, v1::WorkRequest request);
   void Disconnect(WorkerId id);
 
  private:
-  Coordinator(DataFolder folder, Store store, std::string address, FleetOptions options);
-
-  // On the loop's thread.
-  absl::StatusOr<FileLock> Lock(JobId id) const;
-  absl::Status TakeUp(JobId id, const v1::ExtendJobRequest* extension = nullptr);
+  Coordinator(DataFolder folder, Store store, const std::string& address, FleetOptions options);
 
   const DataFolder folder_;
-  const std::string address_;
-  const bool standing_;
+  // Held by a standing coordinator.
+  std::optional<FileLock> standing_;
+  std::unique_ptr<Keyring> keyring_;
   std::atomic<WorkerId> last_worker_ = 0;
 
   std::mutex stops_mutex_;
@@ -72,7 +65,9 @@ class Coordinator {
   // Only for the loop's thread.
   Store store_;
   Dispatcher dispatcher_;
+
   EventLoop loop_;
+  JobDesk desk_;
 };
 
 }  // namespace leitai

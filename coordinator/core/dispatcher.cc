@@ -1,10 +1,9 @@
+// The dispatcher's jobs: their start and end, and each round of commits and leases.
 #include "coordinator/core/dispatcher.h"
 
 #include <algorithm>
 
-#include "base/encoding.h"
 #include "base/log.h"
-#include "base/text.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -14,10 +13,9 @@ namespace {
 constexpr Duration kCommitInterval = 20ms;
 // Between checks for silent workers, saves of the totals, and tries of a store that fails.
 constexpr Duration kRoundInterval = 1s;
-constexpr size_t kLongestWorkerName = 100;
-constexpr size_t kLongestCause = 8000;
-
-Lease LeaseOf(const v1::LeaseId& id) { return {id.job(), id.unit(), id.attempt()}; }
+// The work that a worker holds in reserve. A fleet's must last through a coordinator's restart.
+constexpr Duration kPrivateHorizon = 250ms;
+constexpr Duration kFleetHorizon = 3s;
 
 v1::LeaseId IdOf(const Lease& lease) {
   v1::LeaseId id;
@@ -27,200 +25,104 @@ v1::LeaseId IdOf(const Lease& lease) {
   return id;
 }
 
-std::string CleanCause(std::string_view cause) {
-  return PrintableLines(cause.substr(0, kLongestCause));
-}
-
-bool IsRunning(const Ledger& ledger) { return ledger.stored().state == v1::JOB_STATE_RUNNING; }
-
 }  // namespace
 
-absl::Status Dispatcher::Start(Ledger ledger, FileLock lock) {
-  const JobKey key = ledger.stored().key;
+Dispatcher::Dispatcher(Store& store, FleetOptions options, std::function<void()> on_job_stopped)
+    : store_(store),
+      options_(std::move(options)),
+      on_job_stopped_(std::move(on_job_stopped)),
+      scheduler_(options_.is_private ? kPrivateHorizon : kFleetHorizon),
+      random_(options_.secret_seed) {}
+
+absl::Status Dispatcher::Start(Ledger ledger, std::shared_ptr<FileLock> lock) {
+  const StoredJob& stored = ledger.stored();
+  const JobKey key = stored.key;
   JobTerms terms{.units = ledger.job().planned_units(),
                  .prefix = ledger.counted(),
-                 .epoch = ledger.stored().epoch,
+                 .epoch = stored.epoch,
                  .reproducible = ledger.setup().reproducible(),
-                 .slots = ledger.setup().slots()};
-  ASSIGN_OR_RETURN(terms.complete, store_.UnitsWithResults(ledger.stored().id, terms.prefix));
-  scheduler_.AddJob(key, terms);
-  LogInfo("job {} is running", ledger.stored().id);
+                 .slots = ledger.setup().slots(),
+                 .priority = stored.spec.placement().priority(),
+                 .share = static_cast<int>(stored.spec.placement().share())};
+  ASSIGN_OR_RETURN(terms.complete, store_.UnitsWithResults(stored.id, terms.prefix));
+  scheduler_.AddJob(key, std::move(terms));
+  LogInfo({"job_running", stored.id}, "job {} is running", stored.id);
   Running& job = jobs_.emplace(key, Running{std::move(ledger), std::move(lock)}).first->second;
   job.has_new_results = true;
-  for (const WorkerId id : roster_.Greeted()) Offer(id, key, job);
+  for (const WorkerId id : roster_.Greeted()) Offer(id, job);
   return absl::OkStatus();
 }
 
-bool Dispatcher::Cancel(JobId id) {
-  for (auto& [key, job] : jobs_) {
-    if (job.ledger.stored().id != id) continue;
-    // What has arrived still counts, and may even finish the job.
-    store_failure_ = CommitResults();
-    End(job, v1::JOB_STATE_CANCELLED);
-    store_failure_ = Persist(false);
-    return true;
-  }
-  return false;
+absl::StatusOr<std::shared_ptr<FileLock>> Dispatcher::Withdraw(JobId id, v1::JobState state) {
+  const std::optional<JobKey> key = KeyOf(id);
+  if (!key) return nullptr;
+  Running& job = jobs_.at(*key);
+  std::shared_ptr<FileLock> lock = job.lock;
+  // What has arrived still counts, and may even finish the job.
+  store_failure_ = CommitResults();
+  if (state == v1::JOB_STATE_RUNNING) RETURN_IF_ERROR(store_failure_);
+  End(job, state);
+  RETURN_IF_ERROR(store_failure_ = Persist(false));
+  return lock;
+}
+
+absl::StatusOr<bool> Dispatcher::Place(JobId id, const v1::Placement& placement) {
+  const std::optional<JobKey> key = KeyOf(id);
+  if (!key) return false;
+  Ledger& ledger = jobs_.at(*key).ledger;
+  *ledger.Edit().spec.mutable_placement() = placement;
+  scheduler_.Place(*key, placement.priority(), static_cast<int>(placement.share()));
+  RETURN_IF_ERROR(ledger.Save(store_));
+  return true;
 }
 
 std::optional<v1::Job> Dispatcher::Describe(JobId id, Detail detail) const {
-  for (const auto& [key, job] : jobs_) {
-    if (job.ledger.stored().id != id) continue;
-    v1::Job described = job.ledger.Describe(detail);
-    if (!store_failure_.ok() && options_.is_private) {
-      // Someone is waiting at the terminal, and can resume the job once the disk is mended.
-      described.set_state(v1::JOB_STATE_FAILED);
-      described.set_error(MessageOf(store_failure_));
-    } else if (!store_failure_.ok()) {
-      described.set_waiting("results cannot be stored: " + MessageOf(store_failure_));
-    } else if (scheduler_.AcceptingWorkers(key) == 0 && !options_.is_private) {
-      if (!job.refusal.empty()) described.set_waiting("no worker can take it; " + job.refusal);
-      if (roster_.Greeted().empty()) described.set_waiting("no worker is connected");
-    }
-    return described;
+  const std::optional<JobKey> key = KeyOf(id);
+  if (!key) return std::nullopt;
+  const Running& job = jobs_.at(*key);
+  const Scheduler::JobLoad load = scheduler_.LoadOf(*key);
+  v1::Job described = job.ledger.Describe(detail);
+  const auto outranks = [&](const auto& other) {
+    return other.second.ledger.stored().spec.placement().priority() >
+           described.spec().placement().priority();
+  };
+  if (!store_failure_.ok() && options_.is_private) {
+    // Someone is waiting at the terminal, and can resume the job once the disk is mended.
+    described.set_state(v1::JOB_STATE_FAILED);
+    described.set_error(MessageOf(store_failure_));
+  } else if (!store_failure_.ok()) {
+    described.set_waiting("results cannot be stored: " + MessageOf(store_failure_));
+  } else if (load.workers == 0 && !options_.is_private) {
+    if (!job.refusal.empty()) described.set_waiting("no worker can take it; " + job.refusal);
+    if (roster_.members().empty()) described.set_waiting("no worker is connected");
+  } else if (load.leased == 0 && load.open > 0 && std::ranges::any_of(jobs_, outranks)) {
+    described.set_waiting("jobs of higher priority have the workers");
   }
-  return std::nullopt;
-}
-
-void Dispatcher::Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now) {
-  link->ReadNext();
-  roster_.Add(id, std::move(link), now);
-}
-
-void Dispatcher::Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now) {
-  Roster::Member* member = roster_.Find(id);
-  if (member == nullptr) return;
-  member->last_heard = now;
-  absl::Status status = member->name.empty() ? Greet(id, request.hello()) : absl::OkStatus();
-  if (!status.ok()) return Dismiss(id, status);
-  for (const v1::Delivery& delivery : request.deliveries())
-    status.Update(TakeDelivery(id, delivery));
-  if (!status.ok()) return Dismiss(id, status);
-  for (const v1::Release& release : request.releases()) TakeRelease(id, release);
-  for (const v1::Answer& answer : request.answers()) TakeAnswer(id, answer);
-  if (request.leaving()) {
-    for (const auto& [key, job] : jobs_) scheduler_.Decline(id, key);
-  }
-  member->link->ReadNext();
-}
-
-void Dispatcher::Disconnect(WorkerId id) {
-  const Roster::Member* member = roster_.Find(id);
-  if (member == nullptr) return;
-  if (!member->name.empty()) LogInfo("worker {} has gone", member->name);
-  scheduler_.RemoveWorker(id);
-  roster_.Remove(id);
-}
-
-void Dispatcher::Dismiss(WorkerId id, const absl::Status& cause) {
-  const Roster::Member& member = *roster_.Find(id);
-  LogWarning("worker {} is dismissed: {}", member.name, MessageOf(cause));
-  member.link->Close(cause);
-  Disconnect(id);
+  return described;
 }
 
 Dispatcher::Running* Dispatcher::Find(JobKey key) {
   const auto found = jobs_.find(key);
-  return found == jobs_.end() || !IsRunning(found->second.ledger) ? nullptr : &found->second;
+  return found == jobs_.end() || !found->second.is_running() ? nullptr : &found->second;
 }
 
-absl::Status Dispatcher::Greet(WorkerId id, const v1::Hello& hello) {
-  if (hello.protocol_version() != kProtocolVersion) {
-    return absl::FailedPreconditionError(fmt::format(
-        "the worker speaks protocol {} and the coordinator {}; run the same Leitai on both",
-        hello.protocol_version(), kProtocolVersion));
-  }
-  if (hello.name().empty() || hello.slots() < 1 || std::cmp_greater(hello.slots(), kMostSlots)) {
-    return BadInput("a worker needs a name, and from 1 to {} slots", kMostSlots);
-  }
-  const std::string& name = roster_.Find(id)->name = Printable(hello.name(), kLongestWorkerName);
-  LogInfo("worker {} has joined with {}", name, Count(hello.slots(), "slot"));
-  scheduler_.AddWorker(id, static_cast<int>(hello.slots()));
-  v1::WorkResponse& reply = roster_.MessageTo(id);
-  *reply.mutable_silence_limit() = ToWire(options_.silence_limit);
-  for (const JobKey key : hello.jobs()) {
-    if (Find(key) == nullptr) reply.add_closed_jobs(key);
-  }
-  for (const v1::LeaseId& lease : hello.leases()) {
-    if (!scheduler_.Reclaim(id, LeaseOf(lease))) *reply.add_revoked() = lease;
-  }
+std::optional<JobKey> Dispatcher::KeyOf(JobId id) const {
   for (const auto& [key, job] : jobs_) {
-    if (IsRunning(job.ledger)) Offer(id, key, job);
+    if (job.ledger.stored().id == id) return key;
   }
-  return absl::OkStatus();
-}
-
-void Dispatcher::Offer(WorkerId id, JobKey key, const Running& job) {
-  v1::Offer& offer = *roster_.MessageTo(id).add_offers();
-  offer.set_job(key);
-  *offer.mutable_spec() = job.ledger.stored().spec;
-}
-
-void Dispatcher::TakeAnswer(WorkerId id, const v1::Answer& answer) {
-  Running* job = Find(answer.job());
-  if (job == nullptr) return;
-  for (const std::string& text : answer.warnings()) job->ledger.AddNote({true, text});
-  for (const std::string& text : answer.notes()) job->ledger.AddNote({false, text});
-  if (answer.kind() == v1::ANSWER_KIND_ACCEPTED) return scheduler_.Accept(id, answer.job());
-  const std::string cause = CleanCause(answer.cause());
-  if (options_.is_private) return End(*job, v1::JOB_STATE_FAILED, cause);
-  job->refusal = fmt::format("worker {}: {}", roster_.Find(id)->name, cause);
-  if (answer.kind() == v1::ANSWER_KIND_BROKEN) return End(*job, v1::JOB_STATE_FAILED, job->refusal);
-  LogInfo("job {} is declined by {}", job->ledger.stored().id, job->refusal);
-  scheduler_.Decline(id, answer.job());
-}
-
-absl::Status Dispatcher::TakeDelivery(WorkerId id, const v1::Delivery& delivery) {
-  const Lease lease = LeaseOf(delivery.id());
-  const std::string& worker = roster_.Find(id)->name;
-  Pending pending{id, delivery.id()};
-  if (Running* job = Find(lease.job);
-      job != nullptr && lease.unit < job->ledger.job().planned_units()) {
-    const absl::StatusOr<uint64_t> fingerprint =
-        job->ledger.job().Check(lease.unit, delivery.result());
-    if (!fingerprint.ok()) {
-      job->mishap = fmt::format("the record of {} from worker {} was refused: {}",
-                                job->ledger.job().UnitText(lease.unit), worker,
-                                MessageOf(fingerprint.status()));
-      job->ledger.AddNote({true, job->mishap});
-      return absl::DataLossError(job->mishap);
-    }
-    const bool counts = scheduler_.Complete(id, lease, Duration(delivery.result().nanos()));
-    // A second copy of a reproducible unit would tell nothing.
-    if (counts || !job->ledger.setup().reproducible()) {
-      pending.attempt = {.job = job->ledger.stored().id,
-                         .unit = lease.unit,
-                         .attempt = lease.attempt,
-                         .revoked = !counts,
-                         .fingerprint = *fingerprint,
-                         .worker = worker,
-                         .result = delivery.result().SerializeAsString()};
-    }
-    job->has_new_results = true;
-  }
-  pending_.push_back(std::move(pending));
-  return absl::OkStatus();
-}
-
-void Dispatcher::TakeRelease(WorkerId id, const v1::Release& release) {
-  Running* job = Find(release.id().job());
-  if (job == nullptr) return;
-  const bool is_void = !release.void_cause().empty();
-  if (is_void) {
-    job->mishap = fmt::format("an attempt on worker {} was void and is played again: {}",
-                              roster_.Find(id)->name, CleanCause(release.void_cause()));
-    job->ledger.AddNote({true, job->mishap});
-  }
-  scheduler_.Release(id, LeaseOf(release.id()),
-                     is_void ? Scheduler::Blame::kUnit : Scheduler::Blame::kNone);
+  return std::nullopt;
 }
 
 void Dispatcher::End(Running& job, v1::JobState state, const std::string& error) {
-  if (!IsRunning(job.ledger)) return;
-  StoredJob& stored = job.ledger.stored();
+  if (!job.is_running()) return;
+  job.withdrawn = true;
+  StoredJob& stored = job.ledger.Edit();
   stored.state = state;
   stored.error = error;
-  LogInfo("job {} has ended: {} {}", stored.id, v1::JobState_Name(state), error);
+  if (state != v1::JOB_STATE_RUNNING) {
+    LogInfo({"job_stopped", stored.id}, "job {} has stopped: {}{}{}", stored.id,
+            EnumWord(v1::JobState_Name(state), "JOB_STATE_"), error.empty() ? "" : ": ", error);
+  }
   scheduler_.RemoveJob(stored.key);
   for (const WorkerId id : roster_.Greeted()) {
     v1::WorkResponse& message = roster_.MessageTo(id);
@@ -234,43 +136,61 @@ void Dispatcher::End(Running& job, v1::JobState state, const std::string& error)
   next_commit_ = {};
 }
 
+void Dispatcher::CheckWorkers(TimePoint now) {
+  for (const WorkerId id : roster_.CheckSilence(now, options_.silence_limit, kRoundInterval)) {
+    if (options_.on_silent_worker) options_.on_silent_worker(roster_.Find(id)->facts.name());
+    ++counters_.silent_workers;
+    Dismiss(id, absl::UnavailableError("it has been silent for too long"));
+  }
+  std::vector<std::pair<WorkerId, absl::Status>> revoked;
+  for (const auto& [id, member] : roster_.members()) {
+    if (absl::Status status = member.link->CheckToken(); !status.ok())
+      revoked.emplace_back(id, std::move(status));
+  }
+  for (const auto& [id, cause] : revoked) Dismiss(id, cause);
+}
+
 TimePoint Dispatcher::Settle(TimePoint now) {
   const bool new_round = now >= next_round_;
   if (new_round) {
     next_round_ = now + kRoundInterval;
-    for (const WorkerId id : roster_.CheckSilence(now, options_.silence_limit, kRoundInterval)) {
-      if (options_.on_silent_worker) options_.on_silent_worker(roster_.Find(id)->name);
-      Dismiss(id, absl::UnavailableError("it has been silent for too long"));
-    }
+    CheckWorkers(now);
   }
   const auto unsettled = [&] {
     return !pending_.empty() || std::ranges::any_of(jobs_, [](const auto& entry) {
-      return entry.second.has_new_results || !IsRunning(entry.second.ledger);
+      return entry.second.has_new_results || !entry.second.is_running();
     });
   };
   if (new_round || (now >= next_commit_ && unsettled())) {
     const absl::Status before = std::exchange(store_failure_, Persist(new_round));
     if (before.ok() && !store_failure_.ok()) {
-      LogWarning("results cannot be stored, so none are acknowledged: {}",
+      LogWarning({"store_failed"}, "results cannot be stored, so none are acknowledged: {}",
                  MessageOf(store_failure_));
+    } else if (!before.ok() && store_failure_.ok()) {
+      LogInfo({"store_recovered"}, "results are being stored again");
     }
     next_commit_ = store_failure_.ok() ? now + kCommitInterval : next_round_;
   }
-  SendDecisions();
+  SendDecisions(now);
   roster_.SendMessages(now);
   return unsettled() ? std::min(next_commit_, next_round_) : next_round_;
 }
 
 absl::Status Dispatcher::CommitResults() {
-  if (!pending_.empty()) {
+  if (!pending_.empty() || !unsaved_quarantine_.empty()) {
     RETURN_IF_ERROR(store_.Transact([&]() -> absl::Status {
+      for (const std::string& name : unsaved_quarantine_)
+        RETURN_IF_ERROR(store_.Quarantine(name, quarantine_.at(name)));
       for (const Pending& pending : pending_) {
         if (pending.attempt) RETURN_IF_ERROR(store_.AddAttempt(*pending.attempt));
       }
       return absl::OkStatus();
     }));
+    unsaved_quarantine_.clear();
+    ++counters_.commits;
   }
   for (Pending& pending : std::exchange(pending_, {})) {
+    counters_.games += pending.games;
     if (roster_.Find(pending.worker) == nullptr) continue;
     *roster_.MessageTo(pending.worker).add_acknowledged() = std::move(pending.lease);
   }
@@ -289,7 +209,7 @@ absl::Status Dispatcher::Persist(bool save_totals) {
   RETURN_IF_ERROR(CommitResults());
   for (auto entry = jobs_.begin(); entry != jobs_.end();) {
     Ledger& ledger = entry->second.ledger;
-    const bool ended = !IsRunning(ledger);
+    const bool ended = !entry->second.is_running();
     if (ended || (save_totals && ledger.has_unsaved_changes()))
       RETURN_IF_ERROR(ledger.Save(store_));
     entry = ended ? jobs_.erase(entry) : std::next(entry);
@@ -298,8 +218,8 @@ absl::Status Dispatcher::Persist(bool save_totals) {
   return absl::OkStatus();
 }
 
-void Dispatcher::SendDecisions() {
-  const Scheduler::Decisions decisions = scheduler_.Decide();
+void Dispatcher::SendDecisions(TimePoint now) {
+  const Scheduler::Decisions decisions = scheduler_.Decide(now);
   for (const Lease& lease : decisions.hopeless) {
     Running* job = Find(lease.job);
     if (job == nullptr) continue;
@@ -309,6 +229,13 @@ void Dispatcher::SendDecisions() {
             "gave no sound result{}{}",
             job->ledger.job().UnitText(lease.unit), Scheduler::kStrikesBeforeFailure,
             job->mishap.empty() ? "" : "; ", job->mishap));
+  }
+  for (const Lease& lease : decisions.replacements) {
+    Running* job = Find(lease.job);
+    if (job == nullptr) continue;
+    v1::Incidents& incidents = job->ledger.Edit().incidents;
+    incidents.set_revoked_attempts(incidents.revoked_attempts() + 1);
+    ++counters_.revoked_attempts;
   }
   for (const auto& [worker, lease] : decisions.revoked) {
     if (roster_.Find(worker) != nullptr) *roster_.MessageTo(worker).add_revoked() = IdOf(lease);
@@ -323,7 +250,10 @@ void Dispatcher::SendDecisions() {
 }
 
 void Dispatcher::Shutdown() {
-  if (const absl::Status saved = Persist(true); !saved.ok()) LogWarning("{}", MessageOf(saved));
+  if (const absl::Status saved = Persist(true); !saved.ok())
+    LogWarning({"store_failed"}, "{}", MessageOf(saved));
+  // With no one to tell, no worker hears that its jobs are gone or its results unwanted.
+  roster_ = {};
   jobs_.clear();
   scheduler_ = {};
 }

@@ -6,19 +6,24 @@
 #include <vector>
 
 #include "base/file_lock.h"
+#include "coordinator/core/fleet_figures.h"
 #include "coordinator/core/ledger.h"
 #include "coordinator/core/roster.h"
-#include "coordinator/scheduler/scheduler.h"
+#include "coordinator/core/verifier.h"
 
 namespace leitai {
 
 struct FleetOptions {
   // The coordinator belongs to one command, which started all the workers that it will ever have.
-  // So a job that they cannot take fails, where otherwise it would wait.
+  // So a job that they cannot take fails, where otherwise it would wait; and they are all one
+  // machine, to which labels, quarantine and second opinions do not apply.
   bool is_private = false;
   // A worker that is silent for this long is taken for lost.
   Duration silence_limit = 20s;
-  // Told the name of each such worker.
+  // The share of reproducible units that a second worker plays again, and what chooses them.
+  double verified_share = 0.01;
+  uint64_t secret_seed = 0;
+  // Told the name of each worker that falls silent.
   std::function<void(const std::string&)> on_silent_worker;
 };
 
@@ -27,19 +32,21 @@ struct FleetOptions {
 class Dispatcher {
  public:
   // `on_job_stopped` is called whenever a job leaves the dispatcher.
-  Dispatcher(Store& store, FleetOptions options, std::function<void()> on_job_stopped)
-      : store_(store), options_(std::move(options)), on_job_stopped_(std::move(on_job_stopped)) {}
+  Dispatcher(Store& store, FleetOptions options, std::function<void()> on_job_stopped);
 
-  // The ledger must be loaded for play, and saved as running.
-  absl::Status Start(Ledger ledger, FileLock lock);
+  // Jobs, in dispatcher.cc.
+
+  // The ledger must be loaded for play, and saved as running. The lock is held until the job has
+  // left.
+  absl::Status Start(Ledger ledger, std::shared_ptr<FileLock> lock);
+
+  // Saves a job in this state, takes it from its workers, and gives its lock; null if it is not
+  // here.
+  absl::StatusOr<std::shared_ptr<FileLock>> Withdraw(JobId id, v1::JobState state);
 
   // Returns false if the job is not here.
-  bool Cancel(JobId id);
+  absl::StatusOr<bool> Place(JobId id, const v1::Placement& placement);
   std::optional<v1::Job> Describe(JobId id, Detail detail) const;
-
-  void Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now);
-  void Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now);
-  void Disconnect(WorkerId id);
 
   // Does all that is due: commits, leases and sends. Gives the time of the next call, unless
   // something happens before.
@@ -48,14 +55,32 @@ class Dispatcher {
   // Saves what it can, and leaves the jobs to be taken up again.
   void Shutdown();
 
+  // What workers send, in intake.cc.
+
+  void Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now);
+  void Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now);
+  void Disconnect(WorkerId id);
+
+  // What operators do and see, in oversight.cc.
+
+  absl::Status LoadQuarantine();
+  absl::Status Quarantine(const std::string& worker);
+  absl::Status Release(const std::string& worker);
+  std::vector<v1::Worker> Workers(TimePoint now) const;
+  FleetFigures Figures() const;
+
  private:
   struct Running {
+    bool is_running() const { return ledger.stored().state == v1::JOB_STATE_RUNNING && !withdrawn; }
+
     Ledger ledger;
-    FileLock lock;
-    // The newest causes for which a worker declined the job, and an attempt came to nothing.
+    std::shared_ptr<FileLock> lock;
+    Verifier verifier;
+    // The newest causes for which a worker did not get the job, and an attempt came to nothing.
     std::string refusal;
     std::string mishap;
     bool has_new_results = false;
+    bool withdrawn = false;
   };
 
   // A result that is not yet on disk.
@@ -64,29 +89,45 @@ class Dispatcher {
     v1::LeaseId lease;
     // Absent if it is not wanted.
     std::optional<Attempt> attempt;
+    int games = 0;
   };
 
+  // Null unless the job is running.
   Running* Find(JobKey key);
+  std::optional<JobKey> KeyOf(JobId id) const;
+  // Marks a job as ended. It leaves the dispatcher once that is on disk.
+  void End(Running& job, v1::JobState state, const std::string& error = "");
+  void CheckWorkers(TimePoint now);
+  absl::Status Persist(bool save_totals);
+  absl::Status CommitResults();
+  void SendDecisions(TimePoint now);
+
   absl::Status Greet(WorkerId id, const v1::Hello& hello);
-  void Offer(WorkerId id, JobKey key, const Running& job);
+  // Why the worker may not play the job; empty if it may.
+  std::string Objection(const v1::Worker& worker, const Running& job) const;
+  void Offer(WorkerId id, Running& job);
   void TakeAnswer(WorkerId id, const v1::Answer& answer);
   absl::Status TakeDelivery(WorkerId id, const v1::Delivery& delivery);
+  absl::Status Refuse(WorkerId id, Running& job, const Lease& lease, const absl::Status& cause);
+  // What a sound result is stored as, if it is stored.
+  std::optional<v1::AttemptStatus> Weigh(WorkerId id, Running& job, const v1::Delivery& delivery);
   void TakeRelease(WorkerId id, const v1::Release& release);
   void Dismiss(WorkerId id, const absl::Status& cause);
 
-  // Marks a job as ended. It leaves the dispatcher once that is on disk.
-  void End(Running& job, v1::JobState state, const std::string& error = "");
-  absl::Status Persist(bool save_totals);
-  absl::Status CommitResults();
-  void SendDecisions();
+  void Isolate(const std::string& worker, const std::string& cause);
 
   Store& store_;
   FleetOptions options_;
   std::function<void()> on_job_stopped_;
   Scheduler scheduler_;
   Roster roster_;
+  Random random_;
   std::map<JobKey, Running> jobs_;
   std::vector<Pending> pending_;
+  // The causes by the workers' names, and the names that are not yet on disk.
+  std::map<std::string, std::string> quarantine_;
+  std::set<std::string> unsaved_quarantine_;
+  FleetCounters counters_;
   // Why nothing can be stored at the moment.
   absl::Status store_failure_;
   TimePoint next_commit_;

@@ -3,12 +3,18 @@
 #include <algorithm>
 
 #include "base/encoding.h"
+#include "base/text.h"
 
 namespace leitai {
 namespace {
 
 constexpr size_t kMostNotes = 200;
 constexpr size_t kLongestNote = 1000;
+constexpr int kMostFlagged = 100;
+
+std::map<std::string, uint64_t> Sorted(const google::protobuf::Map<std::string, uint64_t>& counts) {
+  return {counts.begin(), counts.end()};
+}
 
 }  // namespace
 
@@ -27,7 +33,11 @@ absl::StatusOr<Ledger> Ledger::Load(Store& store, JobId id, Use use) {
   ASSIGN_OR_RETURN(ledger.notes_, store.Notes(id));
 
   ASSIGN_OR_RETURN(const std::optional<SavedTotals> saved, store.Totals(id));
-  if (saved && ledger.job_->RestoreTotals(saved->bytes)) ledger.counted_ = saved->units;
+  if (WorkerTally workers;
+      saved && workers.Restore(saved->workers) && ledger.job_->RestoreTotals(saved->bytes)) {
+    ledger.counted_ = saved->units;
+    ledger.workers_ = std::move(workers);
+  }
   // A job that has stopped keeps the length at which it stopped. The owner of one that has not will
   // catch up by itself, and must see for itself if the job halts.
   const bool open_ended =
@@ -47,7 +57,10 @@ absl::Status Ledger::CountUpTo(Store& store, uint64_t end) {
   return store.VisitAttempts(stored_.id, counted_, [&](const v1::StoredUnit& unit) {
     if (unit.number() > counted_) return false;
     if (!unit.counted()) return true;
+    workers_.Count(unit.worker(), unit.result());
     halt_ = job_->Count(counted_++, unit.result(), unit.repeat());
+    // One bad machine is flagged, and does not stop the job.
+    if (!halt_.ok() && workers_.OthersFareWell(unit.worker())) halt_ = absl::OkStatus();
     unsaved_ = true;
     return wants_more();
   });
@@ -56,11 +69,38 @@ absl::Status Ledger::CountUpTo(Store& store, uint64_t end) {
 absl::Status Ledger::Save(Store& store) {
   RETURN_IF_ERROR(store.Transact([&]() -> absl::Status {
     for (const Note& note : notes_) RETURN_IF_ERROR(store.AddNote(stored_.id, note));
-    RETURN_IF_ERROR(store.SaveTotals(stored_.id, {counted_, job_->SaveTotals()}));
+    RETURN_IF_ERROR(store.SaveTotals(stored_.id, {counted_, job_->SaveTotals(), workers_.Save()}));
     return store.UpdateJob(stored_);
   }));
   unsaved_ = false;
   return absl::OkStatus();
+}
+
+std::vector<v1::FlaggedWorker> Ledger::FlaggedWorkers() const {
+  std::vector<v1::FlaggedWorker> flagged = workers_.Flagged();
+  for (const auto& [name, units] : Sorted(stored_.incidents.mismatches())) {
+    if (stored_.incidents.discarded_units().contains(name)) continue;
+    flagged.emplace_back().set_name(name);
+    flagged.back().set_cause(
+        fmt::format("it and another worker played {} differently", Count(units, "unit")));
+  }
+  return flagged;
+}
+
+void Ledger::DescribeIncidents(v1::Job& job) const {
+  *job.mutable_incidents() = stored_.incidents;
+  for (const auto& [name, units] : Sorted(stored_.incidents.discarded_units())) {
+    job.add_warnings(fmt::format("{} of worker {} discarded, to be played by others",
+                                 Count(units, "unit"), name));
+  }
+  for (const v1::FlaggedWorker& worker : FlaggedWorkers()) {
+    if (job.flagged_workers_size() == kMostFlagged) break;
+    *job.add_flagged_workers() = worker;
+    job.add_warnings(
+        fmt::format("worker {} is flagged: {}. Its games count, unless you run `leitai job discard "
+                    "{} --worker {}`",
+                    worker.name(), worker.cause(), stored_.id, ShellWord(worker.name())));
+  }
 }
 
 void Ledger::AddNote(const Note& note) {
@@ -83,6 +123,7 @@ v1::Job Ledger::Describe(Detail detail) const {
   job.set_planned_units(job_->planned_units());
   for (const Note& note : notes_)
     *(note.warning ? job.add_warnings() : job.add_notes()) = note.text;
+  DescribeIncidents(job);
   job_->DescribeProgress(job);
   if (detail == Detail::kResults) job_->DescribeResults(job);
   return job;

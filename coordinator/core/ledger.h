@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "coordinator/core/worker_tally.h"
 #include "coordinator/jobs/job.h"
 #include "coordinator/store/store.h"
 
@@ -29,8 +30,13 @@ class Ledger {
   void AddNote(const Note& note);
 
   v1::Job Describe(Detail detail) const;
+  std::vector<v1::FlaggedWorker> FlaggedWorkers() const;
 
-  StoredJob& stored() { return stored_; }
+  // For a change, which the next Save writes.
+  StoredJob& Edit() {
+    unsaved_ = true;
+    return stored_;
+  }
   const StoredJob& stored() const { return stored_; }
   const JobSetup& setup() const { return *setup_; }
   const Job& job() const { return *job_; }
@@ -44,10 +50,12 @@ class Ledger {
 
   // Counts up to `end` at most.
   absl::Status CountUpTo(Store& store, uint64_t end);
+  void DescribeIncidents(v1::Job& job) const;
 
   StoredJob stored_;
   std::shared_ptr<const JobSetup> setup_;
   std::unique_ptr<Job> job_;
+  WorkerTally workers_;
   std::vector<Note> notes_;
   uint64_t counted_ = 0;
   absl::Status halt_;

@@ -1,9 +1,15 @@
 #include "coordinator/core/roster.h"
 
+#include <ctime>
+
+#include "base/encoding.h"
+#include "proto/wire/convert.h"
+#include "proto/wire/setup.h"
+
 namespace leitai {
 
 void Roster::Add(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now) {
-  members_[id] = {.link = std::move(link), .last_heard = now, .last_sent = now};
+  members_[id] = {.link = std::move(link), .connected = now, .last_heard = now, .last_sent = now};
 }
 
 void Roster::Remove(WorkerId id) {
@@ -16,10 +22,35 @@ Roster::Member* Roster::Find(WorkerId id) {
   return found == members_.end() ? nullptr : &found->second;
 }
 
+absl::Status Roster::Greet(WorkerId id, const v1::Hello& hello) {
+  constexpr size_t kLongestFact = 100;
+  if (hello.protocol_version() != kProtocolVersion) {
+    return absl::FailedPreconditionError(fmt::format(
+        "the worker is Leitai {} with protocol {}, and the coordinator is Leitai {} with protocol "
+        "{}; run the same release on both",
+        Printable(hello.version(), kLongestFact), hello.protocol_version(), LeitaiVersion(),
+        kProtocolVersion));
+  }
+  if (hello.name().empty() || hello.slots() < 1 || std::cmp_greater(hello.slots(), kMostSlots)) {
+    return BadInput("a worker needs a name, and from 1 to {} slots", kMostSlots);
+  }
+  RETURN_IF_ERROR(CheckLabels({hello.labels().begin(), hello.labels().end()}));
+  Member& member = members_.at(id);
+  v1::Worker& facts = member.facts;
+  facts.set_name(Printable(hello.name(), kLongestFact));
+  facts.set_version(Printable(hello.version(), kLongestFact));
+  facts.set_cpu(Printable(hello.cpu(), kLongestFact));
+  facts.set_slots(hello.slots());
+  *facts.mutable_labels() = hello.labels();
+  facts.mutable_connect_time()->set_seconds(std::time(nullptr));
+  member.link->Describe(facts);
+  return absl::OkStatus();
+}
+
 std::vector<WorkerId> Roster::Greeted() const {
   std::vector<WorkerId> ids;
   for (const auto& [id, member] : members_) {
-    if (!member.name.empty()) ids.push_back(id);
+    if (!member.facts.name().empty()) ids.push_back(id);
   }
   return ids;
 }
@@ -45,7 +76,8 @@ std::vector<WorkerId> Roster::CheckSilence(TimePoint now, Duration limit, Durati
   for (auto& [id, member] : members_) {
     member.last_heard = std::min(member.last_heard + excused, now);
     if (now - member.last_heard > limit) silent.push_back(id);
-    if (!member.name.empty() && now - member.last_sent > limit / 4) with_messages_.insert(id);
+    if (!member.facts.name().empty() && now - member.last_sent > limit / 4)
+      with_messages_.insert(id);
   }
   return silent;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "coordinator/scheduler/scheduler.h"
+#include "leitai/v1/admin.pb.h"
 #include "leitai/v1/fleet.pb.h"
 
 namespace leitai {
@@ -20,6 +21,10 @@ class WorkerLink {
   // The stream holds back each request until the one before has been dealt with.
   virtual void ReadNext() = 0;
   virtual void Close(const absl::Status& cause) = 0;
+  // Fails once the worker's token is revoked.
+  virtual absl::Status CheckToken() { return absl::OkStatus(); }
+  // Fills in the address and the token's name.
+  virtual void Describe(v1::Worker& /*worker*/) const {}
 };
 
 // The connected workers, and what is waiting to be sent to each. Not thread-safe.
@@ -27,8 +32,10 @@ class Roster {
  public:
   struct Member {
     std::shared_ptr<WorkerLink> link;
-    // Empty until it has said hello.
-    std::string name;
+    // Its name is empty until it has said hello.
+    v1::Worker facts;
+    bool leaving = false;
+    TimePoint connected;
     TimePoint last_heard;
     TimePoint last_sent;
     v1::WorkResponse outgoing;
@@ -38,6 +45,9 @@ class Roster {
   void Remove(WorkerId id);
   // Null if there is none.
   Member* Find(WorkerId id);
+
+  // Takes in a worker's account of itself, or says what is wrong with it.
+  absl::Status Greet(WorkerId id, const v1::Hello& hello);
 
   // Those that have said hello.
   std::vector<WorkerId> Greeted() const;
@@ -49,6 +59,8 @@ class Roster {
   // Queues heartbeats, and gives those that have been silent for `limit`. Call it about every
   // `period`: a much longer gap means that we were suspended, which is no fault of theirs.
   std::vector<WorkerId> CheckSilence(TimePoint now, Duration limit, Duration period);
+
+  const std::map<WorkerId, Member>& members() const { return members_; }
 
  private:
   std::map<WorkerId, Member> members_;

@@ -13,6 +13,8 @@ struct Submission {
   v1::JobSpec spec;
   std::vector<Opening> book;
   std::vector<std::string> warnings;
+  // As SubmitJobRequest's.
+  std::string request_id;
 };
 
 // Refuses a job that could not be played. Otherwise fills in its defaults, pins its engines, and

@@ -1,3 +1,4 @@
+// The scheduler's books: who holds what, and which result counts.
 #include "coordinator/scheduler/scheduler.h"
 
 #include <algorithm>
@@ -6,9 +7,9 @@
 namespace leitai {
 namespace {
 
-// A worker holds about this much work beyond what it plays, so that no slot waits for the network.
-constexpr Duration kHorizon = 250ms;
-constexpr int64_t kMostAheadPerSlot = 256;
+using UnitState = UnitTable::Unit::State;
+
+constexpr size_t kMostWaitingChecks = 256;
 
 }  // namespace
 
@@ -22,40 +23,62 @@ Scheduler::Worker* Scheduler::FindWorker(WorkerId id) {
   return found == workers_.end() ? nullptr : &found->second;
 }
 
-void Scheduler::AddJob(JobKey key, const JobTerms& terms) {
-  Job& job = jobs_[key] = {.terms = terms, .fresh = terms.prefix};
-  for (const uint64_t unit : terms.complete) job.units[unit].state = Unit::State::kComplete;
+void Scheduler::AddJob(JobKey key, JobTerms terms) {
+  UnitTable units(terms.units, terms.prefix, std::exchange(terms.complete, {}), terms.epoch);
+  jobs_.insert_or_assign(key, Job{.terms = terms, .units = std::move(units)});
+  Place(key, terms.priority, terms.share);
 }
 
 void Scheduler::RemoveJob(JobKey key) {
   for (const auto& [id, worker] : workers_) Decline(id, key);
   jobs_.erase(key);
   std::erase_if(decisions_.revoked, [&](const Grant& grant) { return grant.lease.job == key; });
+  std::erase_if(decisions_.hopeless, [&](const Lease& lease) { return lease.job == key; });
+}
+
+void Scheduler::Place(JobKey key, int priority, int share) {
+  Job* job = FindJob(key);
+  if (job == nullptr) return;
+  job->terms.priority = priority;
+  job->terms.share = std::max(share, 1);
+  // It is owed nothing for the time before it joined its equals.
+  job->used = 0;
+  for (const auto& [other_key, other] : jobs_) {
+    if (other.terms.priority == priority) job->used = std::max(job->used, other.used);
+  }
 }
 
 void Scheduler::Advance(JobKey key, uint64_t prefix) {
-  Job* job = FindJob(key);
-  if (job == nullptr) return;
-  job->terms.prefix = prefix;
-  job->fresh = std::max(job->fresh, prefix);
-  job->units.erase(job->units.begin(), job->units.lower_bound(prefix));
+  if (Job* job = FindJob(key)) job->units.Advance(prefix);
 }
 
-void Scheduler::AddWorker(WorkerId id, int slots) { workers_[id].slots = slots; }
+void Scheduler::AddWorker(WorkerId id, int slots, uint64_t machine) {
+  workers_[id] = {.slots = slots, .machine = machine};
+  slots_ += slots;
+}
 
 void Scheduler::RemoveWorker(WorkerId id) {
   Worker* worker = FindWorker(id);
   if (worker == nullptr) return;
   for (const Lease& lease : std::set(worker->leases)) Release(id, lease, Blame::kUnit);
-  for (const JobKey key : std::set(worker->jobs)) Decline(id, key);
+  Retire(id);
+  slots_ -= worker->slots;
   workers_.erase(id);
   hungry_.erase(id);
+}
+
+void Scheduler::Retire(WorkerId id) {
+  Worker* worker = FindWorker(id);
+  if (worker == nullptr) return;
+  worker->retired = true;
+  for (const JobKey key : std::set(worker->jobs)) StopGranting(id, key);
 }
 
 void Scheduler::Accept(WorkerId id, JobKey key) {
   Worker* worker = FindWorker(id);
   Job* job = FindJob(key);
-  if (worker == nullptr || job == nullptr || !worker->jobs.insert(key).second) return;
+  if (worker == nullptr || job == nullptr || worker->retired || !worker->jobs.insert(key).second)
+    return;
   ++job->workers;
   job->fleet_slots += worker->slots;
   hungry_.insert(id);
@@ -63,38 +86,40 @@ void Scheduler::Accept(WorkerId id, JobKey key) {
 
 void Scheduler::Decline(WorkerId id, JobKey key) {
   Worker* worker = FindWorker(id);
-  Job* job = FindJob(key);
-  if (worker == nullptr || job == nullptr) return;
+  if (worker == nullptr || FindJob(key) == nullptr) return;
   for (const Lease& lease : std::set(worker->leases)) {
     if (lease.job != key) continue;
     Release(id, lease, Blame::kNone);
     decisions_.revoked.push_back({id, lease});
   }
-  if (worker->jobs.erase(key) == 0) return;
-  --job->workers;
-  job->fleet_slots -= worker->slots;
+  StopGranting(id, key);
+}
+
+void Scheduler::StopGranting(WorkerId id, JobKey key) {
+  Worker& worker = workers_.at(id);
+  if (worker.jobs.erase(key) == 0) return;
+  Job& job = jobs_.at(key);
+  --job.workers;
+  job.fleet_slots -= worker.slots;
+  job.idle.erase(id);
+  // It may have been keeping slots free for this job.
+  hungry_.insert(id);
   if (draining_ == id) draining_.reset();
 }
 
 bool Scheduler::Reclaim(WorkerId id, const Lease& lease) {
   Job* job = FindJob(lease.job);
-  if (FindWorker(id) == nullptr || job == nullptr || lease.unit < job->terms.prefix ||
-      lease.unit >= job->terms.units) {
+  if (FindWorker(id) == nullptr || job == nullptr) return false;
+  if (UnitTable::Unit* unit = job->units.Find(lease.unit)) {
+    if (unit->state == UnitState::kComplete || unit->attempt != lease.attempt) return false;
+    // The earlier connection may not have been found dead yet.
+    if (job->leases.contains(lease)) Detach(*job, lease);
+    // The worker lives, so the unit did not kill it.
+    if (unit->lost) --unit->strikes;
+  } else if (!job->units.MayAdopt(lease.unit, lease.attempt)) {
     return false;
   }
-  if (const auto known = job->units.find(lease.unit); known != job->units.end()) {
-    Unit& unit = known->second;
-    if (unit.state == Unit::State::kComplete || unit.attempt != lease.attempt) return false;
-    if (unit.state == Unit::State::kLeased) {
-      // The earlier connection has not been found dead yet.
-      Detach(*job, lease);
-    } else {
-      // The worker lives, so the unit did not kill it.
-      unit.strikes = std::max(unit.strikes - 1, 0);
-    }
-  } else if (lease.attempt >> 32 >= job->terms.epoch) {
-    return false;
-  }
+  job->units.MarkLeased(lease.unit, lease.attempt);
   Attach(id, lease);
   return true;
 }
@@ -103,129 +128,110 @@ void Scheduler::Release(WorkerId id, const Lease& lease, Blame blame) {
   const Worker* worker = FindWorker(id);
   if (worker == nullptr || !worker->leases.contains(lease)) return;
   Job& job = jobs_.at(lease.job);
-  Unit& unit = job.units.at(lease.unit);
-  if (blame == Blame::kUnit && ++unit.strikes >= kStrikesBeforeFailure) {
-    decisions_.hopeless.push_back(lease);
-  }
   Detach(job, lease);
-  unit.state = Unit::State::kOpen;
-  job.reopened.insert(lease.unit);
+  if (const auto check = job.checks.find(lease.unit); check != job.checks.end()) {
+    check->second.leased = false;
+    return;
+  }
+  if (!LeasesOfUnit(job, lease).empty()) return;
+  job.units.MarkOpen(lease.unit);
+  UnitTable::Unit& unit = *job.units.Find(lease.unit);
+  unit.lost = blame == Blame::kUnit;
+  if (unit.lost && ++unit.strikes >= kStrikesBeforeFailure) decisions_.hopeless.push_back(lease);
 }
 
 bool Scheduler::Complete(WorkerId id, const Lease& lease, Duration took) {
   Job* job = FindJob(lease.job);
-  if (job == nullptr) return false;
-  const auto known = job->units.find(lease.unit);
-  if (known == job->units.end() || known->second.state == Unit::State::kComplete) return false;
-  Unit& unit = known->second;
-  const bool leased = unit.state == Unit::State::kLeased;
-  const bool holder = leased && unit.worker == id && unit.attempt == lease.attempt;
+  const UnitTable::Unit* unit = job == nullptr ? nullptr : job->units.Find(lease.unit);
+  if (unit == nullptr || unit->state == UnitState::kComplete) return false;
+  const auto held = job->leases.find(lease);
+  const bool holder = held != job->leases.end() && held->second.worker == id;
   if (!holder && !job->terms.reproducible) return false;
-  const Lease current = {lease.job, lease.unit, unit.attempt};
-  if (leased && !holder) decisions_.revoked.push_back({unit.worker, current});
-  if (leased) Detach(*job, current);
-  job->reopened.erase(lease.unit);
-  unit.state = Unit::State::kComplete;
-  took = std::clamp<Duration>(took, std::chrono::microseconds(1), kLongestDuration);
-  job->unit_time = job->unit_time ? (*job->unit_time * 7 + took) / 8 : took;
+  Charge(*job, took, holder ? held->second.slots : job->terms.slots);
+  for (const Lease& other : LeasesOfUnit(*job, lease)) {
+    if (!holder || other != lease)
+      decisions_.revoked.push_back({job->leases.at(other).worker, other});
+    Detach(*job, other);
+  }
+  job->units.MarkComplete(lease.unit);
   return true;
 }
 
-Scheduler::Decisions Scheduler::Decide() {
-  const auto any_open = [&] {
-    return std::ranges::any_of(jobs_,
-                               [](auto& job) { return LowestOpenUnit(job.second).has_value(); });
-  };
-  // Idle slots everywhere come before anyone's reserve.
-  for (const bool ahead : {false, true}) {
-    for (auto id = hungry_.begin(); id != hungry_.end() && any_open();) {
-      Worker& worker = workers_.at(*id);
-      while (GrantOne(*id, worker, ahead)) {
-      }
-      // A worker with idle slots stays, since a unit may open without any word from it.
-      id = ahead && worker.load >= worker.slots ? hungry_.erase(id) : std::next(id);
-    }
-  }
-  return std::exchange(decisions_, {});
-}
-
-int Scheduler::AcceptingWorkers(JobKey key) const {
-  const auto job = jobs_.find(key);
-  return job == jobs_.end() ? 0 : job->second.workers;
-}
-
-std::optional<uint64_t> Scheduler::LowestOpenUnit(Job& job) {
-  while (job.units.contains(job.fresh)) ++job.fresh;
-  const uint64_t window = std::max<uint64_t>(kLeastWindow, 16 * job.fleet_slots);
-  if (!job.reopened.empty() && *job.reopened.begin() < job.fresh) return *job.reopened.begin();
-  if (job.fresh < std::min(job.terms.units, job.terms.prefix + window)) return job.fresh;
-  return std::nullopt;
-}
-
-bool Scheduler::HasRoom(const Worker& worker, const Job& job, bool ahead) {
-  int64_t reserve = 0;
-  if (ahead && job.unit_time) {
-    // Near the end, a reserve would leave one worker with a queue and the others idle.
-    const uint64_t left = job.terms.units - job.fresh + job.reopened.size();
-    reserve = std::min({std::max<int64_t>(kHorizon / *job.unit_time, 1), kMostAheadPerSlot,
-                        static_cast<int64_t>(left * job.terms.slots / (2 * job.fleet_slots))});
-  }
-  return worker.load == 0 || worker.load + job.terms.slots <= worker.slots * (1 + reserve);
-}
-
-bool Scheduler::GrantOne(WorkerId id, Worker& worker, bool ahead) {
-  if (worker.isolated) return false;
-  // Of the jobs that have work for it, the one with the smallest share of the fleet. If that needs
-  // more slots than are free, they are left to come free, or it would never have its turn.
-  std::optional<Lease> best;
-  uint64_t least_share = UINT64_MAX;
-  for (const JobKey key : worker.jobs) {
-    Job& job = jobs_.at(key);
-    const std::optional<uint64_t> unit = LowestOpenUnit(job);
-    if (unit && job.leased * job.terms.slots < least_share) {
-      best = Lease{key, *unit};
-      least_share = job.leased * job.terms.slots;
-    }
-  }
-  if (!best || !HasRoom(worker, jobs_.at(best->job), ahead) || (draining_ == id && worker.load > 0))
+bool Scheduler::PlayAgain(WorkerId id, const Lease& lease) {
+  Job* job = FindJob(lease.job);
+  const Worker* worker = FindWorker(id);
+  if (job == nullptr || worker == nullptr || job->workers < 2 ||
+      job->checks.size() >= kMostWaitingChecks) {
     return false;
-  if (draining_ == id) draining_.reset();
-  Job& job = jobs_.at(best->job);
-  const auto strikes = [&](uint64_t unit) {
-    return job.units.contains(unit) ? job.units.at(unit).strikes : 0;
-  };
-  if (strikes(best->unit) >= kStrikesBeforeAlone) {
-    if (worker.load > 0) {
-      if (!draining_) draining_ = id;
-      return false;
-    }
-    worker.isolated = true;
   }
-  best->attempt = std::max(job.units[best->unit].attempt, uint64_t{job.terms.epoch} << 32) + 1;
-  Attach(id, *best);
-  decisions_.granted.push_back({id, *best});
+  job->checks[lease.unit] = {worker->machine, job->units.NextAttempt(lease.unit)};
   return true;
+}
+
+bool Scheduler::CompleteCheck(WorkerId id, const Lease& lease) {
+  Job* job = FindJob(lease.job);
+  const Worker* worker = FindWorker(id);
+  if (job == nullptr || worker == nullptr || !job->checks.contains(lease.unit) ||
+      !worker->leases.contains(lease)) {
+    return false;
+  }
+  Detach(*job, lease);
+  job->checks.erase(lease.unit);
+  return true;
+}
+
+void Scheduler::Charge(Job& job, Duration took, int slots) {
+  took = std::clamp<Duration>(took, std::chrono::microseconds(1), kLongestDuration);
+  job.unit_time = job.unit_time ? (*job.unit_time * 7 + took) / 8 : took;
+  job.used += Seconds(took) * slots / job.terms.share;
+  // A job that had no use for its share cannot save up more than the fleet holds at once.
+  const double least_used = job.used - 2 * Seconds(longest_unit_ + horizon_) * slots_;
+  longest_unit_ = {};
+  for (auto& [key, other] : jobs_) {
+    other.used = std::max(other.used, least_used);
+    longest_unit_ = std::max(longest_unit_, other.unit_time.value_or(0s));
+  }
+}
+
+Scheduler::JobLoad Scheduler::LoadOf(JobKey key) const {
+  const auto found = jobs_.find(key);
+  if (found == jobs_.end()) return {};
+  const Job& job = found->second;
+  return {job.workers, job.units.open(), job.leases.size(), job.unit_time};
+}
+
+size_t Scheduler::LeasesOf(WorkerId id) const {
+  const auto found = workers_.find(id);
+  return found == workers_.end() ? 0 : found->second.leases.size();
+}
+
+std::vector<Lease> Scheduler::LeasesOfUnit(const Job& job, const Lease& lease) {
+  std::vector<Lease> leases;
+  for (auto held = job.leases.lower_bound({lease.job, lease.unit});
+       held != job.leases.end() && held->first.unit == lease.unit; ++held) {
+    leases.push_back(held->first);
+  }
+  return leases;
 }
 
 void Scheduler::Attach(WorkerId id, const Lease& lease) {
   Job& job = jobs_.at(lease.job);
-  Unit& unit = job.units[lease.unit];
-  unit = {Unit::State::kLeased, unit.strikes, lease.attempt, id};
-  job.reopened.erase(lease.unit);
-  ++job.leased;
   Worker& worker = workers_.at(id);
+  const int slots = std::min(job.terms.slots, worker.slots);
+  job.leases[lease] = {id, now_, slots};
+  job.leased_slots += slots;
   worker.leases.insert(lease);
   worker.load += job.terms.slots;
 }
 
-void Scheduler::Detach(Job& job, const Lease& lease) {
-  const WorkerId id = job.units.at(lease.unit).worker;
-  Worker& worker = workers_.at(id);
+void Scheduler::Detach(Job& job, Lease lease) {
+  const Holding holding = job.leases.extract(lease).mapped();
+  job.leased_slots -= holding.slots;
+  Worker& worker = workers_.at(holding.worker);
   worker.leases.erase(lease);
   worker.load -= job.terms.slots;
   worker.isolated = false;
-  --job.leased;
-  hungry_.insert(id);
+  hungry_.insert(holding.worker);
 }
 
 }  // namespace leitai

@@ -2,6 +2,7 @@
 #include "leitai/v1/control.grpc.pb.h"
 #include "proto/wire/channel.h"
 #include "proto/wire/convert.h"
+#include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
@@ -10,77 +11,137 @@ constexpr size_t kLargestSubmission = 512 * kMebibyte;
 constexpr size_t kLargestSpec = kMebibyte;
 constexpr Duration kWatchInterval = 200ms;
 
+absl::StatusOr<Submission> ReadSubmission(grpc::ServerReader<v1::SubmitJobRequest>& reader) {
+  Submission submission;
+  size_t bytes = 0;
+  for (v1::SubmitJobRequest part; reader.Read(&part);) {
+    bytes += part.ByteSizeLong() + sizeof(Opening) * (part.openings_size() + part.warnings_size());
+    if (bytes > kLargestSubmission || part.spec().ByteSizeLong() > kLargestSpec) {
+      return BadInput("a job is limited to {} MiB, and with its book to {} MiB",
+                      kLargestSpec / kMebibyte, kLargestSubmission / kMebibyte);
+    }
+    if (part.has_spec()) submission.spec = part.spec();
+    if (!part.request_id().empty()) submission.request_id = part.request_id();
+    for (const v1::Opening& opening : part.openings()) submission.book.push_back(FromWire(opening));
+    for (const std::string& warning : part.warnings()) submission.warnings.push_back(warning);
+  }
+  return submission;
+}
+
 class ControlService final : public v1::ControlService::Service {
  public:
-  explicit ControlService(Coordinator& coordinator) : coordinator_(coordinator) {}
+  using Context = grpc::ServerContext;
 
-  grpc::Status SubmitJob(grpc::ServerContext* context,
-                         grpc::ServerReader<v1::SubmitJobRequest>* reader,
+  ControlService(Coordinator& coordinator, uint64_t most_upload_bytes)
+      : coordinator_(coordinator), most_upload_bytes_(most_upload_bytes) {}
+
+  grpc::Status SubmitJob(Context* context, grpc::ServerReader<v1::SubmitJobRequest>* reader,
                          v1::SubmitJobResponse* response) override {
-    return Serve(*context, [&]() -> absl::Status {
+    return AsAdmin(*context, [&]() -> absl::Status {
       ASSIGN_OR_RETURN(Submission submission, ReadSubmission(*reader));
       // A stream also ends when its sender dies, with part of the book unsent.
       if (context->IsCancelled()) return absl::CancelledError();
-      ASSIGN_OR_RETURN(const JobId id, coordinator_.Submit(std::move(submission)));
+      ASSIGN_OR_RETURN(const JobId id, desk_.Submit(std::move(submission)));
       return Fill(id, Detail::kProgress, *response);
     });
   }
 
-  grpc::Status ListJobs(grpc::ServerContext* context, const v1::ListJobsRequest* /*request*/,
+  grpc::Status ListJobs(Context* context, const v1::ListJobsRequest* /*request*/,
                         grpc::ServerWriter<v1::ListJobsResponse>* writer) override {
-    return Serve(*context, [&]() -> absl::Status {
+    return AsReader(*context, [&](const Caller&) -> absl::Status {
       ASSIGN_OR_RETURN(const std::vector<JobId> ids, coordinator_.JobIds());
       for (const JobId id : ids) {
         v1::ListJobsResponse response;
-        RETURN_IF_ERROR(Fill(id, Detail::kProgress, response));
+        const absl::Status status = Fill(id, Detail::kProgress, response);
+        if (absl::IsNotFound(status)) continue;
+        RETURN_IF_ERROR(status);
         if (!writer->Write(response)) break;
       }
       return absl::OkStatus();
     });
   }
 
-  grpc::Status GetJob(grpc::ServerContext* context, const v1::GetJobRequest* request,
+  grpc::Status GetJob(Context* context, const v1::GetJobRequest* request,
                       v1::GetJobResponse* response) override {
-    return Serve(*context, [&] { return Fill(request->id(), Detail::kResults, *response); });
+    return AsReader(
+        *context, [&](const Caller&) { return Fill(request->id(), Detail::kResults, *response); });
   }
 
-  grpc::Status WatchJob(grpc::ServerContext* context, const v1::WatchJobRequest* request,
+  grpc::Status WatchJob(Context* context, const v1::WatchJobRequest* request,
                         grpc::ServerWriter<v1::WatchJobResponse>* writer) override {
-    return Serve(*context, [&]() -> absl::Status {
+    return AsReader(*context, [&](const Caller& caller) -> absl::Status {
       v1::WatchJobResponse response;
       for (JobId id = request->id();; id = response.job().id()) {
         const uint64_t stops = coordinator_.stops();
+        RETURN_IF_ERROR(keyring_.Recheck(caller));
         RETURN_IF_ERROR(Fill(id, Detail::kProgress, response));
-        if (response.job().state() != v1::JOB_STATE_RUNNING) {
+        if (!MayGoOn(response.job().state())) {
           RETURN_IF_ERROR(Fill(response.job().id(), Detail::kResults, response));
         }
-        if (!writer->Write(response) || response.job().state() != v1::JOB_STATE_RUNNING) break;
+        if (!writer->Write(response) || !MayGoOn(response.job().state())) break;
         coordinator_.AwaitStop(stops, kWatchInterval);
       }
       return absl::OkStatus();
     });
   }
 
-  grpc::Status ResumeJob(grpc::ServerContext* context, const v1::ResumeJobRequest* request,
+  grpc::Status ResumeJob(Context* context, const v1::ResumeJobRequest* request,
                          v1::ResumeJobResponse* response) override {
-    return Serve(*context, [&]() -> absl::Status {
-      RETURN_IF_ERROR(coordinator_.Resume(request->id()));
+    return AsAdmin(*context, [&]() -> absl::Status {
+      RETURN_IF_ERROR(desk_.Resume(request->id()));
       return Fill(request->id(), Detail::kProgress, *response);
     });
   }
 
-  grpc::Status ExtendJob(grpc::ServerContext* context, const v1::ExtendJobRequest* request,
+  grpc::Status ExtendJob(Context* context, const v1::ExtendJobRequest* request,
                          v1::ExtendJobResponse* response) override {
-    return Serve(*context, [&]() -> absl::Status {
-      RETURN_IF_ERROR(coordinator_.Extend(*request));
+    return AsAdmin(*context, [&]() -> absl::Status {
+      RETURN_IF_ERROR(desk_.Extend(*request));
       return Fill(request->id(), Detail::kProgress, *response);
     });
   }
 
-  grpc::Status FindMissingFiles(grpc::ServerContext* context,
-                                const v1::FindMissingFilesRequest* request,
+  grpc::Status CancelJob(Context* context, const v1::CancelJobRequest* request,
+                         v1::CancelJobResponse* response) override {
+    return ChangeJob(*context, &Stub::CancelJob, *request, *response,
+                     [&] { return desk_.Stop(request->id(), v1::JOB_STATE_CANCELLED); });
+  }
+
+  grpc::Status PauseJob(Context* context, const v1::PauseJobRequest* request,
+                        v1::PauseJobResponse* response) override {
+    return ChangeJob(*context, &Stub::PauseJob, *request, *response,
+                     [&] { return desk_.Stop(request->id(), v1::JOB_STATE_PAUSED); });
+  }
+
+  grpc::Status UpdateJob(Context* context, const v1::UpdateJobRequest* request,
+                         v1::UpdateJobResponse* response) override {
+    return ChangeJob(*context, &Stub::UpdateJob, *request, *response,
+                     [&] { return desk_.Update(*request); });
+  }
+
+  grpc::Status DiscardGames(Context* context, const v1::DiscardGamesRequest* request,
+                            v1::DiscardGamesResponse* response) override {
+    return ChangeJob(*context, &Stub::DiscardGames, *request, *response,
+                     [&] { return desk_.Discard(request->id(), request->worker()); });
+  }
+
+  grpc::Status DeleteJob(Context* context, const v1::DeleteJobRequest* request,
+                         v1::DeleteJobResponse* /*response*/) override {
+    return AsAdmin(*context, [&] { return desk_.Delete(request->id()); });
+  }
+
+  grpc::Status ExportUnits(Context* context, const v1::ExportUnitsRequest* request,
+                           grpc::ServerWriter<v1::ExportUnitsResponse>* writer) override {
+    return AsReader(*context, [&](const Caller& caller) {
+      return coordinator_.Export(*request, [&](const auto& batch) {
+        return keyring_.Recheck(caller).ok() && writer->Write(batch);
+      });
+    });
+  }
+
+  grpc::Status FindMissingFiles(Context* context, const v1::FindMissingFilesRequest* request,
                                 v1::FindMissingFilesResponse* response) override {
-    return Serve(*context, [&] {
+    return AsAdmin(*context, [&] {
       for (const std::string& hash : request->sha256()) {
         if (!coordinator_.folder().files().Has(hash)) response->add_sha256(hash);
       }
@@ -88,46 +149,86 @@ class ControlService final : public v1::ControlService::Service {
     });
   }
 
-  grpc::Status UploadFile(grpc::ServerContext* context,
-                          grpc::ServerReader<v1::UploadFileRequest>* reader,
+  grpc::Status UploadFile(Context* context, grpc::ServerReader<v1::UploadFileRequest>* reader,
                           v1::UploadFileResponse* /*response*/) override {
-    return Serve(*context, [&]() -> absl::Status {
+    return AsAdmin(*context, [&]() -> absl::Status {
       v1::UploadFileRequest piece;
       if (!reader->Read(&piece)) return BadInput("the upload is empty");
-      return coordinator_.folder().files().Add(std::string(piece.sha256()),
-                                               [&](const ChunkSink& sink) -> absl::Status {
-                                                 do {
-                                                   RETURN_IF_ERROR(sink(piece.content()));
-                                                 } while (reader->Read(&piece));
-                                                 return absl::OkStatus();
-                                               });
+      const auto pieces = [&](const ChunkSink& sink) -> absl::Status {
+        uint64_t bytes = 0;
+        do {
+          bytes += piece.content().size();
+          if (bytes > most_upload_bytes_) {
+            return BadInput("it is larger than the coordinator's --max-upload of {} MiB",
+                            most_upload_bytes_ / kMebibyte);
+          }
+          RETURN_IF_ERROR(sink(piece.content()));
+        } while (reader->Read(&piece));
+        return absl::OkStatus();
+      };
+      return coordinator_.folder().files().Add(std::string(piece.sha256()), pieces);
     });
   }
 
-  grpc::Status CancelJob(grpc::ServerContext* context, const v1::CancelJobRequest* request,
-                         v1::CancelJobResponse* response) override {
-    return Serve(*context, [&]() -> absl::Status {
-      const absl::Status status = coordinator_.Cancel(request->id());
-      if (status.code() == Coordinator::kOwnedElsewhere) {
-        return AskOwner(&v1::ControlService::Stub::CancelJob, *request, *response);
+  grpc::Status ListWorkers(Context* context, const v1::ListWorkersRequest* /*request*/,
+                           grpc::ServerWriter<v1::ListWorkersResponse>* writer) override {
+    return AsReader(*context, [&](const Caller&) {
+      constexpr int kBatch = 100;
+      v1::ListWorkersResponse response;
+      for (v1::Worker& worker : coordinator_.Workers()) {
+        *response.add_workers() = std::move(worker);
+        if (response.workers_size() == kBatch) writer->Write(std::exchange(response, {}));
       }
-      RETURN_IF_ERROR(status);
-      return Fill(request->id(), Detail::kResults, *response);
+      writer->Write(response);
+      return absl::OkStatus();
     });
   }
 
-  grpc::Status ExportUnits(grpc::ServerContext* context, const v1::ExportUnitsRequest* request,
-                           grpc::ServerWriter<v1::ExportUnitsResponse>* writer) override {
-    return Serve(*context, [&] {
-      return coordinator_.Export(*request, [&](const auto& batch) { return writer->Write(batch); });
+  grpc::Status QuarantineWorker(Context* context, const v1::QuarantineWorkerRequest* request,
+                                v1::QuarantineWorkerResponse* /*response*/) override {
+    return AsAdmin(*context, [&] { return coordinator_.Quarantine(request->name()); });
+  }
+
+  grpc::Status ReleaseWorker(Context* context, const v1::ReleaseWorkerRequest* request,
+                             v1::ReleaseWorkerResponse* /*response*/) override {
+    return AsAdmin(*context, [&] { return coordinator_.Release(request->name()); });
+  }
+
+  grpc::Status IssueToken(Context* context, const v1::IssueTokenRequest* request,
+                          v1::IssueTokenResponse* response) override {
+    return AsAdmin(*context, [&]() -> absl::Status {
+      ASSIGN_OR_RETURN(*response->mutable_secret(),
+                       keyring_.Issue(request->name(), request->role()));
+      return absl::OkStatus();
     });
+  }
+
+  grpc::Status ListTokens(Context* context, const v1::ListTokensRequest* /*request*/,
+                          v1::ListTokensResponse* response) override {
+    return AsAdmin(*context, [&]() -> absl::Status {
+      ASSIGN_OR_RETURN(const std::vector<v1::Token> tokens, keyring_.List());
+      response->mutable_tokens()->Assign(tokens.begin(), tokens.end());
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status RevokeToken(Context* context, const v1::RevokeTokenRequest* request,
+                           v1::RevokeTokenResponse* /*response*/) override {
+    return AsAdmin(*context, [&] { return keyring_.Revoke(request->name()); });
   }
 
  private:
-  grpc::Status Serve(const grpc::ServerContext& context,
-                     const std::function<absl::Status()>& body) {
-    const absl::Status allowed = Authorize(context, coordinator_.folder(), Role::kAdmin);
+  using Stub = v1::ControlService::Stub;
+
+  grpc::Status AsAdmin(const Context& context, const std::function<absl::Status()>& body) {
+    const absl::Status allowed = Authorize(context, keyring_, v1::ROLE_ADMIN).status();
     return ToGrpc(allowed.ok() ? body() : allowed);
+  }
+
+  grpc::Status AsReader(const Context& context,
+                        const std::function<absl::Status(const Caller&)>& body) {
+    const absl::StatusOr<Caller> caller = Authorize(context, keyring_, v1::ROLE_READER);
+    return ToGrpc(caller.ok() ? body(*caller) : caller.status());
   }
 
   template <typename Response>
@@ -136,47 +237,44 @@ class ControlService final : public v1::ControlService::Service {
     return absl::OkStatus();
   }
 
-  // Passes a change to the process that owns the job.
+  // Makes the change here, or else passes the call to the process that owns the job.
   template <typename Method, typename Request, typename Response>
-  absl::Status AskOwner(Method method, const Request& request, Response& response) {
-    const std::string owner = coordinator_.folder().OwnerOf(request.id()).value_or("");
-    if (!owner.starts_with("unix-abstract:")) {
-      return absl::AbortedError(fmt::format("job {} is changing owners; try again", request.id()));
-    }
-    grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + 30s);
-    AddToken(coordinator_.folder().admin_token(), context);
-    v1::ControlService::Stub stub(OpenChannel(owner));
-    return At(fmt::format("the process that runs job {}", request.id()),
-              FromGrpc((stub.*method)(&context, request, &response)));
+  grpc::Status ChangeJob(const Context& context, Method method, const Request& request,
+                         Response& response, const std::function<absl::Status()>& change) {
+    return AsAdmin(context, [&]() -> absl::Status {
+      const absl::Status status = change();
+      if (status.ok()) return Fill(request.id(), Detail::kResults, response);
+      if (status.code() != JobDesk::kOwnedElsewhere) return status;
+      grpc::ClientContext call;
+      ASSIGN_OR_RETURN(const auto channel, ReachOwner(request.id(), call));
+      return At(fmt::format("the process that runs job {}", request.id()),
+                FromGrpc((Stub(channel).*method)(&call, request, &response)));
+    });
   }
 
-  static absl::StatusOr<Submission> ReadSubmission(
-      grpc::ServerReader<v1::SubmitJobRequest>& reader) {
-    Submission submission;
-    size_t bytes = 0;
-    for (v1::SubmitJobRequest part; reader.Read(&part);) {
-      bytes +=
-          part.ByteSizeLong() + sizeof(Opening) * (part.openings_size() + part.warnings_size());
-      if (bytes > kLargestSubmission || part.spec().ByteSizeLong() > kLargestSpec) {
-        return BadInput("a job is limited to {} MiB, and with its book to {} MiB",
-                        kLargestSpec / kMebibyte, kLargestSubmission / kMebibyte);
-      }
-      if (part.has_spec()) submission.spec = part.spec();
-      for (const v1::Opening& opening : part.openings())
-        submission.book.push_back(FromWire(opening));
-      for (const std::string& warning : part.warnings()) submission.warnings.push_back(warning);
+  absl::StatusOr<std::shared_ptr<grpc::Channel>> ReachOwner(JobId id, grpc::ClientContext& call) {
+    const std::string owner = coordinator_.folder().OwnerOf(id).value_or("");
+    if (!owner.starts_with("unix-abstract:")) {
+      return absl::AbortedError(fmt::format("job {} is changing owners; try again", id));
     }
-    return submission;
+    ASSIGN_OR_RETURN(const std::string token,
+                     ReadToken(coordinator_.folder().path() / kAdminTokenFile));
+    call.set_deadline(std::chrono::system_clock::now() + 100s);
+    AddToken(token, call);
+    return OpenChannel({owner});
   }
 
   Coordinator& coordinator_;
+  JobDesk& desk_ = coordinator_.desk();
+  Keyring& keyring_ = coordinator_.keyring();
+  const uint64_t most_upload_bytes_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator) {
-  return std::make_unique<ControlService>(coordinator);
+std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator,
+                                                  uint64_t most_upload_bytes) {
+  return std::make_unique<ControlService>(coordinator, most_upload_bytes);
 }
 
 }  // namespace leitai

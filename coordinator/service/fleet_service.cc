@@ -1,5 +1,8 @@
 #include <deque>
 #include <mutex>
+#include <semaphore>
+
+#include <absl/strings/str_replace.h>
 
 #include "coordinator/service/services.h"
 #include "leitai/v1/fleet.grpc.pb.h"
@@ -14,19 +17,31 @@ using WorkReactor = grpc::ServerBidiReactor<v1::WorkRequest, v1::WorkResponse>;
 // hold it for longer.
 class WorkStream final : public WorkReactor, public WorkerLink {
  public:
-  static WorkReactor* Open(Coordinator& coordinator, const absl::Status& allowed) {
-    auto stream = std::make_shared<WorkStream>(coordinator);
+  static WorkReactor* Open(Coordinator& coordinator, const grpc::CallbackServerContext& context) {
+    auto stream = std::make_shared<WorkStream>(coordinator, context.peer());
     stream->self_ = stream;
-    if (allowed.ok()) {
+    absl::StatusOr<Caller> caller = Authorize(context, coordinator.keyring(), v1::ROLE_WORKER);
+    if (caller.ok()) {
       const std::lock_guard lock(stream->mutex_);
+      stream->caller_ = *std::move(caller);
       stream->id_ = coordinator.Connect(stream);
     } else {
-      stream->Close(allowed);
+      stream->Close(caller.status());
     }
     return stream.get();
   }
 
-  explicit WorkStream(Coordinator& coordinator) : coordinator_(coordinator) {}
+  WorkStream(Coordinator& coordinator, std::string peer)
+      : coordinator_(coordinator), peer_(std::move(peer)) {}
+
+  absl::Status CheckToken() override { return coordinator_.keyring().Recheck(caller_); }
+
+  void Describe(v1::Worker& worker) const override {
+    // gRPC writes "ipv6:%5B::1%5D:80".
+    const std::string address = peer_.starts_with("ipv") ? peer_.substr(peer_.find(':') + 1) : "";
+    worker.set_address(absl::StrReplaceAll(address, {{"%5B", "["}, {"%5D", "]"}}));
+    worker.set_token(caller_.token_name);
+  }
 
   void Send(v1::WorkResponse response) override {
     const std::lock_guard lock(mutex_);
@@ -68,6 +83,8 @@ class WorkStream final : public WorkReactor, public WorkerLink {
   void OnDone() override { const std::shared_ptr<WorkStream> last = std::move(self_); }
 
   Coordinator& coordinator_;
+  const std::string peer_;
+  Caller caller_;
   std::shared_ptr<WorkStream> self_;
   WorkerId id_ = 0;
   v1::WorkRequest incoming_;
@@ -83,24 +100,31 @@ class FleetService final
   explicit FleetService(Coordinator& coordinator) : coordinator_(coordinator) {}
 
   WorkReactor* Work(grpc::CallbackServerContext* context) override {
-    return WorkStream::Open(coordinator_,
-                            Authorize(*context, coordinator_.folder(), Role::kWorker));
+    return WorkStream::Open(coordinator_, *context);
   }
 
   grpc::Status DownloadFile(grpc::ServerContext* context, const v1::DownloadFileRequest* request,
                             grpc::ServerWriter<v1::DownloadFileResponse>* writer) override {
-    const absl::Status allowed = Authorize(*context, coordinator_.folder(), Role::kWorker);
+    const absl::Status allowed =
+        Authorize(*context, coordinator_.keyring(), v1::ROLE_WORKER).status();
     if (!allowed.ok()) return ToGrpc(allowed);
+    if (!downloads_.try_acquire()) return {grpc::UNAVAILABLE, "too many workers are downloading"};
     v1::DownloadFileResponse piece;
-    return ToGrpc(
+    const absl::Status sent =
         coordinator_.folder().files().Read(request->sha256(), [&](std::string_view chunk) {
           piece.mutable_content()->assign(chunk);
           return writer->Write(piece) ? absl::OkStatus() : absl::CancelledError();
-        }));
+        });
+    downloads_.release();
+    return ToGrpc(sent);
   }
 
  private:
+  // The rest ask again, and so leave threads for users.
+  static constexpr int kMostDownloads = 128;
+
   Coordinator& coordinator_;
+  std::counting_semaphore<> downloads_{kMostDownloads};
 };
 
 }  // namespace

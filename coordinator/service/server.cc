@@ -1,75 +1,114 @@
 #include "coordinator/service/server.h"
 
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
 #include "base/sha256.h"
+#include "coordinator/service/gate.h"
 #include "coordinator/service/services.h"
+#include "coordinator/web/web_server.h"
 #include "proto/wire/channel.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
 
+// Each call but a worker's stream has a thread while it lasts.
+constexpr int kMostCallThreads = 1024;
+
+void SetLimits(grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(kLargestMessage);
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostCallThreads));
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 64);
+  // A peer that says nothing, makes no call, or has vanished, must not keep its place.
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, 300'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 300'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 300'000);
+}
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const std::optional<Certificate>& tls) {
+  if (!tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({tls->key, tls->chain});
+  return grpc::SslServerCredentials(options);
+}
+
 class GrpcServer final : public Server {
  public:
   ~GrpcServer() override {
+    web_.reset();
+    gate_.reset();
     // Workers' streams never end by themselves, so they are cancelled at once.
     if (server_) server_->Shutdown(std::chrono::system_clock::now());
   }
 
   absl::Status Listen(const ServerOptions& options) {
-    ASSIGN_OR_RETURN(coordinator_, Coordinator::Open(options.data, address_, options.fleet));
+    if (options.listen) {
+      ASSIGN_OR_RETURN(gate_, Gate::Bind(*options.listen, options.most_connections));
+    }
+    ASSIGN_OR_RETURN(coordinator_, Coordinator::Open(options.data, address_, options.fleet,
+                                                     options.token_folder));
+    if (options.http) {
+      ASSIGN_OR_RETURN(web_, WebServer::Start(*coordinator_, *options.http, options.tls));
+    }
     // Before any worker can connect, and be told that its jobs are gone.
-    if (!options.fleet.is_private) RETURN_IF_ERROR(coordinator_->ResumeUnfinished());
-    control_ = MakeControlService(*coordinator_);
+    if (!options.fleet.is_private) RETURN_IF_ERROR(coordinator_->desk().ResumeUnfinished());
+    control_ = MakeControlService(*coordinator_, options.most_upload_bytes);
     fleet_ = MakeFleetService(*coordinator_);
+    grpc::EnableDefaultHealthCheckService(true);
+    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
-    // Otherwise two coordinators would share a port without a word.
-    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.SetMaxReceiveMessageSize(kLargestMessage);
+    SetLimits(builder);
     builder.RegisterService(control_.get()).RegisterService(fleet_.get());
     builder.AddListeningPort(address_, grpc::InsecureServerCredentials());
-    if (!options.listen.empty()) {
-      builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port_);
+    if (gate_) {
+      acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
+          grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+          CredentialsOf(options.tls));
     }
     server_ = builder.BuildAndStart();
-    if (server_) return absl::OkStatus();
-    return Broken("cannot listen on {}: the port is in use, or the address is not this machine's",
-                  options.listen.empty() ? address_ : options.listen);
+    if (!server_) return Broken("cannot start the gRPC server");
+    for (const char* service : {"leitai.v1.ControlService", "leitai.v1.FleetService"})
+      server_->GetHealthCheckService()->SetServingStatus(service, true);
+    if (gate_) {
+      gate_->Open([this](int listener, int connection) {
+        Acceptor::NewConnectionParameters parameters{listener, connection};
+        acceptor_->HandleNewConnection(&parameters);
+      });
+    }
+    return absl::OkStatus();
   }
 
   const std::string& private_address() const override { return address_; }
-  int port() const override { return port_; }
+  int port() const override { return gate_ ? gate_->port() : 0; }
+  int http_port() const override { return web_ ? web_->port() : 0; }
 
  private:
+  using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
+
   const std::string address_ = fmt::format("unix-abstract:leitai-{:016x}", SecretNumber());
-  int port_ = 0;
   std::unique_ptr<Coordinator> coordinator_;
   std::unique_ptr<grpc::Service> control_;
   std::unique_ptr<grpc::Service> fleet_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Acceptor> acceptor_;
+  std::unique_ptr<Gate> gate_;
+  std::unique_ptr<WebServer> web_;
 };
 
 }  // namespace
 
-absl::Status Authorize(const grpc::ServerContextBase& context, const DataFolder& folder,
-                       Role needed) {
+absl::StatusOr<Caller> Authorize(const grpc::ServerContextBase& context, Keyring& keyring,
+                                 v1::Role needed) {
   const auto entry = context.client_metadata().find({&kTokenKey.front(), kTokenKey.size()});
-  std::string_view given;
+  std::string_view header;
   if (entry != context.client_metadata().end())
-    given = {entry->second.data(), entry->second.size()};
-  if (given.starts_with(kTokenScheme)) {
-    given.remove_prefix(kTokenScheme.size());
-    if (SecretsEqual(given, folder.admin_token())) return absl::OkStatus();
-    if (SecretsEqual(given, folder.worker_token())) {
-      if (needed == Role::kWorker) return absl::OkStatus();
-      return absl::PermissionDeniedError("this is a worker's token, and jobs need admin.token");
-    }
-  }
-  return absl::UnauthenticatedError(
-      fmt::format("the token is not this coordinator's; use the {} in its data folder",
-                  needed == Role::kAdmin ? kAdminTokenFile : kWorkerTokenFile));
+    header = {entry->second.data(), entry->second.size()};
+  return keyring.Authorize(header, needed);
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {

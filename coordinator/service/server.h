@@ -2,16 +2,26 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "base/address.h"
+#include "base/certificate.h"
 #include "coordinator/core/dispatcher.h"
 
 namespace leitai {
 
 struct ServerOptions {
   std::filesystem::path data;
-  // HOST:PORT, where port 0 takes any that is free. If empty, there is only the private socket.
-  std::string listen;
+  // Where gRPC and HTTP are served; port 0 takes any that is free. There is also a private socket.
+  std::optional<HostAndPort> listen;
+  std::optional<HostAndPort> http;
+  // For both.
+  std::optional<Certificate> tls;
+  // As Keyring takes it.
+  std::filesystem::path token_folder;
+  int most_connections = 0;
+  uint64_t most_upload_bytes = UINT64_MAX;
   FleetOptions fleet;
 };
 
@@ -24,6 +34,7 @@ class Server {
   // A socket that only this machine reaches, and that leaves no file behind.
   virtual const std::string& private_address() const = 0;
   virtual int port() const = 0;
+  virtual int http_port() const = 0;
 };
 
 }  // namespace leitai

@@ -10,13 +10,11 @@
 
 namespace leitai {
 
-std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator);
+std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator,
+                                                  uint64_t most_upload_bytes);
 std::unique_ptr<grpc::Service> MakeFleetService(Coordinator& coordinator);
 
-enum class Role : uint8_t { kWorker, kAdmin };
-
-// The admin token serves for a worker too.
-absl::Status Authorize(const grpc::ServerContextBase& context, const DataFolder& folder,
-                       Role needed);
+absl::StatusOr<Caller> Authorize(const grpc::ServerContextBase& context, Keyring& keyring,
+                                 v1::Role needed);
 
 }  // namespace leitai

@@ -7,8 +7,8 @@
 namespace leitai {
 namespace {
 
-constexpr std::string_view kDatabaseFile = "leitai.db";
 constexpr std::string_view kLockFolder = "locks";
+constexpr std::string_view kCoordinatorLock = "coordinator";
 
 // Gives the shared lock on a database of today's format.
 absl::StatusOr<FileLock> PrepareDatabase(const std::filesystem::path& folder) {
@@ -19,7 +19,7 @@ absl::StatusOr<FileLock> PrepareDatabase(const std::filesystem::path& folder) {
       ASSIGN_OR_RETURN(std::optional<FileLock> held, FileLock::Acquire(lock, mode, 50ms));
       if (!held) break;
       ASSIGN_OR_RETURN(Database database, Database::Open(folder / kDatabaseFile));
-      ASSIGN_OR_RETURN(const bool outdated, At(folder.string(), NeedsMigration(database)));
+      ASSIGN_OR_RETURN(const bool outdated, NeedsMigration(database));
       if (mode == FileLock::Mode::kShared && !outdated) return *std::move(held);
       if (mode == FileLock::Mode::kExclusive) RETURN_IF_ERROR(Migrate(database));
     }
@@ -29,9 +29,12 @@ absl::StatusOr<FileLock> PrepareDatabase(const std::filesystem::path& folder) {
       folder.string());
 }
 
-absl::StatusOr<std::string> PrepareToken(const std::filesystem::path& file) {
-  RETURN_IF_ERROR(CreatePrivateFileOnce(file, SecretText() + "\n"));
-  return ReadToken(file);
+absl::StatusOr<std::optional<FileLock>> LockAs(const std::filesystem::path& path,
+                                               std::string_view address) {
+  ASSIGN_OR_RETURN(std::optional<FileLock> lock,
+                   FileLock::Acquire(path, FileLock::Mode::kExclusive));
+  if (lock) RETURN_IF_ERROR(lock->SetNote(address));
+  return lock;
 }
 
 }  // namespace
@@ -39,23 +42,35 @@ absl::StatusOr<std::string> PrepareToken(const std::filesystem::path& file) {
 absl::StatusOr<DataFolder> DataFolder::Open(const std::filesystem::path& path) {
   RETURN_IF_ERROR(CreateFolders(path / kLockFolder));
   ASSIGN_OR_RETURN(FileLock use, PrepareDatabase(path));
-  DataFolder folder(path, std::move(use));
-  ASSIGN_OR_RETURN(folder.admin_token_, PrepareToken(path / kAdminTokenFile));
-  ASSIGN_OR_RETURN(folder.worker_token_, PrepareToken(path / kWorkerTokenFile));
-  return folder;
+  for (const std::string_view file : {kAdminTokenFile, kWorkerTokenFile}) {
+    RETURN_IF_ERROR(CreatePrivateFileOnce(path / file, SecretText() + "\n"));
+  }
+  return DataFolder(path, std::move(use));
+}
+
+std::optional<std::string> DataFolder::CoordinatorOf(const std::filesystem::path& path) {
+  return FileLock::HolderNote(path / kLockFolder / kCoordinatorLock);
+}
+
+absl::StatusOr<Database> DataFolder::OpenDatabase() const {
+  return Database::Open(path_ / kDatabaseFile);
 }
 
 absl::StatusOr<Store> DataFolder::Connect() const {
-  ASSIGN_OR_RETURN(Database database, Database::Open(path_ / kDatabaseFile));
+  ASSIGN_OR_RETURN(Database database, OpenDatabase());
   return Store(std::move(database));
+}
+
+absl::StatusOr<FileLock> DataFolder::LockAsCoordinator(std::string_view address) const {
+  ASSIGN_OR_RETURN(std::optional<FileLock> lock,
+                   LockAs(path_ / kLockFolder / kCoordinatorLock, address));
+  if (!lock) return Broken("{} is in use by another coordinator", path_.string());
+  return *std::move(lock);
 }
 
 absl::StatusOr<std::optional<FileLock>> DataFolder::LockJob(JobId job,
                                                             std::string_view address) const {
-  ASSIGN_OR_RETURN(std::optional<FileLock> lock,
-                   FileLock::Acquire(JobLockPath(job), FileLock::Mode::kExclusive));
-  if (lock) RETURN_IF_ERROR(lock->SetNote(address));
-  return lock;
+  return LockAs(JobLockPath(job), address);
 }
 
 std::optional<std::string> DataFolder::OwnerOf(JobId job) const {

@@ -10,6 +10,9 @@
 
 namespace leitai {
 
+inline constexpr std::string_view kDatabaseFile = "leitai.db";
+inline constexpr std::string_view kFilesFolder = "files";
+
 // The folder that holds the database, the tokens and the locks. Several processes may use it at
 // once, but each job has one owner. Thread-safe.
 class DataFolder {
@@ -17,15 +20,20 @@ class DataFolder {
   // Creates or migrates what is there, as need be.
   static absl::StatusOr<DataFolder> Open(const std::filesystem::path& path);
 
+  // The address of the standing coordinator that runs on this folder, if one does.
+  static std::optional<std::string> CoordinatorOf(const std::filesystem::path& path);
+
   const std::filesystem::path& path() const { return path_; }
-  const std::string& admin_token() const { return admin_token_; }
-  const std::string& worker_token() const { return worker_token_; }
 
   // The programs and files that jobs name.
-  ContentStore files() const { return ContentStore(path_ / "files"); }
+  ContentStore files() const { return ContentStore(path_ / kFilesFolder); }
 
   // A connection for one thread.
   absl::StatusOr<Store> Connect() const;
+  absl::StatusOr<Database> OpenDatabase() const;
+
+  // Makes the caller the folder's one standing coordinator, whom others reach at `address`.
+  absl::StatusOr<FileLock> LockAsCoordinator(std::string_view address) const;
 
   // Makes the caller the job's owner, whom others reach at `address`. Gives nothing if the job has
   // an owner.
@@ -43,8 +51,6 @@ class DataFolder {
   std::filesystem::path path_;
   // Shared, and so keeps a migration from starting.
   FileLock use_;
-  std::string admin_token_;
-  std::string worker_token_;
 };
 
 }  // namespace leitai

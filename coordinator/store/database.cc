@@ -98,7 +98,16 @@ absl::Status Database::Transact(const std::function<absl::Status()>& body) {
   return status;
 }
 
+absl::Status Database::Damage(std::string_view what) const {
+  return Broken("{} is damaged ({}); restore a backup, or move it away to start afresh", name_,
+                what);
+}
+
 absl::Status Database::Failure() const {
+  if (const int code = sqlite3_errcode(connection_.get());
+      code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+    return Damage(sqlite3_errmsg(connection_.get()));
+  }
   return Broken("{}: {}", name_, sqlite3_errmsg(connection_.get()));
 }
 

@@ -42,6 +42,11 @@ class Database {
 
   static absl::StatusOr<Database> Open(const std::filesystem::path& path);
 
+  const std::string& name() const { return name_; }
+
+  // The error for a database that does not hold what was written.
+  absl::Status Damage(std::string_view what) const;
+
   // Runs one statement, with `values` for its question marks. `sql` must be a literal: its prepared
   // form is kept by its address.
   absl::Status Run(const char* sql, std::initializer_list<Value> values = {},

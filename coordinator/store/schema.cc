@@ -8,7 +8,7 @@ namespace {
 // "LTai".
 constexpr int64_t kApplicationId = 0x4C546169;
 
-// Step n leads from format n to format n + 1. A step never changes once it is released.
+// A step never changes once it is released. Each BLOB is a message, sealed with a checksum.
 constexpr std::array kMigrations = {R"sql(
   CREATE TABLE jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -18,71 +18,89 @@ constexpr std::array kMigrations = {R"sql(
     error TEXT NOT NULL DEFAULT '',
     standing_owner INTEGER NOT NULL,    -- last run by `leitai coordinator`, which takes it up again
     epoch INTEGER NOT NULL DEFAULT 0,   -- the times that it was taken up again
-    spec BLOB NOT NULL                  -- leitai.v1.JobSpec
+    spec BLOB NOT NULL,                 -- leitai.v1.JobSpec
+    incidents BLOB NOT NULL,            -- leitai.v1.Incidents
+    request_id TEXT UNIQUE,             -- the sender's, and a hash of what was sent
+    request_hash TEXT NOT NULL
+  );
+  CREATE TABLE deleted_jobs (           -- whose openings and attempts are not all gone yet
+    id INTEGER PRIMARY KEY
   );
   CREATE TABLE openings (
-    job INTEGER NOT NULL REFERENCES jobs,
+    job INTEGER NOT NULL,
     number INTEGER NOT NULL,            -- in the order of play
     fen TEXT NOT NULL,
     moves TEXT NOT NULL,
     PRIMARY KEY (job, number)
   ) WITHOUT ROWID;
   CREATE TABLE notes (
-    job INTEGER NOT NULL REFERENCES jobs,
+    job INTEGER NOT NULL,
     warning INTEGER NOT NULL,
     text TEXT NOT NULL,
     UNIQUE (job, warning, text)
   );
   CREATE TABLE attempts (
-    job INTEGER NOT NULL REFERENCES jobs,
+    job INTEGER NOT NULL,
     unit INTEGER NOT NULL,
     attempt INTEGER NOT NULL,
-    standing INTEGER NOT NULL,          -- 0: the unit's result; 1: revoked
+    status INTEGER NOT NULL,            -- leitai.v1.AttemptStatus; 1 is the unit's result
     fingerprint INTEGER NOT NULL,       -- equal for repeats
     worker TEXT NOT NULL,
     stored INTEGER NOT NULL,            -- Unix seconds
     result BLOB NOT NULL                -- leitai.v1.UnitResult
   );
   CREATE UNIQUE INDEX attempts_in_order ON attempts (job, unit, attempt);
-  CREATE UNIQUE INDEX one_result_a_unit ON attempts (job, unit) WHERE standing = 0;
-  CREATE INDEX repeats ON attempts (job, fingerprint, unit) WHERE standing = 0;
+  CREATE UNIQUE INDEX one_result_a_unit ON attempts (job, unit) WHERE status = 1;
+  CREATE INDEX repeats ON attempts (job, fingerprint, unit) WHERE status = 1;
   CREATE TABLE totals (                 -- a cache of what the first `units` results add up to
-    job INTEGER PRIMARY KEY REFERENCES jobs,
+    job INTEGER PRIMARY KEY,
     units INTEGER NOT NULL,
-    totals BLOB NOT NULL
+    totals BLOB NOT NULL,
+    workers BLOB NOT NULL
+  );
+  CREATE TABLE quarantine (
+    worker TEXT PRIMARY KEY,
+    cause TEXT NOT NULL
+  );
+  CREATE TABLE tokens (
+    name TEXT PRIMARY KEY,
+    role INTEGER NOT NULL,              -- leitai.v1.Role
+    issued INTEGER NOT NULL,            -- Unix seconds
+    sha256 TEXT NOT NULL
   );
 )sql"};
 
-absl::StatusOr<int64_t> FormatOf(Database& database) {
+absl::StatusOr<int64_t> FormatOf(Database& database, Migrations steps) {
   ASSIGN_OR_RETURN(const int64_t tables, database.Number("SELECT count(*) FROM sqlite_schema"));
   ASSIGN_OR_RETURN(const int64_t application, database.Number("PRAGMA application_id"));
   ASSIGN_OR_RETURN(const int64_t format, database.Number("PRAGMA user_version"));
   if ((tables > 0 && application != kApplicationId) || format < 0) {
-    return BadInput("its database is not Leitai's");
+    return BadInput("{} is not Leitai's database", database.name());
   }
-  if (format > std::ssize(kMigrations)) {
-    return BadInput(
-        "its database has format {}, and this Leitai reads up to {}; use a newer Leitai", format,
-        kMigrations.size());
+  if (format > std::ssize(steps)) {
+    return BadInput("{} has format {}, and this Leitai reads up to {}; use a newer Leitai",
+                    database.name(), format, steps.size());
   }
   return format;
 }
 
 }  // namespace
 
-absl::StatusOr<bool> NeedsMigration(Database& database) {
-  ASSIGN_OR_RETURN(const int64_t format, FormatOf(database));
-  return format < std::ssize(kMigrations);
+Migrations AllMigrations() { return kMigrations; }
+
+absl::StatusOr<bool> NeedsMigration(Database& database, Migrations steps) {
+  ASSIGN_OR_RETURN(const int64_t format, FormatOf(database, steps));
+  return format < std::ssize(steps);
 }
 
-absl::Status Migrate(Database& database) {
-  ASSIGN_OR_RETURN(int64_t format, FormatOf(database));
+absl::Status Migrate(Database& database, Migrations steps) {
+  ASSIGN_OR_RETURN(int64_t format, FormatOf(database, steps));
   RETURN_IF_ERROR(database.RunScript("PRAGMA journal_mode = WAL"));
-  for (; format < std::ssize(kMigrations); ++format) {
+  for (; format < std::ssize(steps); ++format) {
     RETURN_IF_ERROR(database.Transact([&] {
       return database.RunScript(
-          fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
-                      kMigrations[format], kApplicationId, format + 1));
+          fmt::format("{}; PRAGMA application_id = {}; PRAGMA user_version = {}", steps[format],
+                      kApplicationId, format + 1));
     }));
   }
   return absl::OkStatus();

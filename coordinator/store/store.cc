@@ -1,6 +1,11 @@
 #include "coordinator/store/store.h"
 
 #include <ctime>
+#include <thread>
+
+#include "base/text.h"
+#include "base/time.h"
+#include "coordinator/store/seal.h"
 
 namespace leitai {
 namespace {
@@ -8,20 +13,18 @@ namespace {
 using Blob = Database::Blob;
 using Row = Database::Row;
 
-bool ParseColumn(const Row& row, int column, google::protobuf::MessageLite& message) {
-  const std::string_view bytes = row.Bytes(column);
-  return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-}
-
 }  // namespace
 
-absl::Status Store::AddJob(StoredJob& job, const std::vector<Opening>& book) {
+absl::Status Store::AddJob(StoredJob& job, const std::vector<Opening>& book,
+                           const RequestMark& request) {
   job.created = std::time(nullptr);
   ASSIGN_OR_RETURN(
-      job.id, database_.Number("INSERT INTO jobs (key, created, state, standing_owner, "
-                               "spec) VALUES (?, ?, ?, ?, ?) RETURNING id",
-                               {job.key, job.created, int64_t{job.state},
-                                int64_t{job.standing_owner}, Blob{job.spec.SerializeAsString()}}));
+      job.id,
+      database_.Number(
+          "INSERT INTO jobs (key, created, state, standing_owner, spec, incidents, request_id, "
+          "request_hash) VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?) RETURNING id",
+          {job.key, job.created, int64_t{job.state}, int64_t{job.standing_owner},
+           Blob{Seal(job.spec)}, Blob{Seal(job.incidents)}, request.id, request.hash}));
   for (uint64_t number = 0; number < book.size(); ++number) {
     RETURN_IF_ERROR(database_.Run("INSERT INTO openings VALUES (?, ?, ?, ?)",
                                   {job.id, number, book[number].fen, book[number].moves}));
@@ -29,32 +32,75 @@ absl::Status Store::AddJob(StoredJob& job, const std::vector<Opening>& book) {
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::optional<JobId>> Store::JobOfRequest(const RequestMark& request) {
+  absl::StatusOr<std::optional<JobId>> found = std::nullopt;
+  RETURN_IF_ERROR(database_.Run(
+      "SELECT id, request_hash FROM jobs WHERE request_id = ?", {request.id}, [&](const Row& row) {
+        found = row.Int(0);
+        if (row.Bytes(1) != request.hash) {
+          found = BadInput("the request id {} belongs to job {}, which is a different job",
+                           Quoted(request.id), row.Int(0));
+        }
+        return false;
+      }));
+  return found;
+}
+
 absl::Status Store::UpdateJob(const StoredJob& job) {
   return database_.Run(
-      "UPDATE jobs SET state = ?, error = ?, standing_owner = ?, epoch = ?, spec = ? WHERE id = ?",
+      "UPDATE jobs SET state = ?, error = ?, standing_owner = ?, epoch = ?, spec = ?, "
+      "incidents = ? WHERE id = ?",
       {int64_t{job.state}, job.error, int64_t{job.standing_owner}, int64_t{job.epoch},
-       Blob{job.spec.SerializeAsString()}, job.id});
+       Blob{Seal(job.spec)}, Blob{Seal(job.incidents)}, job.id});
 }
 
 absl::StatusOr<StoredJob> Store::FindJob(JobId id) {
   absl::StatusOr<StoredJob> found =
       absl::NotFoundError(id == 0 ? "there are no jobs" : fmt::format("there is no job {}", id));
-  RETURN_IF_ERROR(
-      database_.Run("SELECT id, key, created, state, error, standing_owner, epoch, spec FROM jobs "
-                    "WHERE id = coalesce(nullif(?, 0), (SELECT max(id) FROM jobs))",
-                    {id}, [&](const Row& row) {
-                      found = StoredJob{.id = static_cast<JobId>(row.Int(0)),
-                                        .key = static_cast<uint64_t>(row.Int(1)),
-                                        .created = row.Int(2),
-                                        .state = static_cast<v1::JobState>(row.Int(3)),
-                                        .error = std::string(row.Bytes(4)),
-                                        .standing_owner = row.Int(5) != 0,
-                                        .epoch = static_cast<uint32_t>(row.Int(6))};
-                      if (!ParseColumn(row, 7, found->spec))
-                        found = Broken("job {} is damaged", row.Int(0));
-                      return false;
-                    }));
+  RETURN_IF_ERROR(database_.Run(
+      "SELECT id, key, created, state, error, standing_owner, epoch, spec, incidents FROM jobs "
+      "WHERE id = coalesce(nullif(?, 0), (SELECT max(id) FROM jobs))",
+      {id}, [&](const Row& row) {
+        found = StoredJob{.id = static_cast<JobId>(row.Int(0)),
+                          .key = static_cast<uint64_t>(row.Int(1)),
+                          .created = row.Int(2),
+                          .state = static_cast<v1::JobState>(row.Int(3)),
+                          .error = std::string(row.Bytes(4)),
+                          .standing_owner = row.Int(5) != 0,
+                          .epoch = static_cast<uint32_t>(row.Int(6))};
+        if (!Unseal(row.Bytes(7), found->spec) || !Unseal(row.Bytes(8), found->incidents))
+          found = database_.Damage(fmt::format("job {}", row.Int(0)));
+        return false;
+      }));
   return found;
+}
+
+absl::Status Store::DeleteJob(JobId job) {
+  return Transact([&]() -> absl::Status {
+    for (const char* sql :
+         {"DELETE FROM jobs WHERE id = ?", "DELETE FROM notes WHERE job = ?",
+          "DELETE FROM totals WHERE job = ?", "INSERT INTO deleted_jobs VALUES (?)"}) {
+      RETURN_IF_ERROR(database_.Run(sql, {job}));
+    }
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Store::Purge() {
+  ASSIGN_OR_RETURN(const std::vector<JobId> jobs, Numbers("SELECT id FROM deleted_jobs"));
+  for (const JobId job : jobs) {
+    for (const char* sql : {"DELETE FROM attempts WHERE rowid IN "
+                            "(SELECT rowid FROM attempts WHERE job = ?1 LIMIT 2000)",
+                            "DELETE FROM openings WHERE job = ?1 AND number IN "
+                            "(SELECT number FROM openings WHERE job = ?1 LIMIT 20000)"}) {
+      for (int64_t removed = 1; removed > 0; std::this_thread::sleep_for(5ms)) {
+        RETURN_IF_ERROR(database_.Run(sql, {job}));
+        ASSIGN_OR_RETURN(removed, database_.Number("SELECT changes()"));
+      }
+    }
+    RETURN_IF_ERROR(database_.Run("DELETE FROM deleted_jobs WHERE id = ?", {job}));
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<JobId>> Store::JobIds() {
@@ -92,15 +138,18 @@ absl::StatusOr<std::vector<Note>> Store::Notes(JobId job) {
 }
 
 absl::Status Store::SaveTotals(JobId job, const SavedTotals& totals) {
-  return database_.Run("INSERT OR REPLACE INTO totals VALUES (?, ?, ?)",
-                       {job, totals.units, Blob{totals.bytes}});
+  return database_.Run("INSERT OR REPLACE INTO totals VALUES (?, ?, ?, ?)",
+                       {job, totals.units, Blob{Seal(totals.bytes)}, Blob{Seal(totals.workers)}});
 }
 
 absl::StatusOr<std::optional<SavedTotals>> Store::Totals(JobId job) {
   std::optional<SavedTotals> totals;
-  RETURN_IF_ERROR(
-      database_.Run("SELECT units, totals FROM totals WHERE job = ?", {job}, [&](const Row& row) {
-        totals = {static_cast<uint64_t>(row.Int(0)), std::string(row.Bytes(1))};
+  RETURN_IF_ERROR(database_.Run(
+      "SELECT units, totals, workers FROM totals WHERE job = ?", {job}, [&](const Row& row) {
+        const auto bytes = Unseal(row.Bytes(1));
+        const auto workers = Unseal(row.Bytes(2));
+        if (bytes && workers)
+          totals = {static_cast<uint64_t>(row.Int(0)), std::string(*bytes), std::string(*workers)};
         return false;
       }));
   return totals;
@@ -109,14 +158,29 @@ absl::StatusOr<std::optional<SavedTotals>> Store::Totals(JobId job) {
 absl::Status Store::AddAttempt(const Attempt& attempt) {
   return database_.Run(
       "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (job, unit, attempt) "
-      "DO UPDATE SET standing = excluded.standing WHERE excluded.standing < standing",
-      {attempt.job, attempt.unit, attempt.attempt, int64_t{attempt.revoked}, attempt.fingerprint,
+      "DO UPDATE SET status = 1 WHERE status = 2 AND excluded.status = 1",
+      {attempt.job, attempt.unit, attempt.attempt, int64_t{attempt.status}, attempt.fingerprint,
        attempt.worker, int64_t{std::time(nullptr)}, Blob{attempt.result}});
 }
 
 absl::StatusOr<std::vector<uint64_t>> Store::UnitsWithResults(JobId job, uint64_t first) {
-  return Numbers("SELECT unit FROM attempts WHERE job = ? AND unit >= ? AND standing = 0",
+  return Numbers("SELECT unit FROM attempts WHERE job = ? AND unit >= ? AND status = 1",
                  {job, first});
+}
+
+absl::StatusOr<std::vector<uint64_t>> Store::UnitsOfWorker(JobId job, std::string_view worker) {
+  return Numbers(
+      "SELECT unit FROM attempts INDEXED BY one_result_a_unit "
+      "WHERE job = ? AND status = 1 AND worker = ?",
+      {job, worker});
+}
+
+absl::Status Store::Discard(JobId job, const std::vector<uint64_t>& units) {
+  for (const uint64_t unit : units) {
+    RETURN_IF_ERROR(database_.Run(
+        "UPDATE attempts SET status = 3 WHERE job = ? AND unit = ? AND status = 1", {job, unit}));
+  }
+  return database_.Run("DELETE FROM totals WHERE job = ?", {job});
 }
 
 absl::Status Store::VisitAttempts(JobId job, uint64_t first,
@@ -124,23 +188,41 @@ absl::Status Store::VisitAttempts(JobId job, uint64_t first,
   absl::Status damage;
   v1::StoredUnit unit;
   RETURN_IF_ERROR(database_.Run(
-      "SELECT unit, attempt, standing, worker, stored, result, EXISTS ("
-      "  SELECT 1 FROM attempts earlier INDEXED BY repeats WHERE earlier.job = this.job AND"
-      "  earlier.fingerprint = this.fingerprint AND earlier.unit < this.unit AND earlier.standing "
-      "= 0"
+      "SELECT unit, attempt, status, worker, stored, result, EXISTS ("
+      "  SELECT 1 FROM attempts earlier INDEXED BY repeats"
+      "  WHERE earlier.job = this.job AND earlier.fingerprint = this.fingerprint"
+      "  AND earlier.unit < this.unit AND earlier.status = 1"
       ") FROM attempts this WHERE job = ? AND unit >= ? ORDER BY unit, attempt",
       {job, first}, [&](const Row& row) {
         unit.set_number(row.Int(0));
         unit.set_attempt(row.Int(1));
-        unit.set_counted(row.Int(2) == 0);
-        unit.set_worker(std::string(row.Bytes(3)));
+        unit.set_status(static_cast<v1::AttemptStatus>(row.Int(2)));
+        unit.set_counted(unit.status() == v1::ATTEMPT_STATUS_RESULT);
+        unit.mutable_worker()->assign(row.Bytes(3));
         unit.mutable_store_time()->set_seconds(row.Int(4));
         unit.set_repeat(row.Int(6) != 0);
-        if (ParseColumn(row, 5, *unit.mutable_result())) return visit(unit);
-        damage = Broken("unit {} of job {} is damaged", unit.number(), job);
+        if (Unseal(row.Bytes(5), *unit.mutable_result())) return visit(unit);
+        damage = database_.Damage(fmt::format("unit {} of job {}", unit.number(), job));
         return false;
       }));
   return damage;
+}
+
+absl::StatusOr<std::map<std::string, std::string>> Store::Quarantined() {
+  std::map<std::string, std::string> causes;
+  RETURN_IF_ERROR(database_.Run("SELECT worker, cause FROM quarantine", {}, [&](const Row& row) {
+    causes.emplace(row.Bytes(0), row.Bytes(1));
+    return true;
+  }));
+  return causes;
+}
+
+absl::Status Store::Quarantine(std::string_view worker, std::string_view cause) {
+  return database_.Run("INSERT OR IGNORE INTO quarantine VALUES (?, ?)", {worker, cause});
+}
+
+absl::Status Store::Release(std::string_view worker) {
+  return database_.Run("DELETE FROM quarantine WHERE worker = ?", {worker});
 }
 
 absl::StatusOr<std::vector<uint64_t>> Store::Numbers(

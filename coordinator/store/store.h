@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,14 @@ struct StoredJob {
   bool standing_owner = false;
   uint32_t epoch = 0;
   v1::JobSpec spec;
+  v1::Incidents incidents;
+};
+
+// What makes a submission safe to repeat.
+struct RequestMark {
+  // Empty if the sender gave none.
+  std::string id;
+  std::string hash;
 };
 
 struct Note {
@@ -37,17 +46,17 @@ struct Attempt {
   JobId job = 0;
   uint64_t unit = 0;
   uint64_t attempt = 0;
-  // Kept, and never counted.
-  bool revoked = false;
+  v1::AttemptStatus status = v1::ATTEMPT_STATUS_RESULT;
   uint64_t fingerprint = 0;
   std::string worker;
-  // A serialized v1::UnitResult.
+  // A sealed v1::UnitResult.
   std::string result;
 };
 
 struct SavedTotals {
   uint64_t units = 0;
   std::string bytes;
+  std::string workers;
 };
 
 // Jobs and their results, through one connection. Not thread-safe.
@@ -60,7 +69,10 @@ class Store {
   }
 
   // Sets the job's `id` and `created`.
-  absl::Status AddJob(StoredJob& job, const std::vector<Opening>& book);
+  absl::Status AddJob(StoredJob& job, const std::vector<Opening>& book,
+                      const RequestMark& request = {});
+  // The job that this request made before, if any. Fails if another request had its id.
+  absl::StatusOr<std::optional<JobId>> JobOfRequest(const RequestMark& request);
   absl::Status UpdateJob(const StoredJob& job);
   // Id 0 is the newest.
   absl::StatusOr<StoredJob> FindJob(JobId id);
@@ -69,24 +81,40 @@ class Store {
   absl::StatusOr<std::vector<JobId>> UnfinishedJobIds();
   absl::StatusOr<std::vector<Opening>> Book(JobId job);
 
+  // The job is gone at once. Purge then frees what it and other deleted jobs took, a little at a
+  // time so that other writers are not kept waiting. Neither may be called within a transaction.
+  absl::Status DeleteJob(JobId job);
+  absl::Status Purge();
+
   // Does nothing for a note that the job has.
   absl::Status AddNote(JobId job, const Note& note);
   absl::StatusOr<std::vector<Note>> Notes(JobId job);
 
   absl::Status SaveTotals(JobId job, const SavedTotals& totals);
+  // Nothing if there are none, or they are damaged.
   absl::StatusOr<std::optional<SavedTotals>> Totals(JobId job);
 
-  // An attempt is stored once, and stays its unit's result if it ever was. Fails for a unit's
-  // second result.
+  // An attempt is stored once, though a revoked one can still become its unit's result. Fails for a
+  // unit's second result.
   absl::Status AddAttempt(const Attempt& attempt);
 
   // The numbers of the units from `first` on that have a result.
   absl::StatusOr<std::vector<uint64_t>> UnitsWithResults(JobId job, uint64_t first);
 
+  // The units whose result is this worker's.
+  absl::StatusOr<std::vector<uint64_t>> UnitsOfWorker(JobId job, std::string_view worker);
+  // Leaves these units without a result, and the job without totals.
+  absl::Status Discard(JobId job, const std::vector<uint64_t>& units);
+
   // Visits attempts in order from `first` on, until `visit` returns false. Here `counted` means
   // only that the attempt is its unit's result.
   absl::Status VisitAttempts(JobId job, uint64_t first,
                              const std::function<bool(v1::StoredUnit&)>& visit);
+
+  // The causes, by the workers' names.
+  absl::StatusOr<std::map<std::string, std::string>> Quarantined();
+  absl::Status Quarantine(std::string_view worker, std::string_view cause);
+  absl::Status Release(std::string_view worker);
 
  private:
   absl::StatusOr<std::vector<uint64_t>> Numbers(const char* sql,

@@ -26,7 +26,7 @@ void PrepareGrpc() {
   });
 }
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
+std::shared_ptr<grpc::Channel> OpenChannel(const Endpoint& endpoint) {
   PrepareGrpc();
   grpc::ChannelArguments arguments;
   // gRPC would send even loopback traffic to $http_proxy.
@@ -35,7 +35,19 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetMaxReceiveMessageSize(kLargestMessage);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  // Otherwise a DNS record could configure the channel.
+  arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  return grpc::CreateCustomChannel(
+      endpoint.address,
+      endpoint.tls_roots ? grpc::SslCredentials({.pem_root_certs = *endpoint.tls_roots})
+                         : grpc::InsecureChannelCredentials(),
+      arguments);
+}
+
+std::string ConnectionAdvice(const Endpoint& endpoint) {
+  return endpoint.tls_roots
+             ? "if it is running, check that it uses TLS, with a trusted certificate for that name"
+             : "if it is running with TLS, give --tls or --tls-ca";
 }
 
 void AddToken(const std::string& token, grpc::ClientContext& context) {

@@ -8,6 +8,7 @@
 #include <grpcpp/client_context.h>
 
 #include "base/status.h"
+#include "proto/wire/endpoint.h"
 
 namespace leitai {
 
@@ -16,8 +17,10 @@ inline constexpr int kLargestMessage = 16 << 20;
 // Call it before starting a server. OpenChannel calls it too.
 void PrepareGrpc();
 
-// `address` is HOST:PORT, or a private socket's name.
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address);
+std::shared_ptr<grpc::Channel> OpenChannel(const Endpoint& endpoint);
+
+// What to check when nothing answers there.
+std::string ConnectionAdvice(const Endpoint& endpoint);
 
 void AddToken(const std::string& token, grpc::ClientContext& context);
 

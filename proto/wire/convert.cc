@@ -32,6 +32,12 @@ bool ColumnIsSound(const Column& column, int moves, int64_t min, int64_t max) {
 
 }  // namespace
 
+std::string LeitaiVersion() { return LEITAI_VERSION; }
+
+std::string EnumWord(std::string_view name, std::string_view prefix) {
+  return name.empty() || name.ends_with("_UNSPECIFIED") ? "" : Lower(name.substr(prefix.size()));
+}
+
 google::protobuf::Duration ToWire(Duration time) {
   google::protobuf::Duration message;
   message.set_seconds(time / 1s);

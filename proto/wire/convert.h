@@ -5,13 +5,24 @@
 #include <google/protobuf/timestamp.pb.h>
 
 #include "engine/game/game.h"
-#include "leitai/v1/job.pb.h"
-#include "leitai/v1/record.pb.h"
+#include "leitai/v1/control.pb.h"
 
 namespace leitai {
 
 // Raise it when coordinators and workers of different builds could misunderstand each other.
 inline constexpr uint32_t kProtocolVersion = 1;
+
+// The release, such as "0.1.0".
+std::string LeitaiVersion();
+
+// What users call an enumeration's value: "running" for ("JOB_STATE_RUNNING", "JOB_STATE_"). Empty
+// for one that is unspecified or has no name.
+std::string EnumWord(std::string_view name, std::string_view prefix);
+
+// Whether those who follow a job in this state should wait for more.
+inline bool MayGoOn(v1::JobState state) {
+  return state == v1::JOB_STATE_RUNNING || state == v1::JOB_STATE_PAUSED;
+}
 
 google::protobuf::Duration ToWire(Duration time);
 // Cut to just over kLongestDuration either way, so that it cannot overflow.

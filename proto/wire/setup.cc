@@ -130,6 +130,7 @@ void FillDefaults(const Game& game, v1::JobSpec& spec) {
   if (!openings.has_book() && !openings.has_none() && openings.generated().plies() == 0) {
     openings.mutable_generated()->set_plies(game.type().default_opening_plies);
   }
+  if (spec.placement().share() == 0) spec.mutable_placement()->set_share(1);
   v1::Timing& timing = *spec.mutable_timing();
   if (!timing.has_margin()) *timing.mutable_margin() = ToWire(kDefaultMargin);
   if (!timing.has_move_timeout()) *timing.mutable_move_timeout() = ToWire(kDefaultMoveTimeout);
@@ -150,11 +151,38 @@ void CompleteBuiltin(const Game& game, const EngineSetup& setup, v1::Engine& eng
   }
 }
 
+absl::Status CheckPlacement(const v1::Placement& placement) {
+  RETURN_IF_ERROR(CheckRange("the priority", placement.priority(), -kMostPriority, kMostPriority));
+  RETURN_IF_ERROR(CheckRange("the share", placement.share(), 0, kMostShare));
+  return CheckLabels({placement.labels().begin(), placement.labels().end()});
+}
+
+// To pass over what a newer Leitai asked for would be to play another job.
+absl::Status CheckNothingIsUnknown(const v1::JobSpec& spec) {
+  v1::JobSpec known = spec;
+  known.DiscardUnknownFields();
+  if (known.ByteSizeLong() == spec.ByteSizeLong()) return absl::OkStatus();
+  return BadInput("the job uses something that Leitai {} does not know; it needs a newer one",
+                  LeitaiVersion());
+}
+
 absl::StatusOr<std::shared_ptr<const Game>> GameOf(const v1::JobSpec& spec) {
   return MakeGame(spec.game(), {spec.rules().begin(), spec.rules().end()});
 }
 
 }  // namespace
+
+absl::Status CheckLabels(const std::vector<std::string>& labels) {
+  constexpr size_t kMostLabels = 64;
+  if (labels.size() > kMostLabels) return BadInput("there may be {} labels at most", kMostLabels);
+  for (const std::string& label : labels) {
+    RETURN_IF_ERROR(CheckName(label));
+    if (Words(label, " ,") != std::vector<std::string_view>{label}) {
+      return BadInput("the label {} must be one word, with no comma", Quoted(label));
+    }
+  }
+  return absl::OkStatus();
+}
 
 bool JobSetup::reproducible() const {
   return !timed() && !spec.has_speed() && std::ranges::none_of(engines, &EngineSetup::is_program);
@@ -218,7 +246,9 @@ absl::StatusOr<JobSetup> CompleteSpec(v1::JobSpec spec) {
 
 absl::StatusOr<JobSetup> ReadSpec(const v1::JobSpec& spec) {
   JobSetup setup{.spec = spec};
+  RETURN_IF_ERROR(CheckNothingIsUnknown(spec));
   RETURN_IF_ERROR(CheckName(spec.name()));
+  RETURN_IF_ERROR(CheckPlacement(spec.placement()));
   ASSIGN_OR_RETURN(setup.game, GameOf(spec));
   RETURN_IF_ERROR(ReadEngines(setup));
   RETURN_IF_ERROR(ReadReferee(setup));

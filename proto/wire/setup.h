@@ -15,6 +15,8 @@ namespace leitai {
 inline constexpr int kMostEngines = 64;
 inline constexpr int kMostThreads = 1024;
 inline constexpr int kMostSlots = 4096;
+inline constexpr int kMostPriority = 1000;
+inline constexpr int kMostShare = 1000;
 // Programs may count depth differently, and go beyond the built-in engines' limit.
 inline constexpr int kMaxProgramDepth = 1000;
 
@@ -50,6 +52,9 @@ struct JobSetup {
   Duration move_timeout{};
   Duration startup_timeout{};
 };
+
+// Those of a worker, or those that a job requires.
+absl::Status CheckLabels(const std::vector<std::string>& labels);
 
 // A spec that has only its game and rules.
 v1::JobSpec SpecForGame(const Game& game);

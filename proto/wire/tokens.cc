@@ -6,8 +6,11 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "proto/wire/convert.h"
 
 namespace leitai {
+
+std::string RoleName(v1::Role role) { return EnumWord(v1::Role_Name(role), "ROLE_"); }
 
 absl::StatusOr<std::string> ParseToken(std::string_view text) {
   const std::string_view token = Trim(text);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/status.h"
+#include "leitai/v1/admin.pb.h"
 
 namespace leitai {
 
@@ -15,6 +16,9 @@ inline constexpr std::string_view kWorkerTokenFile = "worker.token";
 // The call's metadata holds kTokenScheme and the token under this key.
 inline constexpr std::string_view kTokenKey = "authorization";
 inline constexpr std::string_view kTokenScheme = "Bearer ";
+
+// "admin", "reader" or "worker"; empty for any other.
+std::string RoleName(v1::Role role);
 
 // Trims the text, and checks that it could be a token. Errors do not show it.
 absl::StatusOr<std::string> ParseToken(std::string_view text);

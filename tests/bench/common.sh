@@ -4,7 +4,8 @@ set -euo pipefail
 
 scratch=$(mktemp -d build/bench-XXXXXX)
 scratch=$(realpath "$scratch")
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck disable=SC2046 # Each id is a word.
+trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 export LEITAI_DATA=$scratch/data
 export PATH=$PWD/build:$PATH
 
@@ -20,4 +21,13 @@ calculate() { awk "BEGIN { printf \"%.3f\n\", $1 }"; }
 median() {
   printf '%s\n' "$@" | sort -g |
     awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
+}
+
+# await COMMAND...: waits until it succeeds.
+await() {
+  local deadline=$((SECONDS + ${patience:-300}))
+  until "$@" >/dev/null 2>&1; do
+    ((SECONDS < deadline)) || { echo "Gave up waiting for: $*" >&2 && return 1; }
+    sleep "${pause:-0.02}"
+  done
 }

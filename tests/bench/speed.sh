@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Whether `leitai speed` finds an engine as fast as itself, and finds one that is 5% slower.
 # usage: speed [EQUAL_RUNS [SLOWER_RUNS]]
+# builds: busy_engine
 # shellcheck source=tests/bench/common.sh
 source tests/bench/common.sh
 equal_runs=${1:-100}

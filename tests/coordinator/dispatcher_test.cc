@@ -1,91 +1,7 @@
-#include "coordinator/core/dispatcher.h"
-
-#include "base/log.h"
-#include "coordinator/store/data_folder.h"
-#include "proto/wire/convert.h"
-#include "tests/coordinator/fixtures.h"
+#include "tests/coordinator/dispatcher_fixture.h"
 
 namespace leitai::test {
 namespace {
-
-// Keeps all that the coordinator has sent.
-struct FakeLink final : WorkerLink {
-  void Send(v1::WorkResponse response) override { received.MergeFrom(response); }
-  void ReadNext() override {}
-  void Close(const absl::Status& cause) override { closed = cause; }
-
-  v1::WorkResponse received;
-  absl::Status closed;
-};
-
-class DispatcherTest : public testing::Test {
- protected:
-  static constexpr uint64_t kKey = 99;
-
-  void Submit(const std::string& more = "") {
-    SetLogLevel(LogLevel::kError);
-    Submission submission{MatchSpec(more)};
-    Must(CompleteSubmission(submission));
-    StoredJob job{.key = kKey, .spec = submission.spec};
-    Must(store_.AddJob(job, {}));
-    setup_ = Must(ReadSpec(job.spec));
-    Restart();
-  }
-
-  // As after a crash: nothing is saved.
-  void Restart() {
-    dispatcher_.emplace(store_, FleetOptions{}, [] {});
-    Ledger ledger = Must(Ledger::Load(store_, 1, Ledger::Use::kPlay));
-    ledger.stored().epoch = epoch_++;
-    Must(dispatcher_->Start(std::move(ledger), *Must(folder_.LockJob(1, "here"))));
-  }
-
-  FakeLink& Join(WorkerId id, int slots, const std::vector<v1::Lease>& held = {}) {
-    const auto link = links_[id] = std::make_shared<FakeLink>();
-    dispatcher_->Connect(id, link, now_);
-    v1::WorkRequest request;
-    request.mutable_hello()->set_protocol_version(kProtocolVersion);
-    request.mutable_hello()->set_name(fmt::format("w{}", id));
-    request.mutable_hello()->set_slots(slots);
-    for (const v1::Lease& lease : held) *request.mutable_hello()->add_leases() = lease.id();
-    request.add_answers()->set_job(kKey);
-    request.mutable_answers(0)->set_kind(v1::ANSWER_KIND_ACCEPTED);
-    dispatcher_->Receive(id, request, now_);
-    Pass(100ms);
-    return *link;
-  }
-
-  v1::WorkRequest Played(const v1::Lease& lease) {
-    v1::WorkRequest request;
-    *request.add_deliveries()->mutable_id() = lease.id();
-    *request.mutable_deliveries(0)->mutable_result() = PlayUnit(setup_, lease.task());
-    return request;
-  }
-
-  void Deliver(WorkerId id, const v1::Lease& lease) {
-    dispatcher_->Receive(id, Played(lease), now_);
-    Pass(100ms);
-  }
-
-  void Pass(Duration time) { dispatcher_->Settle(now_ += time); }
-
-  // As another process sees it.
-  v1::Job Stored() {
-    Store other = Must(folder_.Connect());
-    return Must(Ledger::Load(other, 1, Ledger::Use::kRead)).Describe(Detail::kResults);
-  }
-
-  Database RawDatabase() const { return Must(Database::Open(folder_.path() / "leitai.db")); }
-
-  Scratch scratch_;
-  DataFolder folder_ = Must(DataFolder::Open(scratch_.Path("data")));
-  Store store_ = Must(folder_.Connect());
-  JobSetup setup_;
-  std::optional<Dispatcher> dispatcher_;
-  std::map<WorkerId, std::shared_ptr<FakeLink>> links_;
-  TimePoint now_ = Now();
-  uint32_t epoch_ = 0;
-};
 
 TEST_F(DispatcherTest, StatisticsSeeOnlyTheGapFreePrefix) {
   Submit();
@@ -132,6 +48,7 @@ TEST_F(DispatcherTest, ARevokedAttemptIsKeptAndNeverCounted) {
     return true;
   }));
   EXPECT_THAT(attempts, ElementsAre("w3 false", "w2 true"));
+  EXPECT_EQ(dispatcher_->Describe(1, Detail::kProgress)->incidents().revoked_attempts(), 1);
 }
 
 TEST_F(DispatcherTest, ACrashLosesNoAcknowledgedResultAndCountsNoneTwice) {
@@ -163,18 +80,6 @@ TEST_F(DispatcherTest, ASilentWorkersUnitsGoToAnotherButNotBecauseWeWereSuspende
   EXPECT_EQ(other.received.leases_size(), 1);
 }
 
-TEST_F(DispatcherTest, AFalseRecordIsNotStoredAndItsWorkerIsDismissed) {
-  Submit();
-  const FakeLink& link = Join(1, 1);
-  v1::WorkRequest request = Played(link.received.leases(0));
-  request.mutable_deliveries(0)->mutable_result()->mutable_games(0)->set_reason("hang");
-  dispatcher_->Receive(1, request, now_);
-  Pass(1s);
-  EXPECT_THAT(ErrorOf(link.closed), HasSubstr("unit 0 (a against b)"));
-  EXPECT_THAT(Stored().warnings(), ElementsAre(HasSubstr("was refused")));
-  EXPECT_EQ(Join(2, 1).received.leases(0).id().unit(), 0);
-}
-
 TEST_F(DispatcherTest, TheLaterOfTwoEqualPairsIsTheRepeatWhicheverArrivesFirst) {
   Submit(R"(openings { none {} } tournament { gauntlet: true pairs: 40 })");
   const v1::WorkResponse leases = Join(1, 40).received;
@@ -189,9 +94,23 @@ TEST_F(DispatcherTest, TheLaterOfTwoEqualPairsIsTheRepeatWhicheverArrivesFirst) 
   EXPECT_EQ(Stored().tournament().repeats(), 40 - seen.size());
 }
 
-TEST_F(DispatcherTest, ADatabaseOfANewerFormatIsRefused) {
-  Must(RawDatabase().RunScript("PRAGMA user_version = 1000"));
-  EXPECT_THAT(ErrorOf(DataFolder::Open(folder_.path())), HasSubstr("use a newer Leitai"));
+TEST_F(DispatcherTest, AWorkerOfAnotherProtocolIsToldBothVersions) {
+  Submit();
+  const auto link = std::make_shared<FakeLink>();
+  dispatcher_->Connect(1, link, now_);
+  v1::WorkRequest request;
+  request.mutable_hello()->set_protocol_version(kProtocolVersion + 1);
+  request.mutable_hello()->set_version("9.9.9");
+  dispatcher_->Receive(1, request, now_);
+  EXPECT_THAT(ErrorOf(link->closed),
+              testing::AllOf(HasSubstr("9.9.9"), HasSubstr(LeitaiVersion())));
+}
+
+TEST(Specs, OneWithAFieldOfANewerReleaseIsRefusedAndNotPlayedWithoutIt) {
+  Submission submission{MatchSpec()};
+  v1::Limits& limits = *submission.spec.mutable_engines(0)->mutable_limits();
+  v1::Limits::GetReflection()->MutableUnknownFields(&limits)->AddVarint(99, 1);
+  EXPECT_THAT(ErrorOf(CompleteSubmission(submission)), HasSubstr("newer"));
 }
 
 }  // namespace

@@ -85,9 +85,10 @@ TEST_F(Fleet, EachCallNeedsTheRightToken) {
   EXPECT_THAT(Ask("job list --token-file data/admin.token" + There())["jobs"], IsEmpty());
 }
 
-TEST_F(Fleet, TwoCoordinatorsCannotShareAPortAndAnAbsentOneIsAnError) {
+TEST_F(Fleet, TwoCoordinatorsCannotShareAPortOrAFolderAndAnAbsentOneIsAnError) {
   StartCoordinator();
-  EXPECT_THAT(Run("coordinator --listen " + address_, 4), HasSubstr("in use"));
+  EXPECT_THAT(Run("coordinator --data other --listen " + address_, 4), HasSubstr("in use"));
+  EXPECT_THAT(Run("coordinator --listen 127.0.0.1:0", 4), HasSubstr("another coordinator"));
   coordinator_->Signal(SIGTERM);
   EXPECT_EQ(coordinator_->Wait(), 0);
   EXPECT_THAT(Run("job list" + There(), 4), HasSubstr("no coordinator answers"));

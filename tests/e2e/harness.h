@@ -39,10 +39,11 @@ class Command {
     return WIFEXITED(*process_->wait_status()) ? WEXITSTATUS(*process_->wait_status()) : -1;
   }
 
+  int pid() const { return process_->pid(); }
   bool running() { return !process_->Wait(0s); }
   void Signal(int signal) const { kill(process_->pid(), signal); }
   std::string out() const { return ReadFile(out_, 256 * kMebibyte).value_or(""); }
-  std::string err() const { return ReadFile(err_, kMebibyte).value_or(""); }
+  std::string err() const { return ReadFile(err_, 256 * kMebibyte).value_or(""); }
 
   // The processes that it started itself.
   std::vector<int> children() const {
@@ -131,6 +132,18 @@ class EndToEnd : public testing::Test {
         << coordinator_->err();
     const std::string said = coordinator_->out();
     address_ = Words(said).back();
+  }
+
+  // What another program prints, on both streams.
+  std::string Shell(const std::string& line) const {
+    Command command(scratch_, line);
+    command.Wait();
+    return command.out() + command.err();
+  }
+
+  // Waits until the workers that the coordinator lists satisfy `wanted`.
+  void AwaitWorkers(const std::function<bool(const Json&)>& wanted) const {
+    ASSERT_TRUE(Eventually([&] { return wanted(Ask("workers")["workers"]); })) << Run("workers");
   }
 
   std::string There() const { return " --coordinator " + address_; }

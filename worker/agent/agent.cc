@@ -3,8 +3,9 @@
 #include <thread>
 #include <vector>
 
+#include "base/backoff.h"
 #include "base/log.h"
-#include "base/sha256.h"
+#include "base/machine.h"
 #include "leitai/v1/fleet.grpc.pb.h"
 #include "proto/wire/channel.h"
 #include "proto/wire/convert.h"
@@ -15,37 +16,42 @@ namespace leitai {
 namespace {
 
 constexpr Duration kPollInterval = 10ms;
-constexpr Duration kShortestBackoff = 100ms;
-constexpr Duration kLongestBackoff = 5s;
-// How long a stopping worker waits for its last results to be acknowledged.
+// How long a worker that has stopped playing waits for its last results to be acknowledged.
 constexpr Duration kFarewellPatience = 1s;
+
+void LogResponse(const v1::WorkResponse& response) {
+  if (!response.notice().empty())
+    LogWarning({"notice"}, "the coordinator says: {}", response.notice());
+  if (!IsLogged(LogLevel::kDetail)) return;
+  for (const v1::LeaseId& id : response.acknowledged()) {
+    LogText(LogLevel::kDetail, {.name = "acknowledged", .unit = id.unit()},
+            fmt::format("unit {} is acknowledged", id.unit()));
+  }
+}
 
 // One connection to the coordinator. A thread reads and a thread writes, and either may block, so
 // the caller's thread keeps the deadlines.
 class Connection {
  public:
   Connection(const WorkerOptions& options, WorkQueue& queue) : options_(options), queue_(queue) {
-    AddToken(options.token, context_);
+    AddToken(options.coordinator.token, context_);
   }
 
-  // Returns when the stream has ended.
-  absl::Status Run(const std::atomic<bool>& stop) {
+  // Returns when the stream has ended, as it does soon after `over` is set.
+  absl::Status Run(const std::atomic<bool>& over) {
     absl::Status status;
     std::jthread talker([&] {
       status = Talk();
       ended_ = true;
     });
-    std::optional<TimePoint> farewell;
     for (TimePoint last_look = Now(); !ended_; std::this_thread::sleep_for(kPollInterval)) {
       const TimePoint now = Now();
       // We may have been suspended, with the coordinator's messages waiting to be read.
       if (now - std::exchange(last_look, now) > 1s) last_heard_ = now;
-      if (stop && !farewell) {
-        farewell = now + kFarewellPatience;
-        queue_.Close();
+      if (over || (!welcomed_ && queue_.has_nothing_to_deliver()) ||
+          now - last_heard_.load() > silence_limit_.load()) {
+        context_.TryCancel();
       }
-      const bool leaving = farewell && (now > *farewell || !welcomed_);
-      if (leaving || now - last_heard_.load() > silence_limit_.load()) context_.TryCancel();
     }
     talker.join();
     return absl::IsCancelled(status) ? absl::UnavailableError("it has fallen silent") : status;
@@ -65,11 +71,12 @@ class Connection {
       if (response.has_silence_limit()) {
         silence_limit_ = std::max<Duration>(FromWire(response.silence_limit()), 100ms);
         welcomed_ = true;
-        LogInfo("connected to {}", options_.coordinator);
+        LogInfo({"connected"}, "connected to {}", options_.coordinator.address);
         queue_.WakeSender();
       }
+      LogResponse(response);
       queue_.Apply(response);
-      if (queue_.closed()) queue_.WakeSender();
+      if (queue_.has_nothing_to_deliver()) queue_.WakeSender();
     }
     writer.request_stop();
     queue_.WakeSender();
@@ -81,11 +88,14 @@ class Connection {
     v1::WorkRequest request;
     v1::Hello& hello = *request.mutable_hello();
     hello.set_protocol_version(kProtocolVersion);
+    hello.set_version(LeitaiVersion());
     hello.set_name(options_.name);
     hello.set_slots(options_.slots);
-    queue_.BeginStream(hello);
+    hello.set_cpu(CpuModel());
+    hello.mutable_labels()->Assign(options_.labels.begin(), options_.labels.end());
+    queue_.BeginStream(request);
     while (stream.Write(request) && !stop.stop_requested()) {
-      if (queue_.closed() && queue_.settled()) {
+      if (queue_.settled()) {
         stream.WritesDone();
         return;
       }
@@ -109,26 +119,45 @@ bool IsRefusal(const absl::Status& status) {
 }
 
 absl::Status StayConnected(const WorkerOptions& options, WorkQueue& queue,
-                           const std::atomic<bool>& stop) {
-  Random jitter(SecretNumber());
-  for (Duration backoff = kShortestBackoff; !stop;
-       backoff = std::min(2 * backoff, kLongestBackoff)) {
+                           const std::atomic<bool>& over) {
+  const std::string& address = options.coordinator.address;
+  Backoff backoff;
+  for (bool first = true;; first = false) {
     Connection connection(options, queue);
-    const absl::Status status = connection.Run(stop);
-    if (stop) break;
-    if (IsRefusal(status))
-      return Broken("{} refuses this worker: {}", options.coordinator, MessageOf(status));
+    const absl::Status status = connection.Run(over);
+    if (over || queue.has_nothing_to_deliver()) return absl::OkStatus();
+    if (IsRefusal(status)) return Broken("{} refuses this worker: {}", address, MessageOf(status));
     // A record that the coordinator refused would be refused again, without end.
     if (absl::IsDataLoss(status)) return Broken("{}", MessageOf(status));
-    if (connection.welcomed()) backoff = kShortestBackoff;
-    if (backoff == kShortestBackoff) {
-      LogWarning("no coordinator at {}, and trying again: {}", options.coordinator,
+    if (connection.welcomed()) {
+      backoff = {};
+      LogWarning({"disconnected"}, "lost the coordinator at {}, and trying again: {}", address,
                  MessageOf(status));
+    } else if (first) {
+      LogWarning({"disconnected"}, "no coordinator answers at {}, and trying again ({}): {}",
+                 address, ConnectionAdvice(options.coordinator), MessageOf(status));
     }
-    const TimePoint retry = Now() + FromSeconds(Seconds(backoff) * (1 + jitter.Fraction()) / 2);
-    while (!stop && Now() < retry) std::this_thread::sleep_for(kPollInterval);
+    backoff.Wait(&over);
   }
-  return absl::OkStatus();
+}
+
+// Waits for the time to stop, drains the queue, and then sets `over`.
+void SeeOut(const WorkerOptions& options, WorkQueue& queue, const std::atomic<bool>& stop,
+            const std::stop_token& ended, std::atomic<bool>& over) {
+  const auto wait = [&](const auto& done) {
+    while (!ended.stop_requested() && !done()) std::this_thread::sleep_for(kPollInterval);
+  };
+  wait([&] { return stop || (options.idle_limit && queue.IdleTime() > *options.idle_limit); });
+  if (ended.stop_requested()) return;
+  LogInfo({"draining"}, "{}; units in play get {} to finish",
+          stop ? "told to stop" : "idle for too long", DurationText(options.drain_time));
+  queue.Drain();
+  const TimePoint drained = Now() + options.drain_time;
+  wait([&] { return Now() >= drained || queue.has_nothing_to_deliver(); });
+  queue.Close();
+  const TimePoint farewell = Now() + kFarewellPatience;
+  wait([&] { return Now() >= farewell; });
+  over = true;
 }
 
 }  // namespace
@@ -136,15 +165,20 @@ absl::Status StayConnected(const WorkerOptions& options, WorkQueue& queue,
 absl::Status RunWorker(const WorkerOptions& options, const std::atomic<bool>& stop) {
   Pulse pulse;
   WorkQueue queue(options.slots);
-  ProgramCache programs(options.cache_folder, options.cache_bytes, CoordinatorFiles(options));
+  ProgramCache programs(options.cache_folder, options.cache_bytes, CoordinatorFiles(options),
+                        options.confinement);
   const Workplace workplace{options, queue, pulse, programs};
+  std::atomic<bool> over = false;
   std::vector<std::jthread> threads;
   threads.emplace_back([&] { RunPreparer(workplace); });
   for (int slot = 0; slot < options.slots; ++slot) {
     threads.emplace_back([&, slot] { RunSlot(slot, workplace); });
   }
-  absl::Status status = StayConnected(options, queue, stop);
+  threads.emplace_back(
+      [&](const std::stop_token& ended) { SeeOut(options, queue, stop, ended, over); });
+  absl::Status status = StayConnected(options, queue, over);
   queue.Close();
+  threads.back().request_stop();
   return status;
 }
 

@@ -6,16 +6,18 @@
 namespace leitai {
 
 FileFetcher CoordinatorFiles(const WorkerOptions& options) {
-  return
-      [&options](const std::string& sha256, const ChunkSink& sink, const std::atomic<bool>* stop) {
-        v1::FleetService::Stub stub(OpenChannel(options.coordinator));
-        Call call(options.token, stop);
-        v1::DownloadFileRequest request;
-        request.set_sha256(sha256);
-        return call.ReadStream(
-            [&] { return stub.DownloadFile(call.context(), request); },
-            [&](const v1::DownloadFileResponse& piece) { return sink(piece.content()); });
-      };
+  return [&options](const std::string& sha256, const ChunkSink& sink,
+                    const std::atomic<bool>* stop) {
+    v1::FleetService::Stub stub(OpenChannel(options.coordinator));
+    Call call(options.coordinator.token, stop);
+    v1::DownloadFileRequest request;
+    request.set_sha256(sha256);
+    const absl::Status status = call.ReadStream(
+        [&] { return stub.DownloadFile(call.context(), request); },
+        [&](const v1::DownloadFileResponse& piece) { return sink(piece.content()); });
+    // The coordinator has no thread to spare.
+    return absl::IsResourceExhausted(status) ? absl::UnavailableError(status.message()) : status;
+  };
 }
 
 }  // namespace leitai

@@ -1,14 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <vector>
+
+#include "base/confinement.h"
+#include "proto/wire/endpoint.h"
 
 namespace leitai {
 
 struct WorkerOptions {
-  std::string coordinator;
-  std::string token;
+  Endpoint coordinator;
   std::string name;
+  std::vector<std::string> labels;
   // Games at once, for engines with one thread.
   int slots = 1;
   // Where several workers share a machine: the slots of all, and how many come before ours.
@@ -16,6 +21,11 @@ struct WorkerOptions {
   int first_slot = 0;
   // Whether to run programs that jobs name. Whoever can submit a job can then run any code here.
   bool allow_programs = false;
+  Confinement confinement;
+  // Once it is told to stop, how long the units in play may go on.
+  Duration drain_time{};
+  // It stops when it has had nothing to do for this long.
+  std::optional<Duration> idle_limit;
   // Where to write whole transcripts of programs, if anywhere.
   std::filesystem::path log_folder;
   // Where to keep the programs that it downloads and builds, and how much of them.

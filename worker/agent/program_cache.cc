@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "base/archive.h"
+#include "base/backoff.h"
 #include "base/command.h"
 #include "base/content_store.h"
 #include "base/log.h"
@@ -46,18 +46,19 @@ void RemoveEntry(const fs::path& entry) {
   fs::remove_all(entry, ignored);
 }
 
-absl::Status Build(const v1::Bundle& bundle, const fs::path& folder,
+absl::Status Build(const v1::Bundle& bundle, const fs::path& folder, const Confinement& confinement,
                    const std::atomic<bool>* stop) {
   if (bundle.build().empty()) return absl::OkStatus();
-  LogInfo("building {} at {:.12}", bundle.program(), bundle.commit());
+  LogInfo({"building"}, "building {} at {:.12}", bundle.program(), bundle.commit());
   const std::string place =
       fmt::format("cannot build commit {:.12} with {}", bundle.commit(), Quoted(bundle.build()));
+  const ProcessOptions shell =
+      confinement.Apply({.program = "/bin/sh",
+                         .arguments = {"sh", "-c", "exec 2>&1\n" + bundle.build()},
+                         .folder = folder},
+                        {}, folder);
   ASSIGN_OR_RETURN(const CommandResult result,
-                   At(place, RunCommand({.program = "/bin/sh",
-                                         .arguments = {"sh", "-c", "exec 2>&1\n" + bundle.build()},
-                                         .environment = GuestEnvironment(),
-                                         .folder = folder},
-                                        kLongestBuild, kKeptOfBuildOutput, stop)));
+                   At(place, RunCommand(shell, kLongestBuild, kKeptOfBuildOutput, stop)));
   if (result.succeeded) return absl::OkStatus();
   return Broken("{}: it {}\n{}", place, result.ending, Trim(result.output + result.errors));
 }
@@ -110,9 +111,13 @@ absl::StatusOr<Installation> ProgramCache::Install(const v1::Program& program,
                                                    const std::atomic<bool>* stop) {
   Installation installation;
   const v1::Bundle& bundle = program.bundle();
+  if (confinement_.memory_bytes > 0 && program.memory_bytes() >= confinement_.memory_bytes) {
+    return absl::FailedPreconditionError("it needs more memory than the worker's --memory-limit");
+  }
   // Many programs work only where they are, such as an interpreter or one with libraries nearby.
-  installation.is_original =
-      may_use_original && bundle.program().empty() && OriginalsAreIntact(program);
+  // But a job must not choose which of our folders a sandbox sees.
+  installation.is_original = may_use_original && confinement_.sandbox.empty() &&
+                             bundle.program().empty() && OriginalsAreIntact(program);
   installation.folder = HomeOf(program);
   if (!installation.is_original || program.has_bundle()) {
     ASSIGN_OR_RETURN(installation.folder,
@@ -168,7 +173,7 @@ absl::Status ProgramCache::FillCopy(const v1::Program& program, const fs::path& 
     fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add, error);
   }
   if (!program.has_bundle()) LinkNeighbours(HomeOf(program), folder);
-  RETURN_IF_ERROR(Build(bundle, folder, stop));
+  RETURN_IF_ERROR(Build(bundle, folder, confinement_, stop));
   if (!bundle.program().empty() && access((folder / bundle.program()).c_str(), X_OK) != 0) {
     return Broken(
         "cannot find an executable {} in {}", Quoted(bundle.program()),
@@ -179,7 +184,9 @@ absl::Status ProgramCache::FillCopy(const v1::Program& program, const fs::path& 
 
 absl::Status ProgramCache::Download(const std::string& sha256, const fs::path& path,
                                     const std::atomic<bool>* stop) const {
-  for (const TimePoint deadline = Now() + kDownloadPatience;; std::this_thread::sleep_for(200ms)) {
+  // A whole fleet may be asking at once.
+  Backoff backoff;
+  for (const TimePoint deadline = Now() + kDownloadPatience;; backoff.Wait(stop)) {
     absl::Status status = WriteCheckedFile(
         path, sha256, [&](const ChunkSink& sink) { return fetch_(sha256, sink, stop); });
     if (!absl::IsUnavailable(status)) return At("cannot fetch its files", status);
@@ -206,6 +213,7 @@ absl::StatusOr<fs::path> ProgramCache::Obtain(const std::string& identity, const
       fs::last_write_time(Beside(entry, ".ready"), fs::file_time_type::clock::now(), missing);
       if (mode == FileLock::Mode::kShared && !missing) {
         installation.holds.push_back(std::make_shared<FileLock>(*std::move(lock)));
+        installation.copies.push_back(entry);
         if (filled) Evict();
         return entry;
       }

@@ -18,9 +18,14 @@ using FileFetcher = std::function<absl::Status(const std::string& sha256, const 
 // named by its content and made once. Beyond `most_bytes`, those that have been idle longest go.
 class ProgramCache final : public Installer {
  public:
-  ProgramCache(std::filesystem::path folder, uint64_t most_bytes, FileFetcher fetch)
-      : folder_(std::move(folder)), most_bytes_(most_bytes), fetch_(std::move(fetch)) {}
+  ProgramCache(std::filesystem::path folder, uint64_t most_bytes, FileFetcher fetch,
+               Confinement confinement = {})
+      : folder_(std::move(folder)),
+        most_bytes_(most_bytes),
+        fetch_(std::move(fetch)),
+        confinement_(std::move(confinement)) {}
 
+  const Confinement& confinement() const override { return confinement_; }
   absl::StatusOr<Installation> Install(const v1::Program& program, bool may_use_original,
                                        const std::atomic<bool>* stop) override;
 
@@ -41,6 +46,7 @@ class ProgramCache final : public Installer {
   const std::filesystem::path folder_;
   const uint64_t most_bytes_;
   const FileFetcher fetch_;
+  const Confinement confinement_;
 };
 
 }  // namespace leitai

@@ -47,6 +47,12 @@ class PlayerCache {
   std::list<Entry> entries_;
 };
 
+bool MayComeOfASignal(const absl::StatusOr<v1::UnitResult>& result) {
+  return !result.ok() || std::ranges::any_of(result->games(), [](const v1::GameRecord& game) {
+    return game.reason() == kCrash || game.reason() == kIllegalMove;
+  });
+}
+
 class Slot {
  public:
   Slot(int number, const Workplace& workplace) : number_(number), workplace_(workplace) {}
@@ -66,6 +72,10 @@ class Slot {
       if (absl::IsDeadlineExceeded(result.status()) && workplace_.pulse.stalls() != stalls) {
         result = absl::AbortedError("the worker was suspended while an engine started");
       }
+      if (!stop_ && MayComeOfASignal(result) && queue.IsAboutToDrain()) {
+        stop_ = true;
+        result = absl::CancelledError();
+      }
       queue.Finish(assignment->lease.id(), std::move(result));
     }
   }
@@ -79,7 +89,7 @@ class Slot {
       case v1::Task::kPair: {
         // When there is a game for every core, each keeps to its own. The referee and its engines
         // take turns, and waking a process on another core costs more than a quick engine's move.
-        Pin(options.machine_slots == UsableCores() && setup.threads() == 1,
+        Pin(options.machine_slots == AllowedCores() && setup.threads() == 1,
             options.first_slot + number_);
         const PlayerSource kept = [&](int engine) -> Player& { return players_.Get(job, engine); };
         std::optional<double> clock_scale;
@@ -88,7 +98,7 @@ class Slot {
       }
       case v1::Task::kSample:
         // Cores differ in what else they carry, so a sample's engines share one.
-        Pin(setup.threads() == 1, static_cast<int>(task.sample().seed() % UsableCores()));
+        Pin(setup.threads() == 1, static_cast<int>(task.sample().seed() % AllowedCores()));
         return TakeSample(
             setup, task.sample(),
             [&](int engine) { return job->MakePlayer(engine, surroundings_); }, workplace_.pulse);
@@ -127,6 +137,8 @@ void RunPreparer(const Workplace& workplace) {
       job = PrepareJob(offer->spec(), options, {&stop, options.log_folder, &installer}, answer);
       if (stop || (pulse.stalls() == stalls && !absl::IsAborted(job.status()))) break;
     }
+    // Draining sets `stop`, and then no answer is sent.
+    if (!job.ok()) queue.IsAboutToDrain();
     answer.set_job(offer->job());
     SetVerdict(job.status(), answer);
     queue.Answer(answer, job.value_or(nullptr));

@@ -11,11 +11,15 @@ namespace {
 // While there is work in reserve, results wait this long for company.
 constexpr Duration kBatchTime = 40ms;
 constexpr size_t kLargestBatch = kMebibyte;
+// Between a signal to an engine and our noticing the same signal.
+constexpr Duration kSignalSpread = 100ms;
 
 }  // namespace
 
-void WorkQueue::BeginStream(v1::Hello& hello) {
+void WorkQueue::BeginStream(v1::WorkRequest& first) {
   const std::lock_guard lock(mutex_);
+  first.set_leaving(draining_);
+  v1::Hello& hello = *first.mutable_hello();
   for (const auto& [key, job] : jobs_) hello.add_jobs(key);
   for (const auto& [key, lease] : queued_) *hello.add_leases() = lease.id();
   for (const auto& [key, playing] : playing_) *hello.add_leases() = playing.id;
@@ -33,10 +37,10 @@ void WorkQueue::Apply(const v1::WorkResponse& response) {
   for (const uint64_t job : response.closed_jobs()) Forget(job);
   for (const v1::Offer& offer : response.offers()) TakeOfferIn(offer);
   for (const v1::Lease& lease : response.leases()) {
-    if (closed_ || !jobs_.contains(lease.id().job())) {
+    if (draining_ || !jobs_.contains(lease.id().job())) {
       HandBack(lease.id());
-    } else {
-      queued_.emplace(KeyOf(lease.id()), lease);
+    } else if (queued_.emplace(KeyOf(lease.id()), lease).second) {
+      turns_.push_back(lease.id().job());
     }
   }
   for (const v1::LeaseId& revoked : response.revoked()) {
@@ -45,11 +49,13 @@ void WorkQueue::Apply(const v1::WorkResponse& response) {
       *playing->second.stop = true;
     }
   }
-  if (!response.leases().empty() || !response.offers().empty()) work_.notify_all();
+  TrimTurns();
+  if (!response.leases().empty() || !response.offers().empty() || !response.revoked().empty())
+    work_.notify_all();
 }
 
 void WorkQueue::TakeOfferIn(const v1::Offer& offer) {
-  if (closed_) return;
+  if (draining_) return;
   if (jobs_.contains(offer.job())) {
     v1::Answer& answer = *outgoing_.add_answers();
     answer.set_job(offer.job());
@@ -109,9 +115,18 @@ void WorkQueue::Answer(const v1::Answer& answer, std::shared_ptr<const PreparedJ
   sendable_.notify_all();
 }
 
+void WorkQueue::TrimTurns() {
+  if (turns_.size() == queued_.size()) return;
+  std::map<uint64_t, int64_t> left;
+  for (const auto& [key, lease] : queued_) ++left[lease.id().job()];
+  for (const uint64_t job : std::exchange(turns_, {})) {
+    if (left[job]-- > 0) turns_.push_back(job);
+  }
+}
+
 bool WorkQueue::CanStartNext() const {
-  if (queued_.empty()) return false;
-  const int needed = jobs_.at(queued_.begin()->second.id().job())->setup.slots();
+  if (turns_.empty()) return false;
+  const int needed = jobs_.at(turns_.front())->setup.slots();
   return busy_slots_ == 0 || busy_slots_ + needed <= slots_;
 }
 
@@ -120,12 +135,15 @@ std::optional<WorkQueue::Assignment> WorkQueue::TakeLease(std::atomic<bool>& sto
   std::unique_lock lock(mutex_);
   work_.wait(lock, [&] { return closed_ || forgotten != forgotten_ || CanStartNext(); });
   if (closed_ || std::exchange(forgotten, forgotten_) != forgotten_) return std::nullopt;
-  auto next = queued_.extract(queued_.begin());
+  auto next = queued_.extract(queued_.lower_bound({turns_.front(), 0, 0}));
+  turns_.pop_front();
   Assignment assignment{jobs_.at(next.mapped().id().job()), std::move(next.mapped())};
   const int slots = assignment.job->setup.slots();
   playing_[next.key()] = {assignment.lease.id(), slots, &stop};
   busy_slots_ += slots;
   stop = false;
+  // The next may have been waiting behind this one, for fewer slots.
+  if (CanStartNext()) work_.notify_all();
   return assignment;
 }
 
@@ -133,6 +151,7 @@ void WorkQueue::Finish(const v1::LeaseId& id, absl::StatusOr<v1::UnitResult> res
   const std::lock_guard lock(mutex_);
   const Playing playing = playing_.extract(KeyOf(id)).mapped();
   busy_slots_ -= playing.slots;
+  last_busy_ = Now();
   if (playing.slots > 1) work_.notify_all();
   if (result.ok()) {
     v1::Delivery& delivery = unacknowledged_[KeyOf(id)];
@@ -164,16 +183,36 @@ bool WorkQueue::Knows(const PreparedJob& job) const {
   return std::ranges::any_of(jobs_, [&](const auto& known) { return known.second.get() == &job; });
 }
 
+Duration WorkQueue::IdleTime() {
+  const std::lock_guard lock(mutex_);
+  if (preparing_ != 0 || !offers_.empty() || !queued_.empty() || !playing_.empty())
+    last_busy_ = Now();
+  return Now() - last_busy_;
+}
+
+void WorkQueue::Drain() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(draining_, true)) return;
+  offers_.clear();
+  if (preparing_stop_ != nullptr) *preparing_stop_ = true;
+  for (const auto& [key, lease] : std::exchange(queued_, {})) HandBack(lease.id());
+  turns_.clear();
+  outgoing_.set_leaving(true);
+  send_by_ = {};
+  sendable_.notify_all();
+}
+
+bool WorkQueue::IsAboutToDrain() {
+  std::unique_lock lock(mutex_);
+  return sendable_.wait_for(lock, kSignalSpread, [&] { return draining_; });
+}
+
 void WorkQueue::Close() {
+  Drain();
   const std::lock_guard lock(mutex_);
   closed_ = true;
-  if (preparing_stop_ != nullptr) *preparing_stop_ = true;
-  for (const auto& [key, lease] : queued_) HandBack(lease.id());
-  outgoing_.set_leaving(true);
   Abandon([](const v1::LeaseId&) { return true; });
-  send_by_ = {};
   work_.notify_all();
-  sendable_.notify_all();
 }
 
 bool WorkQueue::closed() const {
@@ -181,13 +220,20 @@ bool WorkQueue::closed() const {
   return closed_;
 }
 
-bool WorkQueue::settled() const {
+bool WorkQueue::has_nothing_to_deliver() const {
   const std::lock_guard lock(mutex_);
-  return playing_.empty() && unacknowledged_.empty() && outgoing_.ByteSizeLong() == 0;
+  return draining_ && playing_.empty() && unacknowledged_.empty();
+}
+
+bool WorkQueue::settled() const {
+  if (!has_nothing_to_deliver()) return false;
+  const std::lock_guard lock(mutex_);
+  return outgoing_.ByteSizeLong() == 0;
 }
 
 void WorkQueue::Abandon(const std::function<bool(const v1::LeaseId&)>& matches) {
   std::erase_if(queued_, [&](const auto& entry) { return matches(entry.second.id()); });
+  TrimTurns();
   for (const auto& [key, playing] : playing_) {
     if (matches(playing.id)) *playing.stop = true;
   }

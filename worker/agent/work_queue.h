@@ -29,7 +29,7 @@ class WorkQueue {
   // For the stream.
 
   // Fills in what the worker still holds, and queues every unacknowledged result again.
-  void BeginStream(v1::Hello& hello);
+  void BeginStream(v1::WorkRequest& first);
   void Apply(const v1::WorkResponse& response);
   // Waits until there is something worth sending, or until `deadline`, and gives what there is.
   v1::WorkRequest TakeOutgoing(TimePoint deadline);
@@ -49,10 +49,20 @@ class WorkQueue {
   void Finish(const v1::LeaseId& id, absl::StatusOr<v1::UnitResult> result);
   bool Knows(const PreparedJob& job) const;
 
-  // Stops all work, and hands back every lease.
+  // How long it has had no offer or lease in hand.
+  Duration IdleTime();
+
+  // Takes no more work, and hands back the leases that are not in play.
+  void Drain();
+  // Whether it is drained, or will be in a moment. Batch systems send SIGTERM to the engines too,
+  // in any order, and their deaths are then no fault of theirs.
+  bool IsAboutToDrain();
+  // As Drain, and stops the leases in play too.
   void Close();
   bool closed() const;
-  // Whether the coordinator has all that it will get from us.
+  // Whether it has been drained, and has no result and will have none.
+  bool has_nothing_to_deliver() const;
+  // The same, and the coordinator has been sent all else too.
   bool settled() const;
 
  private:
@@ -70,13 +80,17 @@ class WorkQueue {
   void Abandon(const std::function<bool(const v1::LeaseId&)>& matches);
   void Forget(uint64_t job);
   void HandBack(const v1::LeaseId& id, const std::string& void_cause = "");
+  // Drops the turns of leases that have gone.
+  void TrimTurns();
   bool CanStartNext() const;
 
   const int slots_;
   mutable std::mutex mutex_;
   std::condition_variable work_;
   std::condition_variable sendable_;
+  bool draining_ = false;
   bool closed_ = false;
+  TimePoint last_busy_ = Now();
 
   std::deque<v1::Offer> offers_;
   // The offer that is being looked at, and its thread's flag.
@@ -85,7 +99,9 @@ class WorkQueue {
   std::map<uint64_t, std::shared_ptr<const PreparedJob>> jobs_;
   uint64_t forgotten_ = 0;
 
-  // Lowest units first, as the coordinator waits for those.
+  // Jobs take turns in the order in which their leases came, which keeps the coordinator's shares.
+  // Each plays its lowest unit first, as the coordinator waits for those.
+  std::deque<uint64_t> turns_;
   std::map<Key, v1::Lease> queued_;
   std::map<Key, Playing> playing_;
   int busy_slots_ = 0;

@@ -7,22 +7,18 @@
 namespace leitai {
 namespace {
 
-ProcessOptions OptionsFor(const v1::Program& program, const Installation& installation) {
-  ProcessOptions options{.program = installation.program,
-                         .arguments = {installation.program},
-                         .environment = GuestEnvironment(),
-                         .folder = installation.folder,
-                         .piped = true,
-                         .kept = true};
+ProcessOptions OptionsFor(const v1::Program& program, const Installation& installation,
+                          const Confinement& confinement) {
+  ProcessOptions options{
+      .program = installation.program,
+      .arguments = {installation.program},
+      .environment = {program.environment().begin(), program.environment().end()},
+      .folder = installation.folder,
+      .piped = true,
+      .kept = true};
   options.arguments.insert(options.arguments.end(), program.arguments().begin(),
                            program.arguments().end());
-  for (const std::string& entry : program.environment()) {
-    const std::string name = entry.substr(0, entry.find('=') + 1);
-    std::erase_if(options.environment,
-                  [&](const std::string& old) { return old.starts_with(name); });
-    options.environment.push_back(entry);
-  }
-  return options;
+  return confinement.Apply(std::move(options), installation.copies);
 }
 
 std::string LastLines(std::string_view title, std::string_view text) {
@@ -50,7 +46,9 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
   for (const bool may_use_original : {true, false}) {
     ASSIGN_OR_RETURN(installation,
                      surroundings.installer->Install(program, may_use_original, surroundings.stop));
-    talk = Conversation::Start(OptionsFor(program, installation), surroundings, engine.spec.name());
+    talk = Conversation::Start(
+        OptionsFor(program, installation, surroundings.installer->confinement()), surroundings,
+        engine.spec.name());
     if (!installation.is_original || (talk.ok() && OriginalsAreIntact(program))) break;
   }
   ASSIGN_OR_RETURN(session->talk_, std::move(talk));

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "base/random.h"
+#include "base/sha256.h"
+#include "base/time.h"
+
+namespace leitai {
+
+// The pauses between tries of something that fails. They double up to a cap, and each is cut by up
+// to half at random, so that a fleet does not come back all at once.
+class Backoff {
+ public:
+  static constexpr Duration kShortest = 100ms;
+  static constexpr Duration kLongest = 5s;
+
+  Duration Next() {
+    const Duration whole = std::exchange(next_, std::min(2 * next_, kLongest));
+    return FromSeconds(Seconds(whole) * (1 + jitter_.Fraction()) / 2);
+  }
+
+  // Sleeps for the next pause, or until `stop` is set.
+  void Wait(const std::atomic<bool>* stop) {
+    for (const TimePoint end = Now() + Next(); Now() < end && (stop == nullptr || !*stop);)
+      std::this_thread::sleep_for(10ms);
+  }
+
+ private:
+  Duration next_ = kShortest;
+  Random jitter_{SecretNumber()};
+};
+
+}  // namespace leitai

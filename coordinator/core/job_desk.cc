@@ -1,0 +1,221 @@
+#include "coordinator/core/job_desk.h"
+
+#include <google/protobuf/text_format.h>
+
+#include "base/log.h"
+#include "base/sha256.h"
+#include "base/text.h"
+#include "proto/wire/pins.h"
+
+namespace leitai {
+namespace {
+
+absl::StatusOr<RequestMark> MarkOf(const Submission& submission) {
+  constexpr size_t kLongestRequestId = 200;
+  if (submission.request_id.size() > kLongestRequestId)
+    return BadInput("a request id is limited to {} bytes", kLongestRequestId);
+  // Unlike the bytes of a message, its text has maps in order.
+  std::string content;
+  google::protobuf::TextFormat::PrintToString(submission.spec, &content);
+  for (const Opening& opening : submission.book)
+    content += fmt::format("{};{}\n", opening.fen, opening.moves);
+  return RequestMark{submission.request_id, Sha256(content)};
+}
+
+}  // namespace
+
+absl::Status JobDesk::ResumeUnfinished() {
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  ASSIGN_OR_RETURN(const std::vector<JobId> ids, store.UnfinishedJobIds());
+  for (const JobId id : ids) {
+    if (const absl::Status status = Resume(id); !status.ok())
+      LogWarning({"job_not_resumed", id}, "job {} is not resumed: {}", id, MessageOf(status));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<JobId> JobDesk::Submit(Submission submission) {
+  ASSIGN_OR_RETURN(const RequestMark request, MarkOf(submission));
+  RETURN_IF_ERROR(CompleteSubmission(submission));
+  const std::lock_guard lock(mutex_);
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  ASSIGN_OR_RETURN(const std::optional<JobId> earlier, store.JobOfRequest(request));
+  if (earlier) return *earlier;
+  for (const std::string& hash : TravellingFiles(submission.spec)) {
+    if (!folder_.files().Has(hash))
+      return BadInput("the job's file {} has not been uploaded", hash);
+  }
+  StoredJob job{.key = SecretNumber(), .standing_owner = standing_, .spec = submission.spec};
+  Hold hold;
+  // The lock comes before the commit, so that no one sees the job without an owner.
+  RETURN_IF_ERROR(store.Transact([&]() -> absl::Status {
+    RETURN_IF_ERROR(store.AddJob(job, submission.book, request));
+    ASSIGN_OR_RETURN(hold, Lock(job.id));
+    return absl::OkStatus();
+  }));
+  submission.book = {};
+  ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, job.id, Ledger::Use::kPlay));
+  for (const std::string& warning : submission.warnings) ledger.AddNote({true, warning});
+  RETURN_IF_ERROR(ledger.Save(store));
+  RETURN_IF_ERROR(Launch(std::move(ledger), std::move(hold)));
+  return job.id;
+}
+
+absl::Status JobDesk::Resume(JobId id) {
+  return Change(id, [&](Store& store, const StoredJob&) -> absl::Status {
+    if (RunsHere(id)) return absl::OkStatus();
+    ASSIGN_OR_RETURN(Hold hold, Lock(id));
+    return TakeUp(store, id, std::move(hold));
+  });
+}
+
+absl::Status JobDesk::Extend(const v1::ExtendJobRequest& request) {
+  return Change(request.id(), [&](Store& store, const StoredJob& job) -> absl::Status {
+    if (RunsHere(job.id))
+      return BadInput("job {} is still running; pause it, and then extend it", job.id);
+    ASSIGN_OR_RETURN(Hold hold, Lock(job.id));
+    return TakeUp(store, job.id, std::move(hold), &request);
+  });
+}
+
+absl::Status JobDesk::Stop(JobId id, v1::JobState state) {
+  return Change(id, [&](Store& store, const StoredJob&) -> absl::Status {
+    ASSIGN_OR_RETURN(const Hold hold, Seize(id, state));
+    ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
+    const v1::JobState before = ledger.stored().state;
+    if (before != v1::JOB_STATE_RUNNING && before != v1::JOB_STATE_PAUSED) return absl::OkStatus();
+    ledger.Edit().state = state;
+    return ledger.Save(store);
+  });
+}
+
+absl::Status JobDesk::Update(const v1::UpdateJobRequest& request) {
+  return Change(request.id(), [&](Store& store, StoredJob job) -> absl::Status {
+    v1::Placement placement = job.spec.placement();
+    if (request.has_priority()) placement.set_priority(request.priority());
+    if (request.has_share()) placement.set_share(std::max(request.share(), 1U));
+    *job.spec.mutable_placement() = placement;
+    RETURN_IF_ERROR(ReadSpec(job.spec).status());
+    ASSIGN_OR_RETURN(const bool here,
+                     loop_.Call([&] { return dispatcher_.Place(job.id, placement); }));
+    if (here) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Hold hold, Lock(job.id));
+    // It may have ended since it was read.
+    ASSIGN_OR_RETURN(job, store.FindJob(job.id));
+    *job.spec.mutable_placement() = placement;
+    return store.UpdateJob(job);
+  });
+}
+
+absl::Status JobDesk::Discard(JobId id, const std::string& worker) {
+  return Change(id, [&](Store& store, const StoredJob&) -> absl::Status {
+    ASSIGN_OR_RETURN(std::vector<uint64_t> units, store.UnitsOfWorker(id, worker));
+    if (units.empty()) return BadInput("job {} has no games of a worker {}", id, Quoted(worker));
+    const bool ran_here = RunsHere(id);
+    ASSIGN_OR_RETURN(Hold hold, Seize(id, v1::JOB_STATE_RUNNING));
+    ASSIGN_OR_RETURN(units, store.UnitsOfWorker(id, worker));
+    ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
+    StoredJob job = ledger.stored();
+    (*job.incidents.mutable_discarded_units())[worker] += units.size();
+    if (job.state == v1::JOB_STATE_FINISHED) job.state = v1::JOB_STATE_RUNNING;
+    const absl::Status discarded = store.Transact([&]() -> absl::Status {
+      RETURN_IF_ERROR(store.Discard(id, units));
+      return store.UpdateJob(job);
+    });
+    if (discarded.ok()) {
+      LogWarning({"games_discarded", id, worker}, "job {}: {} of worker {} discarded", id,
+                 Count(std::ssize(units), "unit"), worker);
+    }
+    if (job.state == v1::JOB_STATE_RUNNING && (standing_ || ran_here)) {
+      RETURN_IF_ERROR(At(discarded.ok() ? "the games are discarded, but the job cannot go on" : "",
+                         TakeUp(store, id, std::move(hold))));
+      return discarded;
+    }
+    RETURN_IF_ERROR(discarded);
+    ASSIGN_OR_RETURN(ledger, Ledger::Load(store, id, Ledger::Use::kRead));
+    return ledger.Save(store);
+  });
+}
+
+absl::Status JobDesk::Delete(JobId id) {
+  RETURN_IF_ERROR(Change(id, [&](Store& store, const StoredJob& job) -> absl::Status {
+    const absl::StatusOr<Hold> hold = Lock(id);
+    if (hold.status().code() == kOwnedElsewhere)
+      return BadInput("job {} is running; cancel it first", id);
+    RETURN_IF_ERROR(hold.status());
+    RETURN_IF_ERROR(store.DeleteJob(id));
+    LogInfo({"job_deleted", id}, "job {} is deleted", id);
+    return RemoveUnusedFiles(store, job.spec);
+  }));
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  return store.Purge();
+}
+
+absl::Status JobDesk::Change(JobId id,
+                             const std::function<absl::Status(Store&, const StoredJob&)>& change) {
+  if (id == 0) return BadInput("say which job; `leitai job list` shows their numbers");
+  const std::lock_guard lock(mutex_);
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  ASSIGN_OR_RETURN(const StoredJob job, store.FindJob(id));
+  return change(store, job);
+}
+
+absl::StatusOr<JobDesk::Hold> JobDesk::Lock(JobId id) const {
+  ASSIGN_OR_RETURN(std::optional<FileLock> lock, folder_.LockJob(id, address_));
+  if (lock) return std::make_shared<FileLock>(*std::move(lock));
+  return absl::Status(kOwnedElsewhere,
+                      fmt::format("job {0} is running in another process; follow it with "
+                                  "`leitai job watch {0}`",
+                                  id));
+}
+
+absl::StatusOr<JobDesk::Hold> JobDesk::Seize(JobId id, v1::JobState state) {
+  ASSIGN_OR_RETURN(Hold hold, loop_.Call([&] { return dispatcher_.Withdraw(id, state); }));
+  return hold ? hold : Lock(id);
+}
+
+bool JobDesk::RunsHere(JobId id) {
+  return loop_.Call([&] { return dispatcher_.Describe(id, Detail::kProgress).has_value(); });
+}
+
+absl::Status JobDesk::TakeUp(Store& store, JobId id, Hold hold,
+                             const v1::ExtendJobRequest* extension) {
+  ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kPlay));
+  StoredJob& job = ledger.Edit();
+  if (extension != nullptr) {
+    ASSIGN_OR_RETURN(job.spec, ledger.job().Extended(*extension));
+    ASSIGN_OR_RETURN(JobSetup longer, ReadSpec(job.spec));
+    RETURN_IF_ERROR(MakeJob(std::make_shared<const JobSetup>(std::move(longer))).status());
+  } else if (job.state == v1::JOB_STATE_FINISHED) {
+    return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(CheckVersions(ledger.setup()));
+  RETURN_IF_ERROR(CheckBuiltinEngines(ledger.setup()));
+  job.state = v1::JOB_STATE_RUNNING;
+  job.error.clear();
+  job.standing_owner = standing_;
+  ++job.epoch;
+  RETURN_IF_ERROR(ledger.Save(store));
+  if (extension != nullptr) {
+    ASSIGN_OR_RETURN(ledger, Ledger::Load(store, id, Ledger::Use::kPlay));
+  }
+  return Launch(std::move(ledger), std::move(hold));
+}
+
+absl::Status JobDesk::Launch(Ledger ledger, Hold hold) {
+  return loop_.Call([&] { return dispatcher_.Start(std::move(ledger), std::move(hold)); });
+}
+
+absl::Status JobDesk::RemoveUnusedFiles(Store& store, const v1::JobSpec& deleted) const {
+  std::set<std::string> unused = TravellingFiles(deleted);
+  if (unused.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<JobId> ids, store.JobIds());
+  for (const JobId id : ids) {
+    ASSIGN_OR_RETURN(const StoredJob other, store.FindJob(id));
+    for (const std::string& hash : TravellingFiles(other.spec)) unused.erase(hash);
+  }
+  for (const std::string& hash : unused) folder_.files().Remove(hash);
+  return absl::OkStatus();
+}
+
+}  // namespace leitai

@@ -1,0 +1,43 @@
+#include "coordinator/core/verifier.h"
+
+#include "base/log.h"
+#include "base/sha256.h"
+
+namespace leitai {
+namespace {
+
+constexpr size_t kMostMismatchedWorkers = 1000;
+
+// Of all that must be equal, which is all but the times.
+uint64_t DigestOf(v1::UnitResult result) {
+  result.DiscardUnknownFields();
+  result.clear_nanos();
+  for (v1::GameRecord& game : *result.mutable_games()) game.mutable_figures()->clear_nanos();
+  return Fingerprint(result.SerializeAsString());
+}
+
+}  // namespace
+
+void Verifier::Expect(uint64_t unit, const std::string& worker, const v1::UnitResult& result) {
+  originals_[unit] = {worker, DigestOf(result)};
+}
+
+bool Verifier::Compare(uint64_t unit, const std::string& worker, const v1::UnitResult& result,
+                       Ledger& ledger) {
+  const Original original = std::move(originals_.extract(unit).mapped());
+  v1::Incidents& incidents = ledger.Edit().incidents;
+  incidents.set_verified_units(incidents.verified_units() + 1);
+  if (DigestOf(result) == original.digest) return true;
+  incidents.set_mismatched_units(incidents.mismatched_units() + 1);
+  for (const std::string& name : {original.worker, worker}) {
+    if (incidents.mismatches().size() < kMostMismatchedWorkers ||
+        incidents.mismatches().contains(name))
+      ++(*incidents.mutable_mismatches())[name];
+  }
+  LogWarning({"mismatch", ledger.stored().id, original.worker, unit},
+             "job {}: workers {} and {} played {} differently", ledger.stored().id, original.worker,
+             worker, ledger.job().UnitText(unit));
+  return false;
+}
+
+}  // namespace leitai

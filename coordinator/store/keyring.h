@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "coordinator/store/data_folder.h"
+#include "leitai/v1/admin.pb.h"
+
+namespace leitai {
+
+// Who is calling.
+struct Caller {
+  std::string token_name;
+  std::string token_hash;
+};
+
+// The tokens that a coordinator accepts: those that were issued, the data folder's two, and any in
+// a folder that the operator provides. A change by another process counts at once. Thread-safe.
+class Keyring {
+ public:
+  // `provided` may hold admin.token, reader.token and worker.token, and may be empty.
+  static absl::StatusOr<std::unique_ptr<Keyring>> Open(const DataFolder& folder,
+                                                       std::filesystem::path provided = {});
+
+  // Fails with Unauthenticated or PermissionDenied. `header` is "Bearer TOKEN".
+  absl::StatusOr<Caller> Authorize(std::string_view header, v1::Role needed);
+  // Fails once the caller's token is revoked.
+  absl::Status Recheck(const Caller& caller);
+
+  // Gives the secret, which cannot be had again.
+  absl::StatusOr<std::string> Issue(const std::string& name, v1::Role role);
+  absl::Status Revoke(const std::string& name);
+  absl::StatusOr<std::vector<v1::Token>> List();
+
+ private:
+  Keyring(std::filesystem::path own, std::filesystem::path provided, Database database)
+      : own_(std::move(own)), provided_(std::move(provided)), database_(std::move(database)) {}
+
+  // With the mutex held. A reload that fails leaves the tokens as they were.
+  absl::Status Reload();
+  const v1::Token* FindByHash(const std::string& hash);
+  const v1::Token* FindByName(const std::string& name) const;
+
+  const std::filesystem::path own_;
+  const std::filesystem::path provided_;
+  std::mutex mutex_;
+  Database database_;
+  // By the secret's hash, so that the time of a look-up tells nothing of any secret.
+  std::multimap<std::string, v1::Token> tokens_;
+  TimePoint loaded_;
+};
+
+}  // namespace leitai

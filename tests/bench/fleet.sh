@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# What a coordinator takes in from 1,000 and 10,000 workers, and what 2 million stored games cost it.
+# usage: fleet [workers|growth]
+# builds: load_generator
+# shellcheck source=tests/bench/common.sh
+source tests/bench/common.sh
+ulimit -n "$(ulimit -Hn)"
+generator=build/tests/load_generator
+$generator book "$scratch/book.txt"
+
+start_coordinator() {
+  leitai coordinator --listen 127.0.0.1:0 --http 127.0.0.1:0 --quiet >"$scratch/said" &
+  coordinator=$!
+  pause=0.002 await grep -q listening "$scratch/said"
+  address=$(awk '/listening/ { print $3 }' "$scratch/said")
+  http=$(awk '/serving/ { print $2 }' "$scratch/said")
+}
+
+stop() { kill "$@" && { wait "$@" || true; } && : >"$scratch/said"; }
+
+start_workers() {
+  $generator "$address" "$LEITAI_DATA/worker.token" "$1" >"$scratch/connected" &
+  workers=$!
+  await grep -q connected "$scratch/connected"
+}
+
+# The job is timed, as a real one is, so no unit is raced or played twice.
+submit() {
+  leitai match classic,name=a classic,name=b --tc 10+0.1 --max-plies 110 --games 100000000 \
+    --openings "$scratch/book.txt" --coordinator "$address" --detach >/dev/null 2>&1
+}
+
+metric() { curl -sf --noproxy '*' "$http/metrics" | awk -v name="leitai_$1" '$1 == name { printf "%d\n", $2 }'; }
+has_games() { (($(metric counted_units) * 2 >= $1)); }
+cpu_seconds() { awk -v tick="$(getconf CLK_TCK)" '{ print ($14 + $15) / tick }' "/proc/$coordinator/stat"; }
+megabytes() { awk -v key="$1:" '$1 == key { printf "%d\n", $2 / 1000 * 1.024 }' "/proc/$coordinator/status"; }
+
+# measure GAMES: sets the rates at which that many more are replayed and on disk.
+measure() {
+  local games cpu start=$EPOCHREALTIME
+  games=$(metric games_total) cpu=$(cpu_seconds)
+  pause=0.2 await has_games $((2 * $(metric counted_units) + $1))
+  games=$(($(metric games_total) - games))
+  per_cpu=$(calculate "$games / ($(cpu_seconds) - $cpu)") per_second=$(calculate "$games / ($EPOCHREALTIME - $start)")
+  [[ $(metric refused_records_total) == 0 ]]
+}
+
+with_workers() {
+  rm -rf "$LEITAI_DATA"
+  start_coordinator
+  start_workers "$1"
+  submit
+  pause=0.2 await has_games 50000
+  measure 250000
+  echo "$1 workers: ${per_cpu%.*} games for each CPU second, ${per_second%.*} a second, at most $(megabytes VmHWM) MB"
+  stop "$workers" "$coordinator"
+}
+
+# at_size GAMES: plays on until the job has that many, and measures there.
+at_size() {
+  local shows=() restarts=() start memory
+  start_workers 1000
+  patience=1800 pause=0.5 await has_games $(($1 - 100000))
+  measure 100000
+  memory=$(megabytes VmHWM)
+  stop "$workers"
+  for _ in {1..15}; do shows+=("$(seconds leitai job show --coordinator "$address")"); done
+  for _ in {1..9}; do
+    stop "$coordinator"
+    start=$EPOCHREALTIME
+    start_coordinator
+    restarts+=("$(calculate "$EPOCHREALTIME - $start")")
+  done
+  echo "$1 games: ${per_cpu%.*} games for each CPU second, ${per_second%.*} a second, at most $memory MB;" \
+    "job show $(median "${shows[@]}") s, restart $(median "${restarts[@]}") s"
+}
+
+if [[ ${1:-workers} == workers ]]; then
+  echo "targets: 10,000 games for each CPU second from 1,000 workers; half that, and under 1 GB, from 10,000"
+  with_workers 1000
+  with_workers 10000
+fi
+if [[ ${1:-growth} == growth ]]; then
+  echo "targets: at 2 million games, each cost within 1.5 times that at 200,000, and the same memory"
+  rm -rf "$LEITAI_DATA"
+  start_coordinator
+  submit
+  at_size 200000
+  at_size 2000000
+  echo "the database takes $(du -m "$LEITAI_DATA/leitai.db" | cut -f 1) MiB"
+fi

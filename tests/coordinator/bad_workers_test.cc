@@ -1,0 +1,107 @@
+#include "tests/coordinator/dispatcher_fixture.h"
+
+namespace leitai::test {
+namespace {
+
+class BadWorkers : public DispatcherTest {
+ protected:
+  void DeliverFalseRecord(WorkerId id) {
+    v1::WorkRequest request = Played(links_[id]->received.leases(0));
+    request.mutable_deliveries(0)->mutable_result()->mutable_games(0)->set_reason("hang");
+    dispatcher_->Receive(id, request, now_);
+    Pass(1s);
+  }
+};
+
+TEST_F(BadWorkers, OneWhoseRecordFailsReplayIsInQuarantineAcrossRestartsUntilItIsReleased) {
+  Submit();
+  const FakeLink& link = Join(1, 2);
+  DeliverFalseRecord(1);
+  EXPECT_THAT(link.received.notice(), HasSubstr("unit 0 (a against b)"));
+  EXPECT_THAT(Stored().warnings(), ElementsAre(HasSubstr("quarantine")));
+  Deliver(1, link.received.leases(1));
+  EXPECT_EQ(link.received.leases_size(), 2);
+  EXPECT_EQ(Join(2, 2).received.leases(1).id().unit(), 1);
+  EXPECT_THAT(Must(store_.UnitsWithResults(1, 0)), IsEmpty());
+
+  Restart();
+  EXPECT_EQ(dispatcher_->Workers(now_).at(0).state(), v1::WORKER_STATE_QUARANTINED);
+  const FakeLink& again = Join(1, 1);
+  EXPECT_THAT(again.received.offers(), IsEmpty());
+  EXPECT_THAT(again.received.leases(), IsEmpty());
+  EXPECT_THAT(dispatcher_->Describe(1, Detail::kProgress)->waiting(), HasSubstr("quarantine"));
+  Must(dispatcher_->Release("w1"));
+  Pass(1s);
+  EXPECT_EQ(again.received.offers_size(), 1);
+  EXPECT_THAT(Must(store_.Quarantined()), IsEmpty());
+}
+
+TEST_F(BadWorkers, ALocalOneIsDismissedAndNotHeldAgainstLaterRuns) {
+  options_.is_private = true;
+  Submit();
+  const FakeLink& link = Join(1, 1);
+  DeliverFalseRecord(1);
+  EXPECT_THAT(ErrorOf(link.closed), HasSubstr("was refused"));
+  EXPECT_THAT(Must(store_.Quarantined()), IsEmpty());
+  EXPECT_EQ(Join(2, 1).received.leases(0).id().unit(), 0);
+}
+
+TEST_F(BadWorkers, ALegalGameThatAnotherWorkerPlaysDifferentlyFlagsBothAndStillCounts) {
+  options_.verified_share = 1;
+  Submit("tournament { pairs: 100 }");
+  const FakeLink& first = Join(1, 2);
+  const FakeLink& second = Join(2, 1);
+  Deliver(1, first.received.leases(0));
+  v1::WorkRequest doctored = Played(first.received.leases(1));
+  doctored.mutable_deliveries(0)->mutable_result()->mutable_games(1)->mutable_figures()->set_nodes(
+      0, 1);
+  dispatcher_->Receive(1, doctored, now_);
+  for (int next = 0; Stored().incidents().verified_units() < 2; ++next) {
+    ASSERT_LT(next, second.received.leases_size());
+    Deliver(2, second.received.leases(next));
+    Pass(1s);
+  }
+  const v1::Job job = Stored();
+  EXPECT_EQ(job.incidents().mismatched_units(), 1);
+  EXPECT_EQ(job.flagged_workers_size(), 2);
+  EXPECT_GE(job.units(), 3);
+  std::vector<std::string> attempts;
+  Must(store_.VisitAttempts(1, 1, [&](const v1::StoredUnit& unit) {
+    if (unit.number() == 1)
+      attempts.push_back(unit.worker() + " " + v1::AttemptStatus_Name(unit.status()));
+    return true;
+  }));
+  EXPECT_THAT(attempts, ElementsAre("w1 ATTEMPT_STATUS_RESULT", "w2 ATTEMPT_STATUS_MISMATCH"));
+}
+
+v1::UnitResult PairWithForfeits(int forfeits) {
+  v1::UnitResult result;
+  for (int game = 0; game < 2; ++game)
+    result.add_games()->set_reason(game < forfeits ? "crash" : "five");
+  return result;
+}
+
+// The workers that are flagged when one of 50 forfeits at `odd_rate`, and the rest at `rate`.
+std::vector<v1::FlaggedWorker> FlaggedAt(double rate, double odd_rate, uint64_t seed) {
+  Random random(seed);
+  WorkerTally tally;
+  for (int pair = 0; pair < 5000; ++pair) {
+    const bool fails = random.Fraction() < (pair % 50 == 0 ? odd_rate : rate);
+    tally.Count(fmt::format("w{}", pair % 50), PairWithForfeits(fails ? 2 : 0));
+  }
+  WorkerTally restored;
+  EXPECT_TRUE(restored.Restore(tally.Save()));
+  return restored.Flagged();
+}
+
+TEST(Forfeits, FlagAWorkerFarAboveTheFleetAndNoneWhenAllAreAlike) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    EXPECT_THAT(FlaggedAt(0.01, 0.01, seed), IsEmpty());
+    EXPECT_THAT(FlaggedAt(0.4, 0.4, seed), IsEmpty());
+    EXPECT_THAT(FlaggedAt(0.01, 0.25, seed),
+                ElementsAre(testing::Property(&v1::FlaggedWorker::name, "w0")));
+  }
+}
+
+}  // namespace
+}  // namespace leitai::test

@@ -1,0 +1,82 @@
+#include "coordinator/store/backup.h"
+#include "coordinator/store/schema.h"
+#include "tests/coordinator/dispatcher_fixture.h"
+
+namespace leitai::test {
+namespace {
+
+class Storage : public DispatcherTest {
+ protected:
+  // A finished job, all of it in the database's own file.
+  std::string FinishedDatabase() {
+    Submit();
+    const v1::WorkResponse leases = Join(1, 4).received;
+    for (const v1::Lease& lease : leases.leases()) Deliver(1, lease);
+    Must(RawDatabase().RunScript("PRAGMA wal_checkpoint(TRUNCATE)"));
+    return Must(ReadFile(folder_.path() / kDatabaseFile, kMebibyte));
+  }
+
+  std::filesystem::path FolderWith(std::string_view database) const {
+    Must(CreateFolders(scratch_.Path("other")));
+    scratch_.Write("other/leitai.db", database);
+    return scratch_.Path("other");
+  }
+};
+
+TEST_F(Storage, LaterStepsKeepTheGamesAndOneThatFailsChangesNothing) {
+  FinishedDatabase();
+  std::vector<const char*> steps(AllMigrations().begin(), AllMigrations().end());
+  steps.push_back("ALTER TABLE jobs ADD COLUMN owner TEXT");
+  steps.push_back("DELETE FROM attempts; DELETE FROM no_such_table");
+  Database database = RawDatabase();
+  EXPECT_FALSE(Must(NeedsMigration(database)));
+  EXPECT_THAT(ErrorOf(Migrate(database, steps)), HasSubstr("no_such_table"));
+  EXPECT_EQ(Must(database.Number("PRAGMA user_version")), steps.size() - 1);
+  steps.back() = "DELETE FROM totals";
+  Must(Migrate(database, steps));
+  EXPECT_FALSE(Must(NeedsMigration(database, steps)));
+  EXPECT_EQ(Stored().games(), 8);
+  EXPECT_THAT(ErrorOf(DataFolder::Open(folder_.path())), HasSubstr("use a newer Leitai"));
+}
+
+TEST_F(Storage, ADamagedDatabaseIsRefusedAndLeftAsItIs) {
+  const std::string whole = FinishedDatabase();
+  for (const std::string& bytes : {whole.substr(0, whole.size() / 2), std::string(5000, 'x')}) {
+    const std::filesystem::path folder = FolderWith(bytes);
+    EXPECT_THAT(ErrorOf(DataFolder::Open(folder)), HasSubstr("is damaged"));
+    EXPECT_EQ(Must(ReadFile(folder / kDatabaseFile, kMebibyte)), bytes);
+  }
+}
+
+TEST_F(Storage, OneChangedBitInAGameIsNoticedAndKeptOutOfABackup) {
+  std::string bytes = FinishedDatabase();
+  std::string moves;
+  Must(store_.VisitAttempts(1, 2, [&](const v1::StoredUnit& unit) {
+    moves = unit.result().games(0).moves().substr(0, 15);
+    return false;
+  }));
+  for (size_t at = 0; (at = bytes.find(moves, at)) != std::string::npos;) bytes[at] ^= 1;
+  EXPECT_THAT(ErrorOf(BackUp(FolderWith(bytes), scratch_.Path("copy"))),
+              HasSubstr("unit 2 of job 1"));
+  EXPECT_FALSE(std::filesystem::exists(scratch_.Path("copy")));
+}
+
+TEST_F(Storage, DamagedTotalsAreMadeAgainFromTheGames) {
+  FinishedDatabase();
+  const std::string before = Stored().DebugString();
+  Must(RawDatabase().RunScript("UPDATE totals SET totals = substr(totals, 2)"));
+  EXPECT_EQ(Stored().DebugString(), before);
+}
+
+TEST_F(Storage, ADeletedJobLeavesNoRow) {
+  FinishedDatabase();
+  Must(store_.DeleteJob(1));
+  Must(store_.Purge());
+  EXPECT_EQ(Must(RawDatabase().Number(
+                "SELECT count(*) FROM (SELECT job FROM attempts UNION ALL SELECT job FROM totals "
+                "UNION ALL SELECT id FROM jobs UNION ALL SELECT id FROM deleted_jobs)")),
+            0);
+}
+
+}  // namespace
+}  // namespace leitai::test
