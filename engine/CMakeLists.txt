@@ -4,7 +4,8 @@ leitai_library(engine_game
   USES base)
 
 leitai_library(engine_xiangqi
-  SOURCES xiangqi/board.cc xiangqi/chase.cc xiangqi/classic.cc xiangqi/evaluation.cc xiangqi/fen.cc
+  SOURCES xiangqi/board.cc xiangqi/chase.cc xiangqi/classic.cc xiangqi/evaluation.cc
+          xiangqi/exchange.cc xiangqi/fen.cc
           xiangqi/game.cc xiangqi/history.cc xiangqi/moves.cc xiangqi/notation.cc
           xiangqi/openings.cc xiangqi/position.cc xiangqi/tables.cc
   USES engine_game)
@@ -16,6 +17,11 @@ leitai_library(engine_gomoku
   USES engine_game)
 
 leitai_library(engine SOURCES registry.cc USES engine_xiangqi engine_gomoku)
+
+leitai_library(engine_fit
+  SOURCES fit/fitter.cc fit/regression.cc
+  USES engine_game
+  HIDES Eigen3::Eigen)
 
 leitai_library(engine_formats
   SOURCES formats/book.cc formats/csv.cc formats/draft.cc formats/importer.cc

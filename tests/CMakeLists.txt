@@ -41,3 +41,5 @@ target_compile_options(simulation_test PRIVATE -O1)
 
 add_executable(busy_engine bench/busy_engine.cc)
 target_link_libraries(busy_engine PRIVATE engine)
+
+target_link_libraries(engine_test PRIVATE engine_fit)

@@ -91,6 +91,30 @@ class Engine {
                         const Oversight& oversight) = 0;
 };
 
+// A static evaluation, for the side to move, as constant + sum of coefficient x setting. It is
+// exact at the settings that it was made for, and holds nearby but for rounding.
+struct LinearForm {
+  struct Term {
+    // An index into EngineType::settings, which may come up in several terms.
+    int setting;
+    double coefficient;
+  };
+
+  double At(const Settings& settings) const {
+    double sum = constant;
+    for (const Term& term : terms) sum += term.coefficient * settings.at(term.setting);
+    return sum;
+  }
+
+  double constant = 0;
+  std::vector<Term> terms;
+  // No tactics are pending, so the evaluation can be held to the game's result.
+  bool quiet = true;
+};
+
+// The position must be of the engine's game, and not over.
+using Linearizer = std::function<LinearForm(const Position&)>;
+
 struct EngineType {
   std::string name;
   std::string summary;
@@ -100,6 +124,8 @@ struct EngineType {
   int revision = 1;
   std::vector<SettingSpec> settings;
   std::function<std::unique_ptr<Engine>(const Settings&)> create;
+  // Empty if the engine has no evaluation to fit.
+  std::function<Linearizer(const Settings&)> linearize;
 };
 
 // `random`, for any game.

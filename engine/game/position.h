@@ -30,6 +30,10 @@ class Position {
   // The legal moves that lose by being played: Renju's forbidden points.
   virtual std::vector<Move> ForbiddenMoves() const { return {}; }
 
+  // Whether nothing is being forced, given that `best`, a legal move, is the one to play. In
+  // Xiangqi there is no check and `best` is no capture. In Gomoku neither side has a four.
+  virtual bool IsQuiet(Move best) const = 0;
+
   // Reads a move in the game's own notation, and says what is wrong unless it is legal here.
   virtual absl::StatusOr<Move> ParseMove(std::string_view text) const = 0;
   virtual std::string MoveText(Move move) const = 0;

@@ -15,6 +15,13 @@ SettingSpec SettingSpec::Number(std::string name, int initial, int min, int max,
   return {std::move(name), Type::kNumber, initial, min, max, {}, std::move(help)};
 }
 
+SettingSpec SettingSpec::Weight(std::string term, std::string name, int initial, int min, int max,
+                                std::string help) {
+  SettingSpec spec = Number(std::move(name), initial, min, max, std::move(help));
+  spec.term = std::move(term);
+  return spec;
+}
+
 SettingSpec SettingSpec::Choice(std::string name, std::vector<std::string> choices,
                                 std::string help) {
   const int last = static_cast<int>(choices.size()) - 1;
@@ -60,10 +67,12 @@ absl::StatusOr<Settings> Settings::Resolve(const std::vector<SettingSpec>& specs
   return settings;
 }
 
-int Settings::Get(std::string_view name) const {
+int Settings::Get(std::string_view name) const { return at(IndexOf(name)); }
+
+int Settings::IndexOf(std::string_view name) const {
   const auto spec = std::ranges::find(*specs_, name, &SettingSpec::name);
   if (spec == specs_->end()) std::abort();
-  return values_[spec - specs_->begin()];
+  return static_cast<int>(spec - specs_->begin());
 }
 
 SettingTexts Settings::Texts() const {

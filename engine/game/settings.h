@@ -15,6 +15,9 @@ struct SettingSpec {
 
   static SettingSpec Switch(std::string name, bool initial, std::string help);
   static SettingSpec Number(std::string name, int initial, int min, int max, std::string help);
+  // A number that an evaluation is linear in.
+  static SettingSpec Weight(std::string term, std::string name, int initial, int min, int max,
+                            std::string help);
   // The first choice is the default.
   static SettingSpec Choice(std::string name, std::vector<std::string> choices, std::string help);
 
@@ -30,6 +33,8 @@ struct SettingSpec {
   int max = 0;
   std::vector<std::string> choices;
   std::string help;
+  // For a weight of an evaluation, the term that it is part of, such as "mobility". Else empty.
+  std::string term;
 };
 
 using SettingTexts = std::map<std::string, std::string>;
@@ -49,6 +54,10 @@ class Settings {
   // A switch is 0 or 1, and a choice its index. Aborts if there is no such setting.
   int Get(std::string_view name) const;
   bool On(std::string_view name) const { return Get(name) != 0; }
+
+  // A setting's place in the list of specs. Aborts if there is no such setting.
+  int IndexOf(std::string_view name) const;
+  int at(int index) const { return values_[index]; }
 
   // Every setting, in its canonical spelling.
   SettingTexts Texts() const;

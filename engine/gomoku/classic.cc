@@ -29,6 +29,35 @@ class ClassicEngine final : public Engine {
   Search<ClassicTree> search_;
 };
 
+// Calls `visit(run)` for each run of two or more.
+template <typename Visitor>
+void ForEachRun(const Line& line, Visitor visit) {
+  for (uint32_t starts = line.own & line.own >> 1 & ~(line.own << 1); starts != 0;
+       starts &= starts - 1) {
+    visit(Run::Through(line, std::countr_zero(starts)));
+  }
+}
+
+LinearForm ClassicForm(const Position& position, const Settings& settings) {
+  const Board& board = position.board();
+  LinearForm form{.quiet = !position.HasFour()};
+  for (const Side side : kSides) {
+    const double share = side == board.turn() ? settings.Get("tempo") / 100.0 : -1;
+    for (const Direction direction : kDirections) {
+      for (int index = 0; index < Board::kLines; ++index) {
+        const Line line = board.LineAt(direction, index, side);
+        ForEachRun(line, [&](const Run& run) {
+          const std::string_view name = RunWeights::NameOf(run, line);
+          if (!name.empty()) form.terms.push_back({settings.IndexOf(name), share});
+        });
+      }
+    }
+  }
+  form.constant =
+      ClassicTree(position, ClassicTree::Options(settings)).Evaluate() - form.At(settings);
+  return form;
+}
+
 }  // namespace
 
 ClassicTree::ClassicTree(const Position& position, const Options& options)
@@ -102,10 +131,7 @@ int ClassicTree::Evaluate() const {
 
 int64_t ClassicTree::WorthOf(const Line& line) const {
   int64_t worth = 0;
-  for (uint32_t starts = line.own & line.own >> 1 & ~(line.own << 1); starts != 0;
-       starts &= starts - 1) {
-    worth += options_.weights.Of(Run::Through(line, std::countr_zero(starts)), line);
-  }
+  ForEachRun(line, [&](const Run& run) { worth += options_.weights.Of(run, line); });
   return worth;
 }
 
@@ -120,7 +146,12 @@ EngineType ClassicType() {
           .summary = "alpha-beta over the runs on the board",
           .searches = true,
           .settings = std::move(settings),
-          .create = [](const Settings& given) { return std::make_unique<ClassicEngine>(given); }};
+          .create = [](const Settings& given) { return std::make_unique<ClassicEngine>(given); },
+          .linearize = [](const Settings& given) -> Linearizer {
+            return [given](const leitai::Position& position) {
+              return ClassicForm(Position::Of(position), given);
+            };
+          }};
 }
 
 }  // namespace leitai::gomoku

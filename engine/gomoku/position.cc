@@ -34,6 +34,15 @@ std::vector<Move> Position::ForbiddenMoves() const {
   return moves;
 }
 
+bool Position::HasFour() const {
+  bool found = false;
+  board_.ForEachEmpty([&](Move point) {
+    found =
+        found || MakesFive(board_, point, kBlack, rule_) || MakesFive(board_, point, kWhite, rule_);
+  });
+  return found;
+}
+
 absl::StatusOr<Move> Position::MoveAt(Coordinates where, std::string_view text) const {
   if (outcome_.over()) return BadInput("{} is illegal: the game is over", Quoted(text));
   if (!board_.Contains(where.x, where.y)) {

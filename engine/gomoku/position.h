@@ -22,11 +22,15 @@ class Position final : public leitai::Position {
   // The move at these coordinates, or what is wrong with it. `text` names it in the error.
   absl::StatusOr<Move> MoveAt(Coordinates where, std::string_view text) const;
 
+  // Whether either side could make five with one more stone.
+  bool HasFour() const;
+
   Side turn() const override { return board_.turn(); }
   Outcome outcome() const override { return outcome_; }
   uint64_t key() const override { return key_; }
   std::vector<Move> LegalMoves() const override;
   std::vector<Move> ForbiddenMoves() const override;
+  bool IsQuiet(Move /*best*/) const override { return !HasFour(); }
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
   std::string MoveText(Move move) const override { return PointText(move); }
   uint64_t Perft(int depth) const override;

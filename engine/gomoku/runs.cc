@@ -53,11 +53,18 @@ std::vector<SettingSpec> RunWeights::Specs() {
   specs.reserve(kRunEntries.size());
   for (const RunEntry& entry : kRunEntries) {
     specs.push_back(
-        SettingSpec::Number(std::string(entry.name), entry.weight, 0, kMaxWeight,
+        SettingSpec::Weight("runs", std::string(entry.name), entry.weight, 0, kMaxWeight,
                             fmt::format("a run of {} with {} open", entry.length,
                                         entry.open_ends == 1 ? "one end" : "both ends")));
   }
   return specs;
+}
+
+std::string_view RunWeights::NameOf(const Run& run, const Line& line) {
+  for (const RunEntry& entry : kRunEntries) {
+    if (entry.length == run.length() && entry.open_ends == run.OpenEnds(line)) return entry.name;
+  }
+  return {};
 }
 
 RunWeights::RunWeights(const Settings& settings) {

@@ -13,6 +13,9 @@ class RunWeights {
  public:
   static std::vector<SettingSpec> Specs();
 
+  // The setting that weighs a run; empty if none does.
+  static std::string_view NameOf(const Run& run, const Line& line);
+
   explicit RunWeights(const Settings& settings);
 
   // 0 for any other run.

@@ -2,6 +2,7 @@
 
 #include "engine/search/search.h"
 #include "engine/xiangqi/evaluation.h"
+#include "engine/xiangqi/exchange.h"
 #include "engine/xiangqi/moves.h"
 #include "engine/xiangqi/position.h"
 
@@ -37,21 +38,50 @@ class ClassicTree {
 std::string ValueName(int kind) { return fmt::format("{}_value", kKindNames[kind]); }
 std::string MobilityName(int kind) { return fmt::format("{}_mobility", kKindNames[kind]); }
 
+ClassicWeights ClassicWeightsOf(const Settings& settings) {
+  ClassicWeights weights{.mobility = settings.On("mobility"),
+                         .threats = settings.On("threats"),
+                         .threat_now = settings.Get("threat_now"),
+                         .threat_later = settings.Get("threat_later")};
+  for (int kind = kGeneral; kind < kKinds; ++kind) {
+    weights.value[kind] = settings.Get(ValueName(kind));
+    weights.per_move[kind] = settings.Get(MobilityName(kind));
+  }
+  return weights;
+}
+
+// Threats are products of two settings, and stay in the constant.
+Linearizer LinearizeClassic(const Settings& settings) {
+  std::array<int, kKinds> values{};
+  std::array<int, kKinds> mobilities{};
+  for (int kind = kGeneral; kind < kKinds; ++kind) {
+    values[kind] = settings.IndexOf(ValueName(kind));
+    mobilities[kind] = settings.IndexOf(MobilityName(kind));
+  }
+  return [=, weights = ClassicWeightsOf(settings)](const leitai::Position& position) {
+    const Board& board = Position::Of(position).board();
+    LinearForm form{.quiet = IsSettled(board)};
+    for (Bitboard pieces = board.occupied(); pieces != 0;) {
+      const Square square = PopLowest(pieces);
+      const Kind kind = KindOf(board.at(square));
+      const double sign = SideOf(board.at(square)) == board.turn() ? 1 : -1;
+      form.terms.push_back({values[kind], sign});
+      if (weights.mobility) {
+        form.terms.push_back({mobilities[kind], sign * CountOf(board.Destinations(square))});
+      }
+    }
+    form.constant = EvaluateClassic(board, weights) - form.At(settings);
+    return form;
+  };
+}
+
 class ClassicEngine final : public Engine {
  public:
   explicit ClassicEngine(const Settings& settings)
-      : weights_{.mobility = settings.On("mobility"),
-                 .threats = settings.On("threats"),
-                 .threat_now = settings.Get("threat_now"),
-                 .threat_later = settings.Get("threat_later")},
+      : weights_(ClassicWeightsOf(settings)),
         search_({.captures_first = settings.On("captures_first"),
                  .capture_divisor = settings.Get("capture_divisor"),
-                 .history = settings.On("history")}) {
-    for (int kind = kGeneral; kind < kKinds; ++kind) {
-      weights_.value[kind] = settings.Get(ValueName(kind));
-      weights_.per_move[kind] = settings.Get(MobilityName(kind));
-    }
-  }
+                 .history = settings.On("history")}) {}
 
   void NewGame(uint64_t /*seed*/) override {}
 
@@ -83,19 +113,21 @@ EngineType ClassicType() {
       SettingSpec::Number("capture_divisor", 10, 1, 10000,
                           "a capture's priority is its value x 2^(root depth) / this")};
   for (int kind = kGeneral; kind < kKinds; ++kind) {
-    settings.push_back(SettingSpec::Number(ValueName(kind), initial.value[kind], 0,
+    settings.push_back(SettingSpec::Weight("material", ValueName(kind), initial.value[kind], 0,
                                            kind == kGeneral ? 20000 : 5000,
                                            fmt::format("the {}'s value", kKindNames[kind])));
   }
   for (int kind = kGeneral; kind < kKinds; ++kind) {
-    settings.push_back(SettingSpec::Number(MobilityName(kind), initial.per_move[kind], -100, 100,
+    settings.push_back(SettingSpec::Weight("mobility", MobilityName(kind), initial.per_move[kind],
+                                           -100, 100,
                                            fmt::format("for each {} move", kKindNames[kind])));
   }
   return {.name = "classic",
           .summary = "alpha-beta over material and mobility",
           .searches = true,
           .settings = std::move(settings),
-          .create = [](const Settings& given) { return std::make_unique<ClassicEngine>(given); }};
+          .create = [](const Settings& given) { return std::make_unique<ClassicEngine>(given); },
+          .linearize = LinearizeClassic};
 }
 
 }  // namespace leitai::xiangqi

@@ -38,6 +38,9 @@ class Position final : public leitai::Position {
   Outcome outcome() const override { return outcome_; }
   uint64_t key() const override { return board().key(); }
   std::vector<Move> LegalMoves() const override;
+  bool IsQuiet(Move best) const override {
+    return !board().InCheck(turn()) && board().at(To(best)) == kNoPiece;
+  }
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
   std::string MoveText(Move move) const override;
   std::string start_fen() const override { return FenText(start_); }

@@ -1,0 +1,99 @@
+// Fits the weights of a built-in evaluation to the results of games.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/fit/regression.h"
+#include "engine/game/engine.h"
+
+namespace leitai::fit {
+
+struct Options {
+  // The weights to fit; all of them if empty.
+  std::vector<std::string> only;
+  // The share of games that is kept from the fit, to judge it by. The seed chooses them.
+  double held_out_share = 0.1;
+  uint64_t seed = 0;
+  // How firmly each weight is held to its starting value, in positions' worth of evidence.
+  double prior = 500;
+  // The share of a position's target that comes from the search's score there and not from the
+  // result. Scores are less noisy than results, but must be on the evaluation's own scale.
+  double score_share = 0;
+  // Bounds the memory. A position takes about 50 bytes, and 8 more for each weight that it uses.
+  int64_t most_positions = 1'000'000;
+};
+
+// A move of a game, with the mover's score for it if there is one.
+struct PlayedMove {
+  Move move;
+  std::optional<int> score;
+};
+
+// The mean cross-entropy between expected scores and results, in nats. A coin has 0.693.
+struct Loss {
+  int64_t games = 0;
+  int64_t positions = 0;
+  double before = 0;
+  double after = 0;
+};
+
+struct Report {
+  // Each weight whose value changed.
+  SettingTexts changed;
+  // The expected score is 1 / (1 + exp(-evaluation / scale)).
+  double scale = 0;
+  Loss training;
+  // Absent if no position was held out.
+  std::optional<Loss> held_out;
+};
+
+// Collects the quiet positions of games, then fits the scale and the weights by logistic
+// regression. The same games in the same order give the same report. Not thread-safe.
+class Fitter {
+ public:
+  // `type` must outlive the fitter, and `start` be settings of it.
+  static absl::StatusOr<Fitter> Create(const EngineType& type, const Settings& start,
+                                       const Options& options);
+
+  // Learns from the position before each of `moves`, which must be legal, and plays them on
+  // `position`: usually the end of the opening. `result` must be that of a finished game.
+  void AddGame(Position& position, std::span<const PlayedMove> moves, Result result);
+
+  // Whether `most_positions` is reached, so that further games are ignored.
+  bool full() const;
+
+  // Takes seconds for a million positions. Fails if the games say nothing about the evaluation.
+  absl::StatusOr<Report> Fit() &&;
+
+ private:
+  struct Part {
+    // With the results as targets.
+    Samples samples;
+    // For each sample; NaN where there is none.
+    std::deque<float> scores;
+    int64_t games = 0;
+  };
+
+  Fitter(const EngineType& type, const Settings& start, const Options& options,
+         std::vector<int> fitted);
+
+  Sample SampleOf(const LinearForm& form) const;
+  // The changes, in whole numbers.
+  std::vector<double> Solve(double slope);
+
+  const EngineType* type_;
+  Settings start_;
+  Options options_;
+  Linearizer linearize_;
+  // Each unknown's setting, and each setting's unknown or -1.
+  std::vector<int> fitted_;
+  std::vector<int> unknown_of_;
+  Part training_;
+  Part held_out_;
+};
+
+}  // namespace leitai::fit
