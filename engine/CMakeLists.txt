@@ -1,13 +1,15 @@
 leitai_library(engine_game
   SOURCES game/adjudication.cc game/openings.cc game/position.cc game/random_engine.cc
           game/settings.cc game/suite.cc game/time_control.cc game/game.cc search/budget.cc
+          search/cpu.cc search/hash_table.cc search/switches.cc
   USES base)
 
 leitai_library(engine_xiangqi
   SOURCES xiangqi/board.cc xiangqi/chase.cc xiangqi/classic.cc xiangqi/evaluation.cc
-          xiangqi/exchange.cc xiangqi/fen.cc
-          xiangqi/game.cc xiangqi/history.cc xiangqi/moves.cc xiangqi/notation.cc
-          xiangqi/openings.cc xiangqi/position.cc xiangqi/tables.cc
+          xiangqi/exchange.cc xiangqi/features.cc xiangqi/fen.cc xiangqi/fitted_weights.cc
+          xiangqi/game.cc xiangqi/history.cc xiangqi/modern.cc xiangqi/modern_evaluation.cc
+          xiangqi/moves.cc xiangqi/notation.cc xiangqi/openings.cc xiangqi/position.cc
+          xiangqi/tables.cc
   USES engine_game)
 
 leitai_library(engine_gomoku

@@ -15,24 +15,36 @@ constexpr Duration kClockReserve = 50ms;
 
 }  // namespace
 
-Budget::Budget(const Limits& limits, const Oversight& oversight)
+void Doubt::Note(const Thought& thought) {
+  steady_depths_ = thought.move == move_ ? steady_depths_ + 1 : 0;
+  move_ = thought.move;
+  scores_ = {thought.figures.score, scores_[0], scores_[1]};
+}
+
+int Doubt::percent() const {
+  const int fall = scores_[2] ? std::clamp(*scores_[2] - *scores_[0], -10, 50) : 0;
+  return std::max(150 - 12 * steady_depths_, 70) * (100 + fall) / 100;
+}
+
+Budget::Budget(const Limits& limits, const Oversight& oversight, bool flexible)
     : oversight_(&oversight),
-      most_nodes_(limits.nodes.value_or(std::numeric_limits<int64_t>::max())) {
+      most_nodes_(limits.nodes.value_or(std::numeric_limits<int64_t>::max())),
+      flexible_(flexible) {
   if (!limits.timed()) return;
-  const TimePoint start = Now();
+  start_ = Now();
   if (limits.clock) {
     const Clock& clock = *limits.clock;
     const Duration usable = clock.remaining() - std::min(kClockReserve, clock.remaining() * 3 / 4);
     const int moves =
         clock.moves_to_go() > 0 ? std::min(clock.moves_to_go(), kMovesAhead) : kMovesAhead;
     const Duration share = usable / moves + clock.control().increment * 3 / 4;
-    // A depth takes several times as long as all before it.
-    last_start_ = start + share / 3;
-    hard_stop_ = start + std::min(2 * share, usable / 2);
+    // A depth takes several times as long as all before it, or about as long if it is selective.
+    last_start_ = flexible ? share * 3 / 4 : share / 3;
+    hard_stop_ = start_ + std::min((flexible ? 4 : 2) * share, usable / 2);
   }
   if (limits.move_time) {
     const Duration slack = std::min<Duration>(*limits.move_time / 10, 5ms);
-    hard_stop_ = std::min(hard_stop_, start + *limits.move_time - slack);
+    hard_stop_ = std::min(hard_stop_, start_ + *limits.move_time - slack);
   }
 }
 
@@ -46,6 +58,8 @@ int64_t Budget::NextCheck(int64_t nodes) const {
   return std::min(nodes + kNodesBetweenChecks, most_nodes_);
 }
 
-bool Budget::AllowsAnotherDepth() const { return Now() < last_start_; }
+bool Budget::AllowsAnotherDepth(const Doubt& doubt) const {
+  return !last_start_ || Now() - start_ < *last_start_ / 100 * (flexible_ ? doubt.percent() : 100);
+}
 
 }  // namespace leitai

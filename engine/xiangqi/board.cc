@@ -23,4 +23,21 @@ Bitboard Board::Attackers(Side side, Square target) const {
   return attackers;
 }
 
+bool Board::GivesCheck(Move move) const {
+  const Side enemy = Other(turn_);
+  if (!MayCheck(enemy, move)) return false;
+  Occupancy after = occupancy_;
+  after.Remove(From(move));
+  after.Add(To(move));
+  const auto moved = [&](Kind kind) {
+    const Bitboard both = kTables.bits[From(move)] | kTables.bits[To(move)];
+    return pieces(turn_, kind) ^ (KindOf(at(From(move))) == kind ? both : 0);
+  };
+  const Square target = general(enemy);
+  return ((after.Seen(target, &Sight::first) & moved(kChariot)) |
+          (after.Seen(target, &Sight::second) & moved(kCannon)) |
+          (kTables.horse_origins[target][after.Diagonals(target)] & moved(kHorse)) |
+          (kTables.soldier_origins[turn_][target] & moved(kSoldier))) != 0;
+}
+
 }  // namespace leitai::xiangqi

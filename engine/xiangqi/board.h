@@ -18,6 +18,8 @@ class Board {
     Toggle(square, piece);
     squares_[square] = piece;
     occupancy_.Add(square);
+    ++counts_[piece];
+    if (KindOf(piece) == kGeneral) generals_[SideOf(piece)] = square;
   }
 
   void PassTurn() {
@@ -28,7 +30,10 @@ class Board {
   // Returns the captured piece, which Undo needs.
   Piece Make(Move move) {
     const Piece captured = at(To(move));
-    if (captured != kNoPiece) Toggle(To(move), captured);
+    if (captured != kNoPiece) {
+      Toggle(To(move), captured);
+      --counts_[captured];
+    }
     Relocate(From(move), To(move));
     return captured;
   }
@@ -44,7 +49,8 @@ class Board {
   Bitboard pieces(Side side) const { return by_side_[side]; }
   Bitboard pieces(Side side, Kind kind) const { return by_piece_[MakePiece(side, kind)]; }
   Bitboard occupied() const { return by_side_[kRed] | by_side_[kBlack]; }
-  Square general(Side side) const { return Lowest(pieces(side, kGeneral)); }
+  Square general(Side side) const { return generals_[side]; }
+  int count(Side side, Kind kind) const { return counts_[MakePiece(side, kind)]; }
   const Occupancy& occupancy() const { return occupancy_; }
 
   // Where a piece of this kind on `from` could capture, whatever stands there and pins aside. For
@@ -88,21 +94,35 @@ class Board {
     return !Exposed(side, From(move) == home ? To(move) : home, after, Bit(To(move)));
   }
 
+  // A quick test: false if the move cannot change whether `side` is in check.
+  bool MayCheck(Side side, Move move) const {
+    return (kTables.approaches[general(side)] &
+            (kTables.bits[From(move)] | kTables.bits[To(move)])) != 0;
+  }
+
+  // For a legal move.
+  bool GivesCheck(Move move) const;
+
   bool operator==(const Board&) const = default;
 
  private:
   void Toggle(Square square, Piece piece) {
-    by_piece_[piece] ^= Bit(square);
-    by_side_[SideOf(piece)] ^= Bit(square);
+    by_piece_[piece] ^= kTables.bits[square];
+    by_side_[SideOf(piece)] ^= kTables.bits[square];
     key_ ^= kTables.piece_keys[piece][square];
   }
 
   void Relocate(Square from, Square to) {
     const Piece piece = at(from);
-    Toggle(from, piece);
+    const Bitboard both = kTables.bits[from] | kTables.bits[to];
+    by_piece_[piece] ^= both;
+    by_side_[SideOf(piece)] ^= both;
+    key_ ^= kTables.piece_keys[piece][from] ^ kTables.piece_keys[piece][to];
     squares_[from] = kNoPiece;
+    squares_[to] = piece;
     occupancy_.Remove(from);
-    Put(to, piece);
+    occupancy_.Add(to);
+    if (KindOf(piece) == kGeneral) generals_[SideOf(piece)] = to;
     PassTurn();
   }
 
@@ -123,6 +143,8 @@ class Board {
   uint64_t key_ = 0;
   Occupancy occupancy_;
   std::array<Piece, kSquares> squares_{};
+  std::array<uint8_t, kPieces> counts_{};
+  std::array<Square, 2> generals_{};
   Side turn_ = kRed;
 };
 

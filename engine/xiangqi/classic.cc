@@ -80,8 +80,8 @@ class ClassicEngine final : public Engine {
   explicit ClassicEngine(const Settings& settings)
       : weights_(ClassicWeightsOf(settings)),
         search_({.captures_first = settings.On("captures_first"),
-                 .capture_divisor = settings.Get("capture_divisor"),
-                 .history = settings.On("history")}) {}
+                 .history = settings.On("history"),
+                 .capture_divisor = settings.Get("capture_divisor")}) {}
 
   void NewGame(uint64_t /*seed*/) override {}
 

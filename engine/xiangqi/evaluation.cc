@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/search/cpu.h"
+
 namespace leitai::xiangqi {
 namespace {
 
@@ -17,7 +19,7 @@ Army Survey(const Board& board, Side side, const ClassicWeights& weights) {
   const bool looks_around = weights.mobility || weights.threats;
   ForEachKind([&]<Kind kKind> {
     Bitboard pieces = board.pieces(side, kKind);
-    army.worth += CountOf(pieces) * weights.value[kKind];
+    army.worth += board.count(side, kKind) * weights.value[kKind];
     int moves = 0;
     while (looks_around && pieces != 0) {
       const Square from = PopLowest(pieces);

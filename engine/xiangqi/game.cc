@@ -1,6 +1,7 @@
 #include "engine/xiangqi/game.h"
 
 #include "engine/xiangqi/classic.h"
+#include "engine/xiangqi/modern.h"
 #include "engine/xiangqi/notation.h"
 #include "engine/xiangqi/openings.h"
 #include "engine/xiangqi/position.h"
@@ -67,7 +68,7 @@ const GameType& Type() {
                 SettingSpec::Switch("chase", kUsual.repetition.chase, "a perpetual chase loses"),
                 SettingSpec::Number("no_capture_plies", kUsual.no_capture_plies, 2, 1000,
                                     "the plies without a capture that draw")},
-      .engines = {ClassicType(), RandomEngineType()},
+      .engines = {ClassicType(), ModernType(), RandomEngineType()},
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
         return std::make_unique<XiangqiGame>(type, rules);
       }};

@@ -4,10 +4,11 @@
 
 namespace leitai::xiangqi {
 
-Outcome History::FindAndJudgeCycle() const {
+Outcome History::FindAndJudgeCycle(size_t foreseen_plies) const {
   int occurrences = 1;
-  for (size_t step = steps_.size(); step-- > 0 && steps_[step].captured == kNoPiece;) {
-    if (steps_[step].key_before == board_.key() && ++occurrences == rules_.occurrences) {
+  for (size_t step = steps_.size(); step-- > 0 && !steps_[step].irreversible;) {
+    if (steps_[step].key_before != board_.key()) continue;
+    if (++occurrences == rules_.occurrences || steps_.size() - step < foreseen_plies) {
       return JudgeCycle(step);
     }
   }

@@ -34,7 +34,7 @@ class History {
   Piece Make(Move move) {
     const uint64_t key = board_.key();
     const Piece captured = board_.Make(move);
-    steps_.push_back({key, move, captured});
+    steps_.push_back({key, move, captured, captured != kNoPiece});
     ++Visits();
     return captured;
   }
@@ -45,9 +45,28 @@ class History {
     steps_.pop_back();
   }
 
+  // For a search's null move.
+  void Pass() {
+    steps_.push_back({.key_before = board_.key(), .irreversible = true});
+    board_.PassTurn();
+    ++Visits();
+  }
+  void UndoPass() {
+    --Visits();
+    board_.PassTurn();
+    steps_.pop_back();
+  }
+
   // The ruling if the position has now occurred often enough.
   Outcome JudgeRepetition() const {
-    return visits_[board_.key() % kBuckets] < rules_.occurrences ? Outcome{} : FindAndJudgeCycle();
+    return visits_[board_.key() % kBuckets] < rules_.occurrences ? Outcome{} : FindAndJudgeCycle(0);
+  }
+
+  // The same, but a cycle within the last `plies` moves is judged at once: if it is best for both
+  // sides, they will repeat it.
+  Result ForeseeRepetition(size_t plies) const {
+    return visits_[board_.key() % kBuckets] < 2 ? Result::kOngoing
+                                                : FindAndJudgeCycle(plies).result;
   }
 
  private:
@@ -55,12 +74,14 @@ class History {
     uint64_t key_before;
     Move move;
     Piece captured;
+    // No cycle reaches back past this step.
+    bool irreversible;
   };
 
   static constexpr size_t kBuckets = 2048;
 
   uint16_t& Visits() { return visits_[board_.key() % kBuckets]; }
-  Outcome FindAndJudgeCycle() const;
+  Outcome FindAndJudgeCycle(size_t foreseen_plies) const;
   // Judges the moves from `first_step` on.
   Outcome JudgeCycle(size_t first_step) const;
 

@@ -1,5 +1,7 @@
 #include "engine/xiangqi/moves.h"
 
+#include "engine/search/cpu.h"
+
 namespace leitai::xiangqi {
 namespace {
 
@@ -10,10 +12,10 @@ struct Hazards {
   Bitboard to = 0;
 };
 
-Hazards FindHazards(const Board& board) {
+Hazards FindHazards(const Board& board, bool in_check) {
   const Side side = board.turn();
   const Side enemy = Other(side);
-  if (board.InCheck(side)) return {.from = board.pieces(side)};
+  if (in_check) return {.from = board.pieces(side)};
   const Square general = board.general(side);
   Hazards hazards{.from = Bit(general)};
   const Bitboard cannons = board.pieces(enemy, kCannon);
@@ -36,31 +38,74 @@ Hazards FindHazards(const Board& board) {
   return hazards;
 }
 
+enum class Wanted : uint8_t { kAll, kCaptures, kQuiet };
+
+template <Wanted kWanted, Kind kKind>
+Bitboard WantedDestinations(const Board& board, Side side, Square from) {
+  if constexpr (kWanted == Wanted::kAll) return board.Destinations<kKind>(side, from);
+  if constexpr (kWanted == Wanted::kCaptures) {
+    return board.Attacks<kKind>(side, from) & board.pieces(Other(side));
+  }
+  if constexpr (kKind == kChariot || kKind == kCannon) {
+    return board.occupancy().Seen(from, &Sight::open);
+  }
+  return board.Attacks<kKind>(side, from) & ~board.occupied();
+}
+
 // Calls `visit(from, destinations)` with the legal destinations of each of the mover's pieces.
-template <typename Visitor>
-void VisitLegalMoves(const Board& board, Visitor visit) {
+template <Wanted kWanted, typename Visitor>
+void VisitLegalMoves(const Board& board, bool in_check, Visitor visit) {
   const Side side = board.turn();
-  const Hazards hazards = FindHazards(board);
+  const Hazards hazards = FindHazards(board, in_check);
+  const Bitboard approaches = kTables.approaches[board.general(side)];
   ForEachKind([&]<Kind kKind> {
     for (Bitboard pieces = board.pieces(side, kKind); pieces != 0;) {
       const Square from = PopLowest(pieces);
-      Bitboard destinations = board.Destinations<kKind>(side, from);
-      for (Bitboard doubtful = Has(hazards.from, from) ? destinations : destinations & hazards.to;
+      Bitboard destinations = WantedDestinations<kWanted, kKind>(board, side, from);
+      const Bitboard origin = kTables.bits[from];
+      if (in_check && (approaches & origin) == 0) destinations &= approaches;
+      for (Bitboard doubtful = (hazards.from & origin) != 0 ? destinations
+                                                            : destinations & hazards.to;
            doubtful != 0;) {
         const Square to = PopLowest(doubtful);
-        if (!board.KeepsGeneralSafe(MakeMove(from, to))) destinations ^= Bit(to);
+        if (!board.KeepsGeneralSafe(MakeMove(from, to))) destinations ^= kTables.bits[to];
       }
       visit(from, destinations);
     }
   });
 }
 
+template <Wanted kWanted>
+void ListLegalMoves(const Board& board, bool in_check, Moves& moves) {
+  OnBestPath([&] {
+    VisitLegalMoves<kWanted>(board, in_check, [&](Square from, Bitboard destinations) {
+      while (destinations != 0) moves.push_back(MakeMove(from, PopLowest(destinations)));
+    });
+  });
+}
+
+uint64_t CountLegalMoves(const Board& board) {
+  return OnBestPath([&] {
+    uint64_t count = 0;
+    VisitLegalMoves<Wanted::kAll>(
+        board, board.InCheck(board.turn()),
+        [&](Square, Bitboard destinations) { count += CountOf(destinations); });
+    return count;
+  });
+}
+
 }  // namespace
 
 void GenerateLegalMoves(const Board& board, Moves& moves) {
-  VisitLegalMoves(board, [&](Square from, Bitboard destinations) {
-    while (destinations != 0) moves.push_back(MakeMove(from, PopLowest(destinations)));
-  });
+  ListLegalMoves<Wanted::kAll>(board, board.InCheck(board.turn()), moves);
+}
+
+void GenerateLegalCaptures(const Board& board, bool in_check, Moves& moves) {
+  ListLegalMoves<Wanted::kCaptures>(board, in_check, moves);
+}
+
+void GenerateLegalQuietMoves(const Board& board, bool in_check, Moves& moves) {
+  ListLegalMoves<Wanted::kQuiet>(board, in_check, moves);
 }
 
 bool HasLegalMove(const Board& board) {
@@ -80,11 +125,8 @@ bool IsLegal(const Board& board, Move move) {
 
 uint64_t Perft(Board& board, int depth) {
   if (depth == 0) return 1;
+  if (depth == 1) return CountLegalMoves(board);
   uint64_t leaves = 0;
-  if (depth == 1) {
-    VisitLegalMoves(board, [&](Square, Bitboard destinations) { leaves += CountOf(destinations); });
-    return leaves;
-  }
   Moves moves;
   GenerateLegalMoves(board, moves);
   for (const Move move : moves) {

@@ -14,6 +14,10 @@ using Moves = MoveList<128>;
 // By kind, then by origin, then by destination.
 void GenerateLegalMoves(const Board& board, Moves& moves);
 
+// The two parts of those, for a search that knows whether the mover is in check.
+void GenerateLegalCaptures(const Board& board, bool in_check, Moves& moves);
+void GenerateLegalQuietMoves(const Board& board, bool in_check, Moves& moves);
+
 bool HasLegalMove(const Board& board);
 
 // `move` may be any pair of squares.

@@ -5,17 +5,6 @@
 #include "engine/xiangqi/notation.h"
 
 namespace leitai::xiangqi {
-namespace {
-
-// A side cannot check its way to the no-capture draw: further checks and their replies are free.
-constexpr int kCountedChecks = 10;
-
-bool HasAttackers(const Board& board, Side side) {
-  return (board.pieces(side, kChariot) | board.pieces(side, kHorse) | board.pieces(side, kCannon) |
-          board.pieces(side, kSoldier)) != 0;
-}
-
-}  // namespace
 
 Position::Position(const Setup& start, const Rules& rules)
     : start_(start),
@@ -67,13 +56,8 @@ uint64_t Position::Perft(int depth) const {
 
 void Position::Apply(Move move) {
   const Side mover = turn();
-  if (history_.Make(move) != kNoPiece) {
-    quiet_ = {};
-  } else {
-    const bool excess_check = board().InCheck(turn()) && ++quiet_.checks[mover] > kCountedChecks;
-    if (!excess_check && !quiet_.reply_is_uncounted) ++quiet_.plies;
-    quiet_.reply_is_uncounted = excess_check;
-  }
+  const bool captured = history_.Make(move) != kNoPiece;
+  quiet_.Note(mover, captured, board().InCheck(turn()));
   outcome_ = Judge();
 }
 
@@ -83,9 +67,7 @@ Outcome Position::Judge() const {
   }
   if (const Outcome ruling = history_.JudgeRepetition(); ruling.over()) return ruling;
   if (quiet_.plies >= no_capture_plies_) return {Result::kDraw, kNoCapture};
-  if (!HasAttackers(board(), kRed) && !HasAttackers(board(), kBlack)) {
-    return {Result::kDraw, kNoAttackers};
-  }
+  if (!HasAttackers(board())) return {Result::kDraw, kNoAttackers};
   return {};
 }
 

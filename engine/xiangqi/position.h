@@ -16,6 +16,32 @@ struct Rules {
   int no_capture_plies = 120;
 };
 
+// What has happened since the last capture.
+struct QuietSpell {
+  // A side cannot check its way to the no-capture draw: further checks and their replies are free.
+  static constexpr int kCountedChecks = 10;
+
+  void Note(Side mover, bool captured, bool checked) {
+    const bool excess_check = checked && ++checks[mover] > kCountedChecks;
+    if (!excess_check && !reply_is_uncounted) ++plies;
+    reply_is_uncounted = excess_check;
+    if (captured) *this = {};
+  }
+
+  int plies = 0;
+  std::array<int, 2> checks{};
+  bool reply_is_uncounted = false;
+};
+
+// Whether either side has a piece that can cross the river.
+inline bool HasAttackers(const Board& board) {
+  const auto of = [&](Side side) {
+    return board.count(side, kHorse) | board.count(side, kChariot) | board.count(side, kCannon) |
+           board.count(side, kSoldier);
+  };
+  return (of(kRed) | of(kBlack)) != 0;
+}
+
 // The Xiangqi referee.
 class Position final : public leitai::Position {
  public:
@@ -29,6 +55,8 @@ class Position final : public leitai::Position {
   const Setup& start() const { return start_; }
   const History& history() const { return history_; }
   const Board& board() const { return history_.board(); }
+  const QuietSpell& quiet_spell() const { return quiet_; }
+  int no_capture_plies() const { return no_capture_plies_; }
   Setup Current() const;
 
   // Says what is wrong with a move, unless it is legal.
@@ -48,13 +76,6 @@ class Position final : public leitai::Position {
   uint64_t Perft(int depth) const override;
 
  private:
-  // What has happened since the last capture.
-  struct QuietSpell {
-    int plies = 0;
-    std::array<int, 2> checks{};
-    bool reply_is_uncounted = false;
-  };
-
   void Apply(Move move) override;
   Outcome Judge() const;
 

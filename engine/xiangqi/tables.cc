@@ -28,8 +28,8 @@ Sight SightFrom(int place, int occupancy, int length) {
     for (int at = place + step; at >= 0 && at < length && passed < 2; at += step) {
       if ((occupancy >> at & 1) != 0) {
         (passed++ == 0 ? sight.first : sight.second) |= 1 << at;
-      } else if (passed == 0) {
-        sight.open |= 1 << at;
+      } else {
+        (passed == 0 ? sight.open : sight.beyond) |= 1 << at;
       }
     }
   }
@@ -89,10 +89,14 @@ Tables::Tables() {
   black_key = random.Next();
   for (int index = 0; index < kSquares; ++index) {
     const auto square = static_cast<Square>(index);
+    bits[square] = Bit(square);
     FillLeapers(*this, square);
     for (const Side side : kSides) FillSteppers(*this, square, side);
     lines[square] = file_squares.back() << FileOf(square) | Bitboard{(1 << kFiles) - 1}
                                                                 << SquareAt(0, RankOf(square));
+    approaches[square] = lines[square] | horse_origins[square][0];
+    for (const Step step : kDiagonalSteps)
+      approaches[square] |= Reach(square, step.file, step.rank);
     for (auto& keys : piece_keys) keys[square] = random.Next();
   }
 }

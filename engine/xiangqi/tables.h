@@ -18,6 +18,8 @@ struct alignas(8) Sight {
   // The first piece each way, which a chariot attacks, and the second, which a cannon does.
   uint16_t first;
   uint16_t second;
+  // The empty points between those two.
+  uint16_t beyond;
 };
 
 struct Tables {
@@ -44,8 +46,12 @@ struct Tables {
   std::array<BySquare<Bitboard>, 2> soldier{};
   std::array<BySquare<Bitboard>, 2> soldier_origins{};
 
+  // Bit(square), without the cost of a 128-bit shift.
+  BySquare<Bitboard> bits{};
   // The square's rank and file.
   BySquare<Bitboard> lines{};
+  // Where a piece must come or go to change the attacks on a general there.
+  BySquare<Bitboard> approaches{};
 
   std::array<BySquare<uint64_t>, kPieces> piece_keys{};
   uint64_t black_key = 0;
@@ -57,7 +63,7 @@ extern const Tables kTables;
 inline Bitboard Between(Square a, Square b) {
   const Square low = a < b ? a : b;
   const Square high = a < b ? b : a;
-  return kTables.lines[a] & kTables.lines[b] & (Bit(high) - 2 * Bit(low));
+  return kTables.lines[a] & kTables.lines[b] & (kTables.bits[high] - 2 * kTables.bits[low]);
 }
 
 // Which squares hold a piece, by rank and by file.
@@ -72,9 +78,21 @@ class Occupancy {
     files_[FileOf(square)] &= ~(1 << RankOf(square));
   }
 
+  const Sight& RankSight(Square square) const {
+    return kTables.rank_sight[FileOf(square)][ranks_[RankOf(square) + 1]];
+  }
+  const Sight& FileSight(Square square) const {
+    return kTables.file_sight[RankOf(square)][files_[FileOf(square)]];
+  }
+
   // The squares of one part of a Sight, along the rank and the file.
   Bitboard Seen(Square square, uint16_t Sight::* part) const {
     return Squares(square, RankSight(square).*part, FileSight(square).*part);
+  }
+  Bitboard Seen(Square square, uint16_t Sight::* part, uint16_t Sight::* other) const {
+    const Sight& rank = RankSight(square);
+    const Sight& file = FileSight(square);
+    return Squares(square, rank.*part | rank.*other, file.*part | file.*other);
   }
   int CountOpen(Square square) const {
     return std::popcount(
@@ -101,12 +119,6 @@ class Occupancy {
   static Bitboard Squares(Square square, uint16_t on_rank, uint16_t on_file) {
     return Bitboard{on_rank} << (square - FileOf(square)) | kTables.file_squares[on_file]
                                                                 << FileOf(square);
-  }
-  const Sight& RankSight(Square square) const {
-    return kTables.rank_sight[FileOf(square)][ranks_[RankOf(square) + 1]];
-  }
-  const Sight& FileSight(Square square) const {
-    return kTables.file_sight[RankOf(square)][files_[FileOf(square)]];
   }
 
   // With an empty rank beyond each edge.

@@ -1,0 +1,73 @@
+#include "engine/xiangqi/features.h"
+
+#include "base/text.h"
+#include "engine/xiangqi/notation.h"
+
+namespace leitai::xiangqi {
+namespace {
+
+// For Red, on the left wing or the middle file.
+constexpr bool CanReach(int kind, int file, int rank) {
+  if (kind == kGeneral) return file >= 3 && rank <= 2;
+  if (kind == kAdvisor) return file >= 3 && rank <= 2 && (file + rank) % 2 == 1;
+  if (kind == kElephant) return rank <= 4 && rank % 2 == 0 && (file + rank) % 4 == 2;
+  return kind != kSoldier || rank >= 5 || (rank >= 3 && file % 2 == 0);
+}
+
+// Calls `visit(kind, file, rank)` in the order of the features.
+template <typename Visitor>
+constexpr void ForEachPlace(Visitor visit) {
+  for (int kind = kGeneral; kind < kKinds; ++kind) {
+    for (int rank = 0; rank < kRanks; ++rank) {
+      for (int file = 0; file <= kFiles / 2; ++file) {
+        if (CanReach(kind, file, rank)) visit(static_cast<Kind>(kind), file, rank);
+      }
+    }
+  }
+}
+
+constexpr auto kPlaceFeatures = [] {
+  std::array<std::array<int16_t, kSquares>, kPieces> features{};
+  int16_t next = kFirstPlace;
+  ForEachPlace([&](Kind kind, int file, int rank) {
+    for (const Side side : kSides) {
+      for (const int wing : {file, kFiles - 1 - file}) {
+        features[MakePiece(side, kind)][SquareAt(wing, RelativeRank(side, rank))] = next;
+      }
+    }
+    ++next;
+  });
+  return features;
+}();
+static_assert(kPlaceFeatures[MakePiece(kRed, kSoldier)][SquareAt(4, 9)] == kFeatures - 1);
+
+}  // namespace
+
+int PlaceFeature(Piece piece, Square square) { return kPlaceFeatures[piece][square]; }
+
+std::vector<SettingSpec> FeatureSpecs() {
+  constexpr int kMostWeight = 3000;
+  std::vector<SettingSpec> specs;
+  const auto add = [&](std::string_view term, const std::string& name, std::string_view help) {
+    const Phased weight = kFittedWeights.at(specs.size() / 2);
+    specs.push_back(SettingSpec::Weight(std::string(term), name + "_mg", weight.middle,
+                                        -kMostWeight, kMostWeight,
+                                        fmt::format("{} (middle game)", help)));
+    specs.push_back(SettingSpec::Weight(std::string(term), name + "_eg", weight.end, -kMostWeight,
+                                        kMostWeight, fmt::format("{} (ending)", help)));
+  };
+  for (const Family& family : kFamilies) {
+    const std::vector<std::string_view> labels = Words(family.labels);
+    for (int i = 0; i < family.size; ++i) {
+      const std::string label = labels.empty() ? std::to_string(i) : std::string(labels.at(i));
+      add(family.term, fmt::format("{}_{}", family.name, label), family.help);
+    }
+  }
+  ForEachPlace([&](Kind kind, int file, int rank) {
+    add("placement", fmt::format("{}_{}", kKindNames[kind], SquareText(SquareAt(file, rank))),
+        "on this point or its mirror image, as Red sees it");
+  });
+  return specs;
+}
+
+}  // namespace leitai::xiangqi

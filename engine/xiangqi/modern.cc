@@ -1,0 +1,174 @@
+#include "engine/xiangqi/modern.h"
+
+#include "engine/search/search.h"
+#include "engine/xiangqi/exchange.h"
+#include "engine/xiangqi/modern_evaluation.h"
+#include "engine/xiangqi/moves.h"
+#include "engine/xiangqi/position.h"
+
+namespace leitai::xiangqi {
+namespace {
+
+// From 0 to 100. The first sixth of a quiet spell is normal play.
+int DrawNearness(const QuietSpell& quiet, int no_capture_plies) {
+  return std::clamp(120 * quiet.plies / no_capture_plies - 20, 0, 100);
+}
+
+class ModernTree {
+ public:
+  using Moves = xiangqi::Moves;
+  static constexpr int kMoveIndexes = kPieces * kSquares;
+
+  ModernTree(const Position& position, const ModernEvaluation& evaluation)
+      : history_(position.history()),
+        evaluation_(evaluation),
+        no_capture_plies_(position.no_capture_plies()) {
+    history_.Reserve(kMaxPly);
+    steps_[0] = {evaluation.Worth(board()), position.quiet_spell(), board().InCheck(turn())};
+  }
+
+  Side turn() const { return board().turn(); }
+  uint64_t key() const { return board().key(); }
+  bool InCheck() const { return now().in_check; }
+
+  void Generate(Moves& moves) const { GenerateLegalMoves(board(), moves); }
+  void GenerateCaptures(Moves& moves) const { GenerateLegalCaptures(board(), InCheck(), moves); }
+  void GenerateQuiet(Moves& moves) const { GenerateLegalQuietMoves(board(), InCheck(), moves); }
+  bool Allows(Move move) const { return IsLegal(board(), move); }
+
+  void Make(Move move) {
+    const Side mover = turn();
+    const Piece piece = board().at(From(move));
+    const Piece captured = history_.Make(move);
+    Step step = now();
+    step.worth += evaluation_.Worth(piece, To(move));
+    step.worth += evaluation_.Worth(piece, From(move)) * -1;
+    step.worth += evaluation_.Worth(captured, To(move)) * -1;
+    step.in_check = board().MayCheck(turn(), move) && board().InCheck(turn());
+    step.quiet.Note(mover, captured != kNoPiece, step.in_check);
+    steps_[++ply_] = step;
+  }
+  void Undo() {
+    history_.Undo();
+    --ply_;
+  }
+
+  // With only soldiers and guards, having to move often loses.
+  bool MayPass() const {
+    return board().count(turn(), kChariot) + board().count(turn(), kHorse) +
+               board().count(turn(), kCannon) >
+           0;
+  }
+  void Pass() {
+    history_.Pass();
+    steps_[ply_ + 1] = now();
+    ++ply_;
+  }
+  void UndoPass() {
+    history_.UndoPass();
+    --ply_;
+  }
+
+  Result Verdict() const {
+    if (const Result result = history_.ForeseeRepetition(ply_); result != Result::kOngoing) {
+      return result;
+    }
+    if (now().quiet.plies < no_capture_plies_ && HasAttackers(board())) return Result::kOngoing;
+    return HasLegalMove(board()) ? Result::kDraw : WinFor(Other(turn()));
+  }
+  static int ForcedEnd() { return 0; }
+  static Shortcut FindWin() { return {}; }
+
+  int Evaluate() const {
+    return evaluation_.Evaluate(board(), now().worth, DrawNearness(now().quiet, no_capture_plies_));
+  }
+
+  int CapturedValue(Move move) const { return kExchangeValues[KindOf(board().at(To(move)))]; }
+  bool Gains(Move move, int least) const { return ExchangeGains(board(), move, least); }
+  bool Forces(Move move) const { return board().GivesCheck(move); }
+  int Index(Move move) const { return board().at(From(move)) * kSquares + To(move); }
+
+  // The largest victim by the smallest attacker; or the better place.
+  int Promise(Move move) const {
+    constexpr int kMeritPerPoint = 30;
+    const Piece piece = board().at(From(move));
+    if (const int value = CapturedValue(move)) {
+      return 16 * value - std::min(kExchangeValues[KindOf(piece)], 1000);
+    }
+    const int gain =
+        evaluation_.Worth(piece, To(move)).middle - evaluation_.Worth(piece, From(move)).middle;
+    return (turn() == kRed ? gain : -gain) * kMeritPerPoint;
+  }
+
+ private:
+  struct Step {
+    Phased worth;
+    QuietSpell quiet;
+    bool in_check;
+  };
+
+  const Board& board() const { return history_.board(); }
+  const Step& now() const { return steps_[ply_]; }
+
+  History history_;
+  const ModernEvaluation& evaluation_;
+  int no_capture_plies_;
+  std::array<Step, kMaxPly + 1> steps_;
+  int ply_ = 0;
+};
+static_assert(SelectiveTree<ModernTree>);
+
+class ModernEngine final : public Engine {
+ public:
+  ModernEngine(const Settings& settings, int first_weight)
+      : evaluation_(settings, first_weight), search_(SearchSwitches::Selective(settings)) {}
+
+  void NewGame(uint64_t /*seed*/) override { search_.Clear(); }
+
+  Thought Think(const leitai::Position& position, const Limits& limits,
+                const Oversight& oversight) override {
+    ModernTree tree(Position::Of(position), evaluation_);
+    return search_.Run(tree, limits, oversight);
+  }
+
+ private:
+  ModernEvaluation evaluation_;
+  Search<ModernTree> search_;
+};
+
+}  // namespace
+
+EngineType ModernType() {
+  constexpr SearchSwitches kNumbers = {.hash = 16,
+                                       .aspiration_window = 20,
+                                       .standing_margin = 80,
+                                       .futility_margin = 100,
+                                       .exchange_margin = 90,
+                                       .singular_margin = 3,
+                                       .null_reduction = 3,
+                                       .late_moves = 130,
+                                       .reduction_scale = 42,
+                                       .reduction_merit = 8000,
+                                       .history_weight = 100};
+  std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs();
+  const int first_weight = static_cast<int>(settings.size());
+  std::ranges::move(FeatureSpecs(), std::back_inserter(settings));
+  return {
+      .name = "modern",
+      .summary = "a selective search over a fitted evaluation",
+      .searches = true,
+      .settings = std::move(settings),
+      .create =
+          [=](const Settings& given) {
+            return std::make_unique<ModernEngine>(given, first_weight);
+          },
+      .linearize = [=](const Settings& given) -> Linearizer {
+        return [evaluation = ModernEvaluation(given, first_weight)](const leitai::Position& any) {
+          const Position& position = Position::Of(any);
+          return evaluation.Linearize(
+              position.board(), DrawNearness(position.quiet_spell(), position.no_capture_plies()));
+        };
+      }};
+}
+
+}  // namespace leitai::xiangqi
