@@ -36,8 +36,9 @@ absl::StatusOr<Fitter> Fitter::Create(const EngineType& type, const Settings& st
   if (!(options.held_out_share >= 0 && options.held_out_share < 1)) {
     return BadInput("the share of games held out must be at least 0 and below 1");
   }
-  if (!(options.score_share >= 0 && options.score_share <= 1)) {
-    return BadInput("the share of the search's score must be from 0 to 1");
+  for (const double share : {options.score_share, options.score_decay}) {
+    if (!(share >= 0 && share <= 1))
+      return BadInput("the scores' share and decay must be from 0 to 1");
   }
   if (!(options.prior >= 0 && std::isfinite(options.prior))) {
     return BadInput("the prior must be a number of positions, 0 or more");
@@ -67,16 +68,41 @@ void Fitter::AddGame(Position& position, std::span<const PlayedMove> moves, Resu
   Random random(DeriveSeed(options_.seed, training_.games + held_out_.games));
   Part& part = random.Fraction() < options_.held_out_share ? held_out_ : training_;
   ++part.games;
+  const size_t samples_before = part.samples.size();
+  std::vector<Ply> plies;
   for (const auto& [move, score] : moves) {
-    const bool sees_the_end = score && std::abs(*score) > kMaxEvaluation;
+    Ply& ply = plies.emplace_back();
+    if (score) ply.score = std::clamp(*score, -kMateScore, kMateScore);
+    const int half_points = HalfPoints(result, position.turn());
+    if (plies.size() == moves.size()) ply.half_points = half_points;
+    const bool sees_the_end = std::abs(ply.score.value_or(0)) > kMaxEvaluation;
     if (!full() && !sees_the_end && position.IsQuiet(move)) {
       if (const LinearForm form = linearize_(position); form.quiet) {
         part.samples.push_back(SampleOf(form));
-        part.samples.back().target = HalfPoints(result, position.turn()) / 2.0F;
-        part.scores.push_back(score ? static_cast<float>(*score) : NAN);
+        part.samples.back().target = half_points / 2.0F;
+        ply.sampled = true;
       }
     }
     position.Play(move);
+  }
+  if (&part == &training_ && options_.score_share > 0 && part.samples.size() > samples_before) {
+    plies_.insert(plies_.end(), plies.begin(), plies.end());
+  }
+}
+
+void Fitter::BlendInScores(double slope) {
+  auto sample = training_.samples.rbegin();
+  // For the side to move.
+  double expected = 0;
+  for (size_t left = plies_.size(); left > 0; --left) {
+    const Ply& ply = plies_[left - 1];
+    expected = ply.half_points ? *ply.half_points / 2.0 : 1 - expected;
+    if (ply.score) {
+      expected = std::lerp(1 / (1 + std::exp(-slope * *ply.score)), expected, options_.score_decay);
+    }
+    if (!ply.sampled) continue;
+    sample->target = std::lerp(sample->target, expected, options_.score_share);
+    ++sample;
   }
 }
 
@@ -102,12 +128,8 @@ std::vector<double> Fitter::Solve(double slope) {
   }
   Samples& samples = training_.samples;
   std::vector<float> results;
-  for (size_t i = 0; i < samples.size(); ++i) {
-    results.push_back(samples[i].target);
-    if (std::isnan(training_.scores[i])) continue;
-    const double expected = 1 / (1 + std::exp(-slope * training_.scores[i]));
-    samples[i].target = std::lerp(results[i], expected, options_.score_share);
-  }
+  for (const Sample& sample : samples) results.push_back(sample.target);
+  BlendInScores(slope);
   std::vector<double> changes = FitChanges(samples, slope, unknowns, options_.prior);
   for (size_t i = 0; i < samples.size(); ++i) samples[i].target = results[i];
   for (double& change : changes) change = std::round(change);

@@ -23,6 +23,9 @@ struct Options {
   // The share of a position's target that comes from the search's score there and not from the
   // result. Scores are less noisy than results, but must be on the evaluation's own scale.
   double score_share = 0;
+  // Makes that score a mean over the rest of the game and then its result, each ply counting this
+  // many times the one before: Sutton's TD(lambda). 0 takes the position's own score alone.
+  double score_decay = 0;
   // Bounds the memory. A position takes about 50 bytes, and 8 more for each weight that it uses.
   int64_t most_positions = 1'000'000;
 };
@@ -70,11 +73,16 @@ class Fitter {
   absl::StatusOr<Report> Fit() &&;
 
  private:
+  // One ply of a game.
+  struct Ply {
+    std::optional<int16_t> score;
+    bool sampled = false;
+    // Only on the game's last ply: its mover's.
+    std::optional<uint8_t> half_points;
+  };
   struct Part {
     // With the results as targets.
     Samples samples;
-    // For each sample; NaN where there is none.
-    std::deque<float> scores;
     int64_t games = 0;
   };
 
@@ -82,6 +90,7 @@ class Fitter {
          std::vector<int> fitted);
 
   Sample SampleOf(const LinearForm& form) const;
+  void BlendInScores(double slope);
   // The changes, in whole numbers.
   std::vector<double> Solve(double slope);
 
@@ -94,6 +103,8 @@ class Fitter {
   std::vector<int> unknown_of_;
   Part training_;
   Part held_out_;
+  // Of the training games, if their scores count.
+  std::deque<Ply> plies_;
 };
 
 }  // namespace leitai::fit

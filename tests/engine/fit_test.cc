@@ -114,6 +114,8 @@ TEST_F(FitterTest, TheSeedDecidesWhatIsHeldOut) {
 TEST_F(FitterTest, ScoresCanStandInForResults) {
   const fit::Report report = FitOdds({.only = {"chariot_value"}, .prior = 0, .score_share = 1}, 0);
   EXPECT_EQ(report.changed.at("chariot_value"), "0");
+  // With no decay, the result is all that is left of the scores.
+  EXPECT_EQ(FitOdds({.score_share = 1, .score_decay = 1}, 0).changed, FitOdds({}).changed);
 }
 
 TEST_F(FitterTest, StopsAtItsCap) {
