@@ -13,9 +13,10 @@ leitai_library(engine_xiangqi
   USES engine_game)
 
 leitai_library(engine_gomoku
-  SOURCES gomoku/board.cc gomoku/classic.cc gomoku/game.cc gomoku/notation.cc gomoku/openings.cc
-          gomoku/patterns.cc gomoku/position.cc gomoku/rules.cc gomoku/runs.cc
-          gomoku/weight_engine.cc
+  SOURCES gomoku/board.cc gomoku/classic.cc gomoku/fitted_weights.cc gomoku/game.cc
+          gomoku/kill_solver.cc gomoku/kills.cc gomoku/modern.cc gomoku/notation.cc
+          gomoku/openings.cc gomoku/patterns.cc gomoku/position.cc gomoku/rules.cc gomoku/runs.cc
+          gomoku/shape_board.cc gomoku/shape_weights.cc gomoku/shapes.cc gomoku/weight_engine.cc
   USES engine_game)
 
 leitai_library(engine SOURCES registry.cc USES engine_xiangqi engine_gomoku)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -121,6 +122,25 @@ class Board {
     for (int y = 0; y < size_; ++y) {
       for (uint32_t cells = empty_[kAcross][y]; cells != 0; cells &= cells - 1) {
         visit(PointOn(kAcross, y, std::countr_zero(cells)));
+      }
+    }
+  }
+
+  // The same for the empty points that have a stone within `reach` both across and down.
+  template <typename Visitor>
+  void ForEachNear(int reach, Visitor visit) const {
+    std::array<uint32_t, kMaxSize> near{};
+    for (int y = 0; y < size_; ++y) {
+      uint32_t spread = stones_[kBlack][kAcross][y] | stones_[kWhite][kAcross][y];
+      if (spread == 0) continue;
+      for (int step = 0; step < reach; ++step) spread |= spread << 1 | spread >> 1;
+      for (int row = std::max(y - reach, 0); row <= std::min(y + reach, size_ - 1); ++row) {
+        near[row] |= spread;
+      }
+    }
+    for (int y = 0; y < size_; ++y) {
+      for (uint32_t cells = near[y] & empty_[kAcross][y]; cells != 0; cells &= cells - 1) {
+        visit(PointAt(std::countr_zero(cells) - Line::kMargin, y));
       }
     }
   }

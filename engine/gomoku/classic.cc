@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/gomoku/searching.h"
 #include "engine/search/search.h"
 
 namespace leitai::gomoku {
@@ -16,10 +17,7 @@ class ClassicEngine final : public Engine {
 
   Thought Think(const leitai::Position& position, const Limits& limits,
                 const Oversight& oversight) override {
-    if (const Outcome outcome = position.outcome(); outcome.over()) {
-      const int score = (HalfPoints(outcome.result, position.turn()) - 1) * kMateScore;
-      return {.figures = {.depth = 0, .score = score, .nodes = 1}};
-    }
+    if (position.outcome().over()) return FinalThought(position);
     ClassicTree tree(Position::Of(position), options_);
     return search_.Run(tree, limits, oversight);
   }
@@ -76,27 +74,8 @@ ClassicTree::ClassicTree(const Position& position, const Options& options)
 
 void ClassicTree::Generate(Moves& moves) const {
   if (board_.stones() == 0) return moves.push_back(board_.centre());
-  const int reach = options_.reach;
-  std::array<uint32_t, kMaxSize> near{};
-  for (int y = 0; y < board_.size(); ++y) {
-    uint32_t spread = board_.LineAt(kAcross, y, kBlack).own | board_.LineAt(kAcross, y, kWhite).own;
-    if (spread == 0) continue;
-    for (int step = 0; step < reach; ++step) spread |= spread << 1 | spread >> 1;
-    for (int row = std::max(y - reach, 0); row <= std::min(y + reach, board_.size() - 1); ++row) {
-      near[row] |= spread;
-    }
-  }
-  const auto add_allowed = [&](Move point) {
-    if (FoulAt(board_, point, turn(), rule_).empty()) moves.push_back(point);
-  };
-  for (int y = 0; y < board_.size(); ++y) {
-    for (uint32_t cells = near[y] & board_.LineAt(kAcross, y, kBlack).empty; cells != 0;
-         cells &= cells - 1) {
-      add_allowed(Board::PointOn(kAcross, y, std::countr_zero(cells)));
-    }
-  }
-  if (moves.empty()) board_.ForEachEmpty(add_allowed);
-  if (moves.empty()) board_.ForEachEmpty([&](Move point) { moves.push_back(point); });
+  const auto allows = [&](Move point) { return FoulAt(board_, point, turn(), rule_).empty(); };
+  ListNearMoves(board_, options_.reach, allows, moves);
 }
 
 void ClassicTree::Make(Move point) {

@@ -1,6 +1,8 @@
 #include "engine/gomoku/game.h"
 
 #include "engine/gomoku/classic.h"
+#include "engine/gomoku/kills.h"
+#include "engine/gomoku/modern.h"
 #include "engine/gomoku/openings.h"
 #include "engine/gomoku/patterns.h"
 #include "engine/gomoku/runs.h"
@@ -61,7 +63,8 @@ const GameType& Type() {
       .rules = {SettingSpec::Choice("rule", {"freestyle", "standard", "renju"},
                                     "what wins: five or more, exactly five, or Renju"),
                 SettingSpec::Number("size", 15, kMinSize, kMaxSize, "the board's width")},
-      .engines = {PatternsType(), RunsType(), ClassicType(), RandomEngineType()},
+      .engines = {WithKills(PatternsType()), WithKills(RunsType()), WithKills(ClassicType()),
+                  ModernType(), WithKills(RandomEngineType())},
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
         return std::make_unique<GomokuGame>(type, rules);
       }};

@@ -5,10 +5,6 @@
 namespace leitai::gomoku {
 namespace {
 
-bool NeedsExactFive(Side side, Rule rule) {
-  return rule == Rule::kStandard || (rule == Rule::kRenju && side == kBlack);
-}
-
 bool CompletesFive(const Line& line, int place, bool exact) {
   const int length = Run::Through(line.With(place), place).length();
   return line.EmptyAt(place) && (exact ? length == 5 : length >= 5);

@@ -15,6 +15,10 @@ inline constexpr std::string_view kOverline = "overline";
 inline constexpr std::string_view kDoubleFour = "double_four";
 inline constexpr std::string_view kDoubleThree = "double_three";
 
+constexpr bool NeedsExactFive(Side side, Rule rule) {
+  return rule == Rule::kStandard || (rule == Rule::kRenju && side == kBlack);
+}
+
 bool MakesFive(const Board& board, Move point, Side side, Rule rule);
 
 // Four in a row that can become a five at either end.

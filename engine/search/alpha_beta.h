@@ -27,11 +27,11 @@ class AlphaBeta {
     table_.Clear();
   }
 
-  // Both must last until the next call.
-  void Begin(Tree& tree, const Budget& budget) {
+  // The tree and the budget must last until the next call. Counting starts from `nodes`.
+  void Begin(Tree& tree, const Budget& budget, int64_t nodes) {
     tree_ = &tree;
     budget_ = &budget;
-    nodes_ = next_check_ = 0;
+    nodes_ = next_check_ = nodes;
     stopped_ = false;
     order_.NewSearch();
     table_.NewSearch();

@@ -15,6 +15,19 @@ constexpr Duration kClockReserve = 50ms;
 
 }  // namespace
 
+Limits PartOf(Limits limits, int percent) {
+  if (limits.nodes)
+    limits.nodes = *limits.nodes / 100 * percent + *limits.nodes % 100 * percent / 100;
+  if (limits.move_time) limits.move_time = *limits.move_time / 100 * percent;
+  if (limits.clock) {
+    TimeControl control = limits.clock->control();
+    control.increment = control.increment / 100 * percent;
+    limits.clock =
+        Clock(control, limits.clock->remaining() / 100 * percent, limits.clock->moves_to_go());
+  }
+  return limits;
+}
+
 void Doubt::Note(const Thought& thought) {
   steady_depths_ = thought.move == move_ ? steady_depths_ + 1 : 0;
   move_ = thought.move;
@@ -26,12 +39,11 @@ int Doubt::percent() const {
   return std::max(150 - 12 * steady_depths_, 70) * (100 + fall) / 100;
 }
 
-Budget::Budget(const Limits& limits, const Oversight& oversight, bool flexible)
+Budget::Budget(const Limits& limits, const Oversight& oversight, bool flexible, TimePoint start)
     : oversight_(&oversight),
       most_nodes_(limits.nodes.value_or(std::numeric_limits<int64_t>::max())),
-      flexible_(flexible) {
-  if (!limits.timed()) return;
-  start_ = Now();
+      flexible_(flexible),
+      start_(start) {
   if (limits.clock) {
     const Clock& clock = *limits.clock;
     const Duration usable = clock.remaining() - std::min(kClockReserve, clock.remaining() * 3 / 4);

@@ -24,12 +24,22 @@ class Doubt {
   std::array<std::optional<int>, 3> scores_;
 };
 
+// So many percent of the nodes and the time, for one of several searches for a move.
+Limits PartOf(Limits limits, int percent);
+
+// What has gone on a move before its search begins.
+struct Spent {
+  TimePoint start = Now();
+  int64_t nodes = 0;
+};
+
 // Decides when a search stops.
 class Budget {
  public:
-  // Starts the clock. `oversight` must outlive the budget. A `flexible` one gives doubt more of a
+  // `oversight` must outlive the budget. A `flexible` one gives doubt more of a
   // clock's time.
-  Budget(const Limits& limits, const Oversight& oversight, bool flexible = false);
+  Budget(const Limits& limits, const Oversight& oversight, bool flexible = false,
+         TimePoint start = Now());
 
   // Whether to abandon the depth in hand, with `nodes` visited.
   bool Exhausted(int64_t nodes) const;

@@ -18,6 +18,8 @@ class MoveList {
   bool empty() const { return size_ == 0; }
   Move& operator[](size_t index) { return moves_[index]; }
   Move operator[](size_t index) const { return moves_[index]; }
+  Move* begin() { return moves_.data(); }
+  Move* end() { return moves_.data() + size_; }
   const Move* begin() const { return moves_.data(); }
   const Move* end() const { return moves_.data() + size_; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "engine/search/switches.h"
@@ -28,27 +29,26 @@ class PlainOrder {
       tree.Generate(moves_);
       const SearchSwitches& switches = order.switches_;
       for (size_t i = 0; i < moves_.size(); ++i) {
-        priorities_[i] = order.history_[tree.Index(moves_[i])];
-        if (const int value = switches.captures_first ? tree.CapturedValue(moves_[i]) : 0) {
-          priorities_[i] += value * order.root_weight_ / switches.capture_divisor;
+        int64_t priority = order.history_[tree.Index(moves_[i])];
+        if (const int value = tree.CapturedValue(moves_[i]);
+            value != 0 && switches.captures_first) {
+          priority += value * order.root_weight_ / switches.capture_divisor;
         }
-        if (moves_[i] == first) priorities_[i] = INT64_MAX;
+        ranks_[i] = Rank(priority, i);
       }
+      if (first == kNoMove) return;
+      const size_t place = std::ranges::find(moves_, first) - moves_.begin();
+      if (place < moves_.size()) ranks_[place] = Rank(INT64_MAX / kPlaces, place);
     }
 
     // Sorts one step at a time, since most nodes cut off after a move or two.
     Move Next() {
       if (next_ == moves_.size()) return kNoMove;
-      size_t best = next_;
-      int64_t highest = priorities_[next_];
-      for (size_t i = next_ + 1; i < moves_.size(); ++i) {
-        if (priorities_[i] > highest) {
-          highest = priorities_[i];
-          best = i;
-        }
-      }
+      int64_t highest = 0;
+      for (size_t i = next_; i < moves_.size(); ++i) highest = std::max(highest, ranks_[i]);
+      const size_t best = ~highest & (kPlaces - 1);
       std::swap(moves_[next_], moves_[best]);
-      priorities_[best] = priorities_[next_];
+      ranks_[best] = ranks_[next_] - static_cast<int64_t>(best - next_);
       return moves_[next_++];
     }
 
@@ -57,10 +57,17 @@ class PlainOrder {
     }
 
    private:
+    static constexpr int64_t kPlaces = std::bit_ceil(Tree::Moves::kMostMoves);
+
+    // Of equal priorities, the earlier place ranks higher.
+    static int64_t Rank(int64_t priority, size_t place) {
+      return priority * kPlaces + (kPlaces - 1 - static_cast<int64_t>(place));
+    }
+
     PlainOrder& order_;
     Tree& tree_;
     typename Tree::Moves moves_;
-    std::array<int64_t, Tree::Moves::kMostMoves> priorities_;
+    std::array<int64_t, Tree::Moves::kMostMoves> ranks_;
     size_t next_ = 0;
   };
 

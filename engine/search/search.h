@@ -21,9 +21,10 @@ class Search {
 
   // With only a depth and no `deepening`, searches straight to it. Otherwise deepens ply by ply,
   // and always finishes depth 1. Leaves `tree` as it was.
-  Thought Run(Tree& tree, const Limits& limits, const Oversight& oversight) {
-    const Budget budget(limits, oversight, switches_.time_management);
-    alpha_beta_.Begin(tree, budget);
+  Thought Run(Tree& tree, const Limits& limits, const Oversight& oversight,
+              const Spent& spent = {}) {
+    const Budget budget(limits, oversight, switches_.time_management, spent.start);
+    alpha_beta_.Begin(tree, budget, spent.nodes);
     const bool forced = limits.timed() && HasOneMove(tree);
     const int last = std::min(limits.depth.value_or(kMaxDepth), kMaxDepth);
     const bool deepens = switches_.deepening || !limits.depth || limits.nodes || limits.timed();

@@ -53,19 +53,6 @@ class Assessment {
     visit.template operator()<kBlack>();
   }
 
-  // The points from one corner to another, with ranks counted from `side`'s.
-  static consteval Bitboard Area(Side side, int low_file, int high_file, int low_rank,
-                                 int high_rank) {
-    Bitboard area = 0;
-    for (int file = low_file; file <= high_file; ++file) {
-      for (int rank = low_rank; rank <= high_rank; ++rank) {
-        area |= Bit(SquareAt(file, RelativeRank(side, rank)));
-      }
-    }
-    return area;
-  }
-  static consteval Bitboard Palace(Side side) { return Area(side, 3, 5, 0, 2); }
-
   int Count(Side side, Kind kind) const { return board_.count(side, kind); }
   void Note(Side side, int feature, bool present = true) { tally_.Add(side, feature, present); }
 
@@ -84,9 +71,8 @@ class Assessment {
 
     const Bitboard soldiers = board_.pieces(kUs, kSoldier);
     const Bitboard across = soldiers & Area(kUs, 0, 8, 5, 9);
-    const Bitboard sideways =
-        (across & Area(kUs, 1, 8, 5, 9)) >> 1 | (across & Area(kUs, 0, 7, 5, 9)) << 1;
-    us.soldiers = sideways | (kUs == kRed ? soldiers << kFiles : soldiers >> kFiles);
+    const auto [ahead, left, right] = SoldierSteps<kUs>(soldiers);
+    us.soldiers = ahead | left | right;
     us.palace_attackers = (us.soldiers & Palace(Other(kUs))) != 0 ? 1 : 0;
     const Square target = board_.general(Other(kUs));
     for (Bitboard pieces = across; pieces != 0;) {

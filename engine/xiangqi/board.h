@@ -94,6 +94,17 @@ class Board {
     return !Exposed(side, From(move) == home ? To(move) : home, after, Bit(To(move)));
   }
 
+  // Those of its steps after which the mover's general is safe.
+  Bitboard SafeSteps(Bitboard steps) const {
+    if (steps == 0) return 0;
+    Occupancy without = occupancy_;
+    without.Remove(general(turn_));
+    ForEachSquare(steps, [&](Square to) {
+      if (Exposed(turn_, to, without, 0)) steps ^= kTables.bits[to];
+    });
+    return steps;
+  }
+
   // A quick test: false if the move cannot change whether `side` is in check.
   bool MayCheck(Side side, Move move) const {
     return (kTables.approaches[general(side)] &

@@ -6,21 +6,14 @@
 namespace leitai::xiangqi {
 namespace {
 
-// For Red, on the left wing or the middle file.
-constexpr bool CanReach(int kind, int file, int rank) {
-  if (kind == kGeneral) return file >= 3 && rank <= 2;
-  if (kind == kAdvisor) return file >= 3 && rank <= 2 && (file + rank) % 2 == 1;
-  if (kind == kElephant) return rank <= 4 && rank % 2 == 0 && (file + rank) % 4 == 2;
-  return kind != kSoldier || rank >= 5 || (rank >= 3 && file % 2 == 0);
-}
-
 // Calls `visit(kind, file, rank)` in the order of the features.
 template <typename Visitor>
 constexpr void ForEachPlace(Visitor visit) {
   for (int kind = kGeneral; kind < kKinds; ++kind) {
     for (int rank = 0; rank < kRanks; ++rank) {
       for (int file = 0; file <= kFiles / 2; ++file) {
-        if (CanReach(kind, file, rank)) visit(static_cast<Kind>(kind), file, rank);
+        if (CanReach(static_cast<Kind>(kind), file, rank))
+          visit(static_cast<Kind>(kind), file, rank);
       }
     }
   }

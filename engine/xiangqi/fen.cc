@@ -14,20 +14,7 @@ constexpr std::array<std::string_view, 2> kSpellings = {" kabnrcp", " kaehrcp"};
 constexpr std::array<int, kKinds> kFullSet = {0, 1, 2, 2, 2, 2, 2, 5};
 
 bool CanStand(Piece piece, Square square) {
-  const int file = FileOf(square);
-  const int rank = RelativeRank(SideOf(piece), RankOf(square));
-  switch (KindOf(piece)) {
-    case kGeneral:
-      return InPalace(SideOf(piece), square);
-    case kAdvisor:
-      return InPalace(SideOf(piece), square) && (file + rank) % 2 == 1;
-    case kElephant:
-      return rank <= 4 && rank % 2 == 0 && (file + rank) % 4 == 2;
-    case kSoldier:
-      return rank >= 5 || (rank >= 3 && file % 2 == 0);
-    default:
-      return true;
-  }
+  return CanReach(KindOf(piece), FileOf(square), RelativeRank(SideOf(piece), RankOf(square)));
 }
 
 absl::Status PlaceRank(std::string_view text, int rank, Board& board) {

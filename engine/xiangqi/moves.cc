@@ -5,19 +5,21 @@
 namespace leitai::xiangqi {
 namespace {
 
-// A move can expose the general only if it leaves a square of `from` or lands on one of `to`. Few
-// do, and only those are tried out.
+// Another piece's move can expose the general only if it leaves a square of `from` or lands on one
+// of `to`. Few do, and only those are tried out.
 struct Hazards {
   Bitboard from = 0;
   Bitboard to = 0;
+  // In check, a move must leave or land on one of these.
+  Bitboard remedies = ~Bitboard{0};
 };
 
 Hazards FindHazards(const Board& board, bool in_check) {
   const Side side = board.turn();
   const Side enemy = Other(side);
-  if (in_check) return {.from = board.pieces(side)};
   const Square general = board.general(side);
-  Hazards hazards{.from = Bit(general)};
+  if (in_check) return {.from = board.pieces(side), .remedies = kTables.approaches[general]};
+  Hazards hazards;
   const Bitboard cannons = board.pieces(enemy, kCannon);
   for (Bitboard aimed = kTables.lines[general] &
                         (cannons | board.pieces(enemy, kChariot) | board.pieces(enemy, kGeneral));
@@ -36,6 +38,17 @@ Hazards FindHazards(const Board& board, bool in_check) {
                                  RankOf(general) + (RankOf(horse) > RankOf(general) ? 1 : -1)));
   }
   return hazards;
+}
+
+[[gnu::noinline]] Bitboard SafeDestinations(const Board& board, const Hazards& hazards, Square from,
+                                            Bitboard destinations) {
+  const Bitboard origin = kTables.bits[from];
+  if ((hazards.remedies & origin) == 0) destinations &= hazards.remedies;
+  const bool all = (hazards.from & origin) != 0;
+  ForEachSquare(all ? destinations : destinations & hazards.to, [&](Square to) {
+    if (!board.KeepsGeneralSafe(MakeMove(from, to))) destinations ^= kTables.bits[to];
+  });
+  return destinations;
 }
 
 enum class Wanted : uint8_t { kAll, kCaptures, kQuiet };
@@ -57,21 +70,18 @@ template <Wanted kWanted, typename Visitor>
 void VisitLegalMoves(const Board& board, bool in_check, Visitor visit) {
   const Side side = board.turn();
   const Hazards hazards = FindHazards(board, in_check);
-  const Bitboard approaches = kTables.approaches[board.general(side)];
   ForEachKind([&]<Kind kKind> {
-    for (Bitboard pieces = board.pieces(side, kKind); pieces != 0;) {
-      const Square from = PopLowest(pieces);
+    const Bitboard pieces = board.pieces(side, kKind);
+    const bool careful = ((pieces & hazards.from) | hazards.to) != 0;
+    ForEachSquare(pieces, [&](Square from) {
       Bitboard destinations = WantedDestinations<kWanted, kKind>(board, side, from);
-      const Bitboard origin = kTables.bits[from];
-      if (in_check && (approaches & origin) == 0) destinations &= approaches;
-      for (Bitboard doubtful = (hazards.from & origin) != 0 ? destinations
-                                                            : destinations & hazards.to;
-           doubtful != 0;) {
-        const Square to = PopLowest(doubtful);
-        if (!board.KeepsGeneralSafe(MakeMove(from, to))) destinations ^= kTables.bits[to];
+      if constexpr (kKind == kGeneral) {
+        destinations = board.SafeSteps(destinations);
+      } else if (careful) {
+        destinations = SafeDestinations(board, hazards, from, destinations);
       }
       visit(from, destinations);
-    }
+    });
   });
 }
 
@@ -79,7 +89,7 @@ template <Wanted kWanted>
 void ListLegalMoves(const Board& board, bool in_check, Moves& moves) {
   OnBestPath([&] {
     VisitLegalMoves<kWanted>(board, in_check, [&](Square from, Bitboard destinations) {
-      while (destinations != 0) moves.push_back(MakeMove(from, PopLowest(destinations)));
+      ForEachSquare(destinations, [&](Square to) { moves.push_back(MakeMove(from, to)); });
     });
   });
 }

@@ -117,8 +117,9 @@ class Occupancy {
  private:
   static int Flanks(int line, int place) { return (line << 1 >> place) & 0b101; }
   static Bitboard Squares(Square square, uint16_t on_rank, uint16_t on_file) {
-    return Bitboard{on_rank} << (square - FileOf(square)) | kTables.file_squares[on_file]
-                                                                << FileOf(square);
+    // Multiplications are cheaper than 128-bit shifts.
+    return kTables.bits[square - FileOf(square)] * on_rank |
+           kTables.file_squares[on_file] * (uint64_t{1} << FileOf(square));
   }
 
   // With an empty rank beyond each edge.

@@ -38,6 +38,15 @@ inline constexpr int kKinds = 8;
 inline constexpr std::array<std::string_view, kKinds> kKindNames = {
     "", "general", "advisor", "elephant", "horse", "chariot", "cannon", "soldier"};
 
+// Whether a piece of this kind can ever stand on a point, the rank counted from its own side.
+constexpr bool CanReach(Kind kind, int file, int rank) {
+  const bool in_palace = file >= 3 && file <= 5 && rank <= 2;
+  if (kind == kGeneral) return in_palace;
+  if (kind == kAdvisor) return in_palace && (file + rank) % 2 == 1;
+  if (kind == kElephant) return rank <= 4 && rank % 2 == 0 && (file + rank) % 4 == 2;
+  return kind != kSoldier || rank >= 5 || (rank >= 3 && file % 2 == 0);
+}
+
 enum Piece : uint8_t { kNoPiece };
 inline constexpr int kPieces = 2 * kKinds;
 
@@ -60,13 +69,45 @@ constexpr int CountOf(Bitboard set) {
 }
 constexpr Square Lowest(Bitboard set) {
   const auto low = static_cast<uint64_t>(set);
-  return static_cast<Square>(low != 0 ? std::countr_zero(low)
-                                      : 64 + std::countr_zero(static_cast<uint64_t>(set >> 64)));
+  // With no branch, which would be hard to predict.
+  const int high = std::countr_zero(static_cast<uint64_t>(set >> 64)) & -static_cast<int>(low == 0);
+  return static_cast<Square>(std::countr_zero(low) + high);
 }
 constexpr Square PopLowest(Bitboard& set) {
   const Square square = Lowest(set);
   set &= set - 1;
   return square;
+}
+
+// Calls `visit(square)` for each, the lowest first. Faster than PopLowest for a large set.
+template <typename Visitor>
+constexpr void ForEachSquare(Bitboard set, Visitor visit) {
+  for (auto low = static_cast<uint64_t>(set); low != 0; low &= low - 1) {
+    visit(static_cast<Square>(std::countr_zero(low)));
+  }
+  for (auto high = static_cast<uint64_t>(set >> 64); high != 0; high &= high - 1) {
+    visit(static_cast<Square>(64 + std::countr_zero(high)));
+  }
+}
+
+// The points from one corner to another, with ranks counted from `side`'s.
+consteval Bitboard Area(Side side, int low_file, int high_file, int low_rank, int high_rank) {
+  Bitboard area = 0;
+  for (int file = low_file; file <= high_file; ++file) {
+    for (int rank = low_rank; rank <= high_rank; ++rank) {
+      area |= Bit(SquareAt(file, RelativeRank(side, rank)));
+    }
+  }
+  return area;
+}
+consteval Bitboard Palace(Side side) { return Area(side, 3, 5, 0, 2); }
+
+// Where some soldiers could step: ahead, to the left and to the right.
+template <Side kSide>
+constexpr std::array<Bitboard, 3> SoldierSteps(Bitboard soldiers) {
+  const Bitboard movable = soldiers & Area(kSide, 0, 8, 3, 8);
+  return {kSide == kRed ? movable << kFiles : movable >> kFiles,
+          (soldiers & Area(kSide, 1, 8, 5, 9)) >> 1, (soldiers & Area(kSide, 0, 7, 5, 9)) << 1};
 }
 
 }  // namespace leitai::xiangqi

@@ -1,0 +1,127 @@
+#include "engine/gomoku/shapes.h"
+
+#include <algorithm>
+
+namespace leitai::gomoku {
+namespace {
+
+// Finds one side's shapes by trying every further stone, and remembers them.
+class ShapeFinder {
+ public:
+  ShapeFinder(Side side, Rule rule, int reach)
+      : exact_(NeedsExactFive(side, rule)),
+        fouls_(rule == Rule::kRenju && side == kBlack),
+        reach_(reach),
+        known_(size_t{1} << 4 * reach, kUnknown) {}
+
+  // The bits are the cells within reach, the point itself left out.
+  LineShape Find(uint32_t own, uint32_t empty) {
+    uint8_t& known = known_[own << 2 * reach_ | empty];
+    if (known == kUnknown) known = Derive(own, empty);
+    return static_cast<LineShape>(known);
+  }
+
+ private:
+  static constexpr uint8_t kUnknown = 0xFF;
+
+  LineShape Derive(uint32_t own, uint32_t empty) {
+    const int length = 1 + std::countr_one(own >> reach_) + std::countl_one(own << (32 - reach_));
+    if (length == 5 || (length > 5 && !exact_)) return kFiveInLine;
+    if (length > 5) return fouls_ ? kFoulInLine : kDead;
+    std::array<int, kLineShapes> ways{};
+    for (uint32_t cells = empty; cells != 0; cells &= cells - 1) {
+      const uint32_t cell = cells & -cells;
+      ++ways[Find(own | cell, empty ^ cell)];
+    }
+    if (ways[kFiveInLine] >= 2) return fouls_ && length != 4 ? kFoulInLine : kOpenFour;
+    if (ways[kFiveInLine] == 1) return kFour;
+    if (ways[kOpenFour] > 0) return ways[kOpenFour] > 1 ? kWideThree : kOpenThree;
+    if (ways[kFour] > 0) return kThree;
+    if (const int threes = ways[kOpenThree] + ways[kWideThree]; threes > 0) {
+      return static_cast<LineShape>(kOpenTwo + std::clamp(threes - 2, 0, 2));
+    }
+    if (ways[kThree] > 0) return kTwo;
+    if (ways[kOpenTwo] + ways[kWideTwo] + ways[kFreeTwo] > 0) return kOpenOne;
+    return ways[kTwo] > 0 ? kOne : kDead;
+  }
+
+  bool exact_;
+  bool fouls_;
+  int reach_;
+  std::vector<uint8_t> known_;
+};
+
+// Bits 0, 2, 4 and so on, side by side.
+uint32_t EvenBits(uint32_t bits) {
+  bits &= 0x55555555;
+  bits = (bits | bits >> 1) & 0x33333333;
+  bits = (bits | bits >> 2) & 0x0F0F0F0F;
+  bits = (bits | bits >> 4) & 0x00FF00FF;
+  return (bits | bits >> 8) & 0xFFFF;
+}
+
+Threats ThreatsOf(const Profile& profile, bool fouls) {
+  const auto lines = [&](LineShape shape) { return std::ranges::count(profile, shape); };
+  if (lines(kFiveInLine) > 0) return kMakesFive;
+  const auto fours = lines(kFour) + lines(kOpenFour);
+  const auto threes = lines(kOpenThree) + lines(kWideThree);
+  if (fouls && (lines(kFoulInLine) > 0 || fours >= 2)) return kMayBeFoul;
+  Threats threats = (fours > 0 ? kMakesFour : 0) | (threes > 0 ? kMakesThree : 0);
+  if (fouls && threes >= 2) return threats | kMayBeFoul;
+  if (fours >= 2 || lines(kOpenFour) > 0) threats |= kMakesWinningFour;
+  if (fours > 0 && threes > 0) threats |= kMakesFourThree;
+  if (fours > 0 && profile[1] >= kOpenTwo) threats |= kMakesUsefulFour;
+  if (threes >= 2) threats |= kMakesDoubleThree;
+  return threats;
+}
+
+}  // namespace
+
+const ShapeTables& ShapeTables::For(Rule rule) {
+  const auto once = []<Rule kRule>() -> const ShapeTables& {
+    static const ShapeTables kTables(kRule);
+    return kTables;
+  };
+  if (rule == Rule::kFreestyle) return once.operator()<Rule::kFreestyle>();
+  if (rule == Rule::kStandard) return once.operator()<Rule::kStandard>();
+  return once.operator()<Rule::kRenju>();
+}
+
+// A five is exact only if the cell beyond it is no stone of its own.
+ShapeTables::ShapeTables(Rule rule)
+    : reach_(rule == Rule::kFreestyle ? 4 : 5), shapes_(size_t{1} << 4 * reach_) {
+  ShapeFinder black(kBlack, rule, reach_);
+  ShapeFinder white(kWhite, rule, reach_);
+  const uint32_t all = (1U << 2 * reach_) - 1;
+  for (uint32_t cells = 0; cells < shapes_.size(); ++cells) {
+    const uint32_t low = EvenBits(cells);
+    const uint32_t high = EvenBits(cells >> 1);
+    const uint32_t empty = all & ~(low | high);
+    shapes_[cells] = black.Find(low & ~high, empty) | white.Find(high & ~low, empty) << 4;
+  }
+  ListProfiles();
+  for (const Side side : kSides) {
+    for (int index = 0; index < kProfiles; ++index) {
+      threats_[side][index] = ThreatsOf(profiles_[index], rule == Rule::kRenju && side == kBlack);
+    }
+  }
+}
+
+void ShapeTables::ListProfiles() {
+  const auto code = [](const Profile& p) { return p[0] << 12 | p[1] << 8 | p[2] << 4 | p[3]; };
+  uint16_t count = 0;
+  // A profile's sorted order has the highest code, so it comes first.
+  for (int shapes = 0xFFFF; shapes >= 0; --shapes) {
+    Profile profile;
+    for (int i = 0; i < 4; ++i) profile[i] = static_cast<LineShape>(shapes >> 4 * i & 15);
+    std::ranges::sort(profile, std::greater{});
+    if (profile[0] >= kLineShapes) continue;
+    if (code(profile) == shapes) {
+      profiles_.at(count) = profile;
+      profile_indexes_[shapes] = count++;
+    }
+    profile_indexes_[shapes] = profile_indexes_[code(profile)];
+  }
+}
+
+}  // namespace leitai::gomoku
