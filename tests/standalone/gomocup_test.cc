@@ -15,7 +15,7 @@ const std::string kOverlineBoard =
     "BOARD\n0,0,1\n1,0,1\n2,0,1\n3,0,1\n5,0,1\n9,9,2\n11,9,2\n13,9,2\n9,12,2\n12,13,2\nDONE";
 
 TEST(Gomocup, PlaysAndReportsItsSearch) {
-  EngineProgram engine("pbrain-leitai");
+  EngineProgram engine("pbrain-leitai", {"classic"});
   EXPECT_THAT(engine.Ask("ABOUT\r"), HasSubstr("name=\"Leitai classic\""));
   EXPECT_EQ(engine.Ask("START 20\r"), "OK");
   EXPECT_THAT(engine.Ask("INFO max_memory 1\nINFO thread_num 1\nINFO max_depth 2\nBEGIN"),
@@ -28,6 +28,11 @@ TEST(Gomocup, PlaysAndReportsItsSearch) {
   EXPECT_THAT(engine.Ask("INFO max_depth 0\nINFO max_node 500\nturn 3,4"), HasSubstr(" n 500 "));
   engine.Send("END");
   EXPECT_EQ(engine.Ending(), "exited with status 0");
+}
+
+TEST(Gomocup, PlaysModernUnlessToldOtherwise) {
+  EngineProgram engine("pbrain-leitai");
+  EXPECT_THAT(engine.Ask("ABOUT"), HasSubstr("name=\"Leitai modern\""));
 }
 
 TEST(Gomocup, FollowsTheRule) {

@@ -20,13 +20,21 @@ TEST(Uci, ListsTheEngineItsSettingsAndTheRulesWithTheArgumentsAsDefaults) {
 TEST(Uci, ScoresAsTheBuiltInEngineDoesUnderTheSameSettings) {
   const Thought thought =
       Ask(*Xiangqi(), "classic", {.moves = "h2e2"}, {.depth = 3}, {{"cannon_value", "1500"}});
-  EXPECT_THAT(EngineProgram("leitai-xiangqi")
+  EXPECT_THAT(EngineProgram("leitai-xiangqi", {"classic"})
                   .Ask("uci\nsetoption name Cannon_Value value 1500\n"
                        "position startpos moves h2e2\ngo depth 3",
                        "bestmove"),
               ContainsRegex(fmt::format("info depth 3 score cp {} nodes [0-9]+ time [0-9]+ nps "
                                         "[0-9]+ pv [a-i0-9 ]+\nbestmove [a-i0-9]{{4}}$",
                                         *thought.figures.score)));
+}
+
+TEST(Uci, PlaysModernUnlessToldOtherwise) {
+  const Thought thought = Ask(*Xiangqi(), "modern", {}, {.depth = 6}, {{"hash", "1"}});
+  EXPECT_THAT(EngineProgram("leitai-xiangqi")
+                  .Ask("uci\nsetoption name Hash value 1\ngo depth 6", "bestmove"),
+              HasSubstr(fmt::format("info depth 6 score cp {} nodes {} ", *thought.figures.score,
+                                    *thought.figures.nodes)));
 }
 
 TEST(Uci, EveryLimitEndsASearch) {
