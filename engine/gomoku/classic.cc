@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/gomoku/searching.h"
 #include "engine/search/search.h"
 
 namespace leitai::gomoku {
@@ -16,10 +17,7 @@ class ClassicEngine final : public Engine {
 
   Thought Think(const leitai::Position& position, const Limits& limits,
                 const Oversight& oversight) override {
-    if (const Outcome outcome = position.outcome(); outcome.over()) {
-      const int score = (HalfPoints(outcome.result, position.turn()) - 1) * kMateScore;
-      return {.figures = {.depth = 0, .score = score, .nodes = 1}};
-    }
+    if (position.outcome().over()) return FinalThought(position);
     ClassicTree tree(Position::Of(position), options_);
     return search_.Run(tree, limits, oversight);
   }
@@ -28,6 +26,35 @@ class ClassicEngine final : public Engine {
   ClassicTree::Options options_;
   Search<ClassicTree> search_;
 };
+
+// Calls `visit(run)` for each run of two or more.
+template <typename Visitor>
+void ForEachRun(const Line& line, Visitor visit) {
+  for (uint32_t starts = line.own & line.own >> 1 & ~(line.own << 1); starts != 0;
+       starts &= starts - 1) {
+    visit(Run::Through(line, std::countr_zero(starts)));
+  }
+}
+
+LinearForm ClassicForm(const Position& position, const Settings& settings) {
+  const Board& board = position.board();
+  LinearForm form{.quiet = !position.HasFour()};
+  for (const Side side : kSides) {
+    const double share = side == board.turn() ? settings.Get("tempo") / 100.0 : -1;
+    for (const Direction direction : kDirections) {
+      for (int index = 0; index < Board::kLines; ++index) {
+        const Line line = board.LineAt(direction, index, side);
+        ForEachRun(line, [&](const Run& run) {
+          const std::string_view name = RunWeights::NameOf(run, line);
+          if (!name.empty()) form.terms.push_back({settings.IndexOf(name), share});
+        });
+      }
+    }
+  }
+  form.constant =
+      ClassicTree(position, ClassicTree::Options(settings)).Evaluate() - form.At(settings);
+  return form;
+}
 
 }  // namespace
 
@@ -47,27 +74,8 @@ ClassicTree::ClassicTree(const Position& position, const Options& options)
 
 void ClassicTree::Generate(Moves& moves) const {
   if (board_.stones() == 0) return moves.push_back(board_.centre());
-  const int reach = options_.reach;
-  std::array<uint32_t, kMaxSize> near{};
-  for (int y = 0; y < board_.size(); ++y) {
-    uint32_t spread = board_.LineAt(kAcross, y, kBlack).own | board_.LineAt(kAcross, y, kWhite).own;
-    if (spread == 0) continue;
-    for (int step = 0; step < reach; ++step) spread |= spread << 1 | spread >> 1;
-    for (int row = std::max(y - reach, 0); row <= std::min(y + reach, board_.size() - 1); ++row) {
-      near[row] |= spread;
-    }
-  }
-  const auto add_allowed = [&](Move point) {
-    if (FoulAt(board_, point, turn(), rule_).empty()) moves.push_back(point);
-  };
-  for (int y = 0; y < board_.size(); ++y) {
-    for (uint32_t cells = near[y] & board_.LineAt(kAcross, y, kBlack).empty; cells != 0;
-         cells &= cells - 1) {
-      add_allowed(Board::PointOn(kAcross, y, std::countr_zero(cells)));
-    }
-  }
-  if (moves.empty()) board_.ForEachEmpty(add_allowed);
-  if (moves.empty()) board_.ForEachEmpty([&](Move point) { moves.push_back(point); });
+  const auto allows = [&](Move point) { return FoulAt(board_, point, turn(), rule_).empty(); };
+  ListNearMoves(board_, options_.reach, allows, moves);
 }
 
 void ClassicTree::Make(Move point) {
@@ -102,10 +110,7 @@ int ClassicTree::Evaluate() const {
 
 int64_t ClassicTree::WorthOf(const Line& line) const {
   int64_t worth = 0;
-  for (uint32_t starts = line.own & line.own >> 1 & ~(line.own << 1); starts != 0;
-       starts &= starts - 1) {
-    worth += options_.weights.Of(Run::Through(line, std::countr_zero(starts)), line);
-  }
+  ForEachRun(line, [&](const Run& run) { worth += options_.weights.Of(run, line); });
   return worth;
 }
 
@@ -120,7 +125,12 @@ EngineType ClassicType() {
           .summary = "alpha-beta over the runs on the board",
           .searches = true,
           .settings = std::move(settings),
-          .create = [](const Settings& given) { return std::make_unique<ClassicEngine>(given); }};
+          .create = [](const Settings& given) { return std::make_unique<ClassicEngine>(given); },
+          .linearize = [](const Settings& given) -> Linearizer {
+            return [given](const leitai::Position& position) {
+              return ClassicForm(Position::Of(position), given);
+            };
+          }};
 }
 
 }  // namespace leitai::gomoku
