@@ -119,8 +119,14 @@ WorkerId Coordinator::Connect(std::shared_ptr<WorkerLink> link) {
   return id;
 }
 
-void Coordinator::Receive(WorkerId id, v1::WorkRequest request) {
-  loop_.Post([this, id, request = std::move(request)] { dispatcher_.Receive(id, request, Now()); });
+void Coordinator::Receive(WorkerId id, std::string serialized_request) {
+  loop_.Post([this, id, bytes = std::move(serialized_request)] {
+    if (request_.ParseFromString(bytes)) {
+      dispatcher_.Receive(id, request_, Now());
+    } else {
+      dispatcher_.Dismiss(id, BadInput("its message cannot be parsed"));
+    }
+  });
 }
 
 void Coordinator::Disconnect(WorkerId id) {

@@ -46,7 +46,7 @@ class Coordinator {
 
   // A worker's stream. None of these blocks.
   WorkerId Connect(std::shared_ptr<WorkerLink> link);
-  void Receive(WorkerId id, v1::WorkRequest request);
+  void Receive(WorkerId id, std::string serialized_request);
   void Disconnect(WorkerId id);
 
  private:
@@ -65,6 +65,8 @@ class Coordinator {
   // Only for the loop's thread.
   Store store_;
   Dispatcher dispatcher_;
+  // Used again, so that parsing allocates little.
+  v1::WorkRequest request_;
 
   EventLoop loop_;
   JobDesk desk_;

@@ -60,6 +60,8 @@ class Dispatcher {
   void Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now);
   void Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now);
   void Disconnect(WorkerId id);
+  // Ends the worker's stream, and tells it why.
+  void Dismiss(WorkerId id, const absl::Status& cause);
 
   // What operators do and see, in oversight.cc.
 
@@ -112,7 +114,6 @@ class Dispatcher {
   // What a sound result is stored as, if it is stored.
   std::optional<v1::AttemptStatus> Weigh(WorkerId id, Running& job, const v1::Delivery& delivery);
   void TakeRelease(WorkerId id, const v1::Release& release);
-  void Dismiss(WorkerId id, const absl::Status& cause);
 
   void Isolate(const std::string& worker, const std::string& cause);
 

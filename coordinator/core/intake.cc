@@ -58,6 +58,7 @@ void Dispatcher::Disconnect(WorkerId id) {
 }
 
 void Dispatcher::Dismiss(WorkerId id, const absl::Status& cause) {
+  if (roster_.Find(id) == nullptr) return;
   const Roster::Member& member = *roster_.Find(id);
   const std::string& name = member.facts.name();
   LogWarning({"worker_dismissed", {}, name}, "{} is dismissed: {}",

@@ -1,4 +1,4 @@
-#include <deque>
+#include <list>
 #include <mutex>
 #include <semaphore>
 
@@ -11,7 +11,8 @@
 namespace leitai {
 namespace {
 
-using WorkReactor = grpc::ServerBidiReactor<v1::WorkRequest, v1::WorkResponse>;
+// Requests wait their turn as bytes, which take a third of the memory.
+using WorkReactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
 
 // One worker's stream. It keeps itself alive until gRPC is done with it, and the coordinator may
 // hold it for longer.
@@ -47,7 +48,8 @@ class WorkStream final : public WorkReactor, public WorkerLink {
     const std::lock_guard lock(mutex_);
     if (ending_) return;
     if (unsent_.size() >= kMostUnsent) return Close(absl::UnavailableError("it does not read"));
-    unsent_.push_back(std::move(response));
+    const grpc::Slice bytes(response.SerializeAsString());
+    unsent_.emplace_back(&bytes, 1);
     if (unsent_.size() == 1) StartWrite(&unsent_.front());
   }
 
@@ -68,7 +70,14 @@ class WorkStream final : public WorkReactor, public WorkerLink {
 
   void OnReadDone(bool ok) override {
     if (!ok) return Close(absl::OkStatus());
-    coordinator_.Receive(id_, std::move(incoming_));
+    std::vector<grpc::Slice> slices;
+    if (!incoming_.Dump(&slices).ok()) return Close(BadInput("a request cannot be read"));
+    std::string bytes;
+    bytes.reserve(incoming_.Length());
+    for (const grpc::Slice& slice : slices)
+      bytes.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+    incoming_.Clear();
+    coordinator_.Receive(id_, std::move(bytes));
   }
 
   void OnWriteDone(bool ok) override {
@@ -87,15 +96,15 @@ class WorkStream final : public WorkReactor, public WorkerLink {
   Caller caller_;
   std::shared_ptr<WorkStream> self_;
   WorkerId id_ = 0;
-  v1::WorkRequest incoming_;
+  grpc::ByteBuffer incoming_;
   std::recursive_mutex mutex_;
-  std::deque<v1::WorkResponse> unsent_;
+  std::list<grpc::ByteBuffer> unsent_;
   bool ending_ = false;
 };
 
 // Downloads block, and each has a thread. The streams of work, which are many, have none.
 class FleetService final
-    : public v1::FleetService::WithCallbackMethod_Work<v1::FleetService::Service> {
+    : public v1::FleetService::WithRawCallbackMethod_Work<v1::FleetService::Service> {
  public:
   explicit FleetService(Coordinator& coordinator) : coordinator_(coordinator) {}
 

@@ -50,7 +50,8 @@ absl::StatusOr<Database> Database::Open(const std::filesystem::path& path) {
   database.connection_.reset(connection);
   if (opened != SQLITE_OK) return database.Failure();
   sqlite3_busy_timeout(connection, kBusyTimeoutMs);
-  RETURN_IF_ERROR(database.RunScript("PRAGMA synchronous = FULL"));
+  RETURN_IF_ERROR(
+      database.RunScript("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000"));
   return database;
 }
 
