@@ -9,7 +9,8 @@ leitai_library(coordinator_scheduler
 
 leitai_library(coordinator_jobs
   SOURCES jobs/imported_games.cc jobs/job.cc jobs/pair_plan.cc jobs/pair_report.cc jobs/pair_tally.cc jobs/replay.cc
-          jobs/speed.cc jobs/speed_tally.cc jobs/sprt.cc jobs/tournament.cc
+          jobs/selfplay.cc jobs/speed.cc jobs/speed_tally.cc jobs/sprt.cc jobs/tournament.cc
+          jobs/tune.cc jobs/tune_terms.cc
   USES coordinator_stats wire)
 
 # All but the network: it runs, and is tested, without gRPC.

@@ -10,10 +10,11 @@ Command RootCommand() {
       .summary = "Leitai plays and rates Xiangqi and Gomoku engines, on one machine or many.",
       .example = "leitai match --game gomoku patterns runs --games 1000",
       .subcommands = PlayCommands()};
-  root.subcommands.insert(root.subcommands.end(),
-                          {JobCommand(), CoordinatorCommand(), WorkerCommand(), WorkersCommand(),
-                           TokenCommand(), BackupCommand(), EnginesCommand(), AnalyzeCommand(),
-                           JudgeCommand(), PerftCommand(), StatsCommand(), OpeningsCommand()});
+  root.subcommands.insert(
+      root.subcommands.end(),
+      {FitCommand(), JobCommand(), CoordinatorCommand(), WorkerCommand(), WorkersCommand(),
+       TokenCommand(), BackupCommand(), EnginesCommand(), AnalyzeCommand(), JudgeCommand(),
+       PerftCommand(), StatsCommand(), OpeningsCommand()});
   return root;
 }
 

@@ -3,11 +3,11 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "cli/client/interrupt.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/follow.h"
+#include "cli/commands/job_action.h"
 #include "cli/job/job_flags.h"
-#include "cli/output/export.h"
+#include "cli/job/settings_file.h"
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
 #include "cli/output/junit.h"
@@ -16,38 +16,6 @@
 
 namespace leitai {
 namespace {
-
-const Flag kAnyJob = {"id", "ID", "the job's number (the newest job)"};
-const Flag kNamedJob = {"id", "ID", "the job's number"};
-
-// A command that only asks about jobs should not make a data folder.
-bool HasNoDataFolder(const Arguments& arguments) {
-  std::error_code ignored;
-  return !arguments.Has("coordinator") &&
-         !std::filesystem::exists(DataFolderOf(arguments), ignored);
-}
-
-// 0 stands for the newest.
-absl::StatusOr<uint64_t> ReadJobId(const Arguments& arguments) {
-  const std::optional<int64_t> id = ToInt(arguments.Text("id", "0"));
-  if (id < (arguments.Has("id") ? 1 : 0)) {
-    return BadInput("{} is not a job's number; `leitai job list` shows them",
-                    Quoted(arguments.Text("id")));
-  }
-  if (HasNoDataFolder(arguments))
-    return BadInput("there are no jobs in {}", DataFolderOf(arguments).string());
-  return *id;
-}
-
-using JobAction = std::function<absl::StatusOr<ExitStatus>(const Arguments&, Venue&, uint64_t id)>;
-
-auto AtVenue(JobAction action) {
-  return [action = std::move(action)](const Arguments& arguments) -> absl::StatusOr<ExitStatus> {
-    ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
-    return action(arguments, *venue, id);
-  };
-}
 
 absl::StatusOr<ExitStatus> ListJobs(const Arguments& arguments) {
   std::vector<v1::Job> jobs;
@@ -109,10 +77,17 @@ absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
 
 absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
   ASSIGN_OR_RETURN(const std::string format,
-                   arguments.Choice("format", {"markdown", "junit", "csv"}));
+                   arguments.Choice("format", {"markdown", "junit", "csv", "settings"}));
   ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
   if (format == "csv" && !job.has_speed())
     return BadInput("only a speed job's report is a table; `job export` writes games as CSV");
+  if (format == "settings") {
+    if (!job.has_tune()) return BadInput("only a tuning job's result is settings");
+    RETURN_IF_ERROR(
+        Print(SettingsFileText(fmt::format("Tuned by SPSA in {}.", Count(job.games(), "game")),
+                               TunedSettings(job.tune()))));
+    return kExitDone;
+  }
   Document document = JobDocument(job);
   document.Add("To reproduce it:");
   document.AddVerbatim(ReproducingCommand(job.spec()));
@@ -167,48 +142,10 @@ absl::StatusOr<ExitStatus> DeleteJob(const Arguments& arguments, Venue& venue, u
   return PrintResult(arguments, {{"id", id}}, fmt::format("Job {} is deleted\n", id));
 }
 
-absl::StatusOr<ExportOptions> ReadExportOptions(const Arguments& arguments) {
-  ExportOptions options{.output = arguments.Path("output")};
-  if (options.output == "-") options.output.reset();
-  std::vector<std::string> formats = ExportFormats();
-  // The first choice is the default.
-  if (options.output && options.output->has_extension()) {
-    const auto named =
-        std::ranges::find(formats, Lower(options.output->extension().string().substr(1)));
-    if (named != formats.end()) std::iter_swap(formats.begin(), named);
-  }
-  ASSIGN_OR_RETURN(options.format, arguments.Choice("format", formats));
-  ASSIGN_OR_RETURN(options.writing.notation,
-                   arguments.Choice("notation", {"iccs", "wxf", "chinese"}));
-  return options;
-}
-
-absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  ASSIGN_OR_RETURN(ExportOptions options, ReadExportOptions(arguments));
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
-  // So that no draft is left behind.
-  if (options.output) DeferInterrupt();
-  ASSIGN_OR_RETURN(const std::unique_ptr<Exporter> exporter,
-                   Exporter::Open(job, std::move(options)));
-  v1::ExportUnitsRequest request;
-  request.set_id(job.id());
-  request.set_all(arguments.Has("all"));
-  RETURN_IF_ERROR(venue.control().Export(
-      request, [&](const v1::StoredUnit& unit) { return exporter->Add(unit); }));
-  RETURN_IF_ERROR(exporter->Finish());
-  return kExitDone;
-}
-
 }  // namespace
 
 Command JobCommand() {
   const Flags usual = VenueFlags() + Flags{kJsonFlag};
-  const Flags exporting = {
-      {"format", Join(ExportFormats(), "|"),
-       "the form of the games (by --output's ending, else pgn)"},
-      {"notation", "iccs|wxf|chinese", "how PGN writes Xiangqi moves (iccs)"},
-      {"output", "FILE", "where to write, or a folder for psq (standard output)"},
-      {"all", "", "also the games that are stored but not counted"}};
   return {
       .name = "job",
       .summary = "List, show, change or export jobs",
@@ -237,7 +174,7 @@ Command JobCommand() {
            .flags = RunningFlags(),
            .run = ResumeJob},
           {.name = "extend",
-           .summary = "Add games to a tournament, or to a test that was inconclusive",
+           .summary = "Add games to a tournament, to self-play, or to a test that was inconclusive",
            .example = "leitai job extend 1 --games 1000",
            .operands = kNamedJob,
            .flags = Flags{{"games", "N", "games to add for each pairing"},
@@ -248,7 +185,8 @@ Command JobCommand() {
            .summary = "Print a job's report for a pull request or a CI system",
            .example = "leitai job report 1 --format junit",
            .operands = kAnyJob,
-           .flags = Flags{{"format", "markdown|junit|csv", "the form of the report (markdown)"}} +
+           .flags = Flags{{"format", "markdown|junit|csv|settings",
+                           "the form of the report (markdown)"}} +
                     VenueFlags(),
            .run = AtVenue(ReportJob)},
           {.name = "cancel",
@@ -281,12 +219,7 @@ Command JobCommand() {
            .operands = kNamedJob,
            .flags = usual,
            .run = AtVenue(DeleteJob)},
-          {.name = "export",
-           .summary = "Write a job's games, in order",
-           .example = "leitai job export 1 --output games.pgn",
-           .operands = kAnyJob,
-           .flags = exporting + VenueFlags(),
-           .run = AtVenue(ExportJob)}}};
+          ExportCommand()}};
 }
 
 }  // namespace leitai

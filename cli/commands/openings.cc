@@ -33,7 +33,7 @@ absl::StatusOr<ExitStatus> CheckBook(const Arguments& arguments) {
 
 Command OpeningsCommand() {
   return {.name = "openings",
-          .summary = "Check a book of openings",
+          .summary = "Check or make a book of openings",
           .subcommands = {
               {.name = "check",
                .summary = "Check every opening in a book, and count duplicates",
@@ -41,7 +41,8 @@ Command OpeningsCommand() {
                .operands = Flag{"file", "FILE", "the book"},
                .flags = GameFlags() +
                         Flags{{"opening-plies", "N", "cut each opening to this length"}, kJsonFlag},
-               .run = CheckBook}}};
+               .run = CheckBook},
+              GenerateCommand()}};
 }
 
 }  // namespace leitai

@@ -7,6 +7,7 @@
 #include "cli/job/engine_names.h"
 #include "cli/job/git_source.h"
 #include "cli/job/program_spec.h"
+#include "cli/job/settings_file.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/setup.h"
 
@@ -50,7 +51,7 @@ absl::StatusOr<std::vector<EngineText>> ExpandGiven(const Given& given,
     ASSIGN_OR_RETURN(engines.emplace_back(), ParseEngineText(text));
     for (auto& [key, value] : engines.back().pairs) {
       if ((key == "git" && !IsGitUrl(value)) || key == "dir" || key == "file" ||
-          key.starts_with("file.") || value.starts_with("~/")) {
+          key == kSettingsKey || key.starts_with("file.") || value.starts_with("~/")) {
         value = ResolvePath(value, given.folder);
       }
     }
@@ -97,7 +98,7 @@ absl::Status SetLimit(std::string_view key, std::string_view value, v1::Limits& 
 
 absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
   const auto& [key, value] = pair;
-  if (key == "name") return absl::OkStatus();
+  if (key == "name" || key == kSettingsKey) return absl::OkStatus();
   if (std::ranges::find(kLimitKeys, key) != kLimitKeys.end()) {
     return SetLimit(key, value, *engine.mutable_limits());
   }
@@ -113,6 +114,21 @@ absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
   return absl::OkStatus();
 }
 
+// The engine's own pairs win.
+absl::Status AddFiledSettings(const GameType& game, const fs::path& file, v1::Engine& engine) {
+  ASSIGN_OR_RETURN(const std::vector<FiledSetting> filed, ReadSettingsFile(file));
+  const auto own = engine.settings();
+  engine.clear_settings();
+  v1::Engine trial = engine;
+  for (const auto& [setting, place] : filed) {
+    trial.clear_settings();
+    *trial.add_settings() = *engine.add_settings() = setting;
+    RETURN_IF_ERROR(At(place, ReadEngine(game, trial).status()));
+  }
+  engine = WithSettings(engine, own);
+  return absl::OkStatus();
+}
+
 absl::Status FillEngine(const GameType& game, const EngineText& text, Parcels& parcels,
                         v1::Engine& engine) {
   if (text.source.starts_with('/') || !text.Find("git").empty()) {
@@ -124,6 +140,8 @@ absl::Status FillEngine(const GameType& game, const EngineText& text, Parcels& p
   for (const EnginePair& pair : text.pairs) {
     RETURN_IF_ERROR(At(fmt::format("{}: {}", engine.name(), pair.key), SetKey(pair, engine)));
   }
+  if (const std::string file = text.Find(kSettingsKey); !file.empty())
+    RETURN_IF_ERROR(AddFiledSettings(game, file, engine));
   return ReadEngine(game, engine).status();
 }
 

@@ -86,8 +86,8 @@ std::string CanonicalKey(std::string_view key) {
   const size_t dot = key.find('.');
   const std::string head = Lower(key.substr(0, dot));
   if (dot == std::string_view::npos) return IsRunnerKey(head) ? head : std::string(key);
-  if (head == "file" || head == "option" || head == "run")
-    return head + std::string(key.substr(dot));
+  if (head == "run") return Lower(key);
+  if (head == "file" || head == "option") return head + std::string(key.substr(dot));
   return std::string(key);
 }
 

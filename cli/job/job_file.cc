@@ -1,41 +1,18 @@
 #include "cli/job/job_file.h"
 
 #include <algorithm>
-#include <sstream>
-
-#include <toml++/toml.h>
 
 #include "base/text.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
+#include "cli/job/toml_text.h"
 
 namespace leitai {
 namespace {
 
-// The parser recurses on dotted keys without a limit of its own.
-constexpr ptrdiff_t kMostDotsInALine = 500;
-
 std::string KeyOfFlag(std::string name) {
   std::ranges::replace(name, '-', '_');
   return name;
-}
-
-// In the file's order, which a table does not keep.
-std::vector<std::pair<std::string, const toml::node*>> Entries(const toml::table& table) {
-  std::vector<std::pair<std::string, const toml::node*>> entries;
-  for (const auto& [key, node] : table) entries.emplace_back(key.str(), &node);
-  std::ranges::stable_sort(entries, {}, [](const auto& entry) {
-    return std::pair(entry.second->source().begin.line, entry.second->source().begin.column);
-  });
-  return entries;
-}
-
-absl::StatusOr<std::string> ScalarText(const toml::node& node) {
-  if (node.is_string()) return node.as_string()->get();
-  if (node.is_integer()) return std::to_string(node.as_integer()->get());
-  if (node.is_floating_point()) return fmt::format("{}", node.as_floating_point()->get());
-  if (node.is_boolean()) return node.as_boolean()->get() ? "true" : "false";
-  return BadInput("this must be one value: text, a number, true or false");
 }
 
 // A table's value needs no escapes. A list is a sweep, and so is a value that is all in braces.
@@ -147,29 +124,11 @@ class JobFileReader {
   JobFile file_{.kind = &JobKinds().front()};
 };
 
-std::string TomlString(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
-
 }  // namespace
 
 absl::StatusOr<JobFile> ParseJobFile(std::string_view text, const std::filesystem::path& path) {
-  int number = 0;
-  for (const std::string_view line : Split(text, '\n')) {
-    ++number;
-    if (std::ranges::count(line, '.') > kMostDotsInALine) {
-      return BadInput("{}:{}: a line is limited to {} dots", path.string(), number,
-                      kMostDotsInALine);
-    }
-  }
-  try {
-    return JobFileReader(path).Read(toml::parse(text));
-  } catch (const toml::parse_error& error) {
-    return BadInput("{}:{}:{}: {}", path.string(), error.source().begin.line,
-                    error.source().begin.column, error.description());
-  }
+  ASSIGN_OR_RETURN(const toml::table table, ParseToml(text, path));
+  return JobFileReader(path).Read(table);
 }
 
 absl::StatusOr<JobFile> ReadJobFile(const std::filesystem::path& path) {

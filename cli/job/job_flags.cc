@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
+#include "cli/job/selfplay_flags.h"
 #include "cli/job/speed_flags.h"
 #include "cli/job/sprt_flags.h"
+#include "cli/job/tune_flags.h"
 #include "coordinator/jobs/pair_plan.h"
 #include "engine/game/adjudication.h"
 #include "engine/game/openings.h"
@@ -32,12 +34,6 @@ Flags RefereeFlags() {
           {"scale-clock", "", "stretch times by how much slower than a reference each worker is"},
           {"margin", "TIME", "how far past its time an engine may go (100ms)"},
           {"move-timeout", "TIME", "when a program with no time limit counts as hung (60s)"}};
-}
-
-absl::Status NeedsFlag(const Arguments& arguments, const std::string& name,
-                       const std::string& needed) {
-  if (!arguments.Has(name) || arguments.Has(needed)) return absl::OkStatus();
-  return BadInput("{}: this has no effect without --{}", arguments.Find(name)->place, needed);
 }
 
 absl::Status ReadAdjudication(const Arguments& arguments, v1::Adjudication& rules) {
@@ -136,6 +132,12 @@ JobKind TournamentKind() {
 
 }  // namespace
 
+absl::Status NeedsFlag(const Arguments& arguments, const std::string& name,
+                       const std::string& needed) {
+  if (!arguments.Has(name) || arguments.Has(needed)) return absl::OkStatus();
+  return BadInput("{}: this has no effect without --{}", arguments.Find(name)->place, needed);
+}
+
 Flags ShareFlags() {
   return {{"priority", "N", "in a fleet: jobs of higher priority get the workers first (0)"},
           {"share", "N", "... and its weight among jobs of its own priority (1)"}};
@@ -199,7 +201,8 @@ absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
 }
 
 const std::vector<JobKind>& JobKinds() {
-  static const std::vector<JobKind> kKinds = {TournamentKind(), SprtKind(), SpeedKind()};
+  static const std::vector<JobKind> kKinds = {TournamentKind(), SprtKind(), SpeedKind(),
+                                              SelfPlayKind(), TuneKind()};
   return kKinds;
 }
 

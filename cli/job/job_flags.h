@@ -40,6 +40,9 @@ Flags CommonJobFlags();
 // Those, with limits, openings and the referee's flags.
 Flags MatchFlags();
 absl::Status ReadMatchFlags(const Game& game, const Arguments& arguments, Submission& submission);
+// Fails if `name` is given without `needed`.
+absl::Status NeedsFlag(const Arguments& arguments, const std::string& name,
+                       const std::string& needed);
 // A flag's number of games, rounded up to pairs.
 absl::StatusOr<uint64_t> ReadPairs(const Arguments& arguments, const std::string& flag,
                                    int64_t usual, std::vector<std::string>& warnings);

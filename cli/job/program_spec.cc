@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cli/job/settings_file.h"
 #include "worker/players/protocol.h"
 
 namespace leitai {
@@ -37,7 +38,7 @@ absl::Status SetProgramKey(const std::string& key, const std::string& value, Par
     v1::PinnedFile& file = *program.add_files();
     if (key != "file") file.set_option(key.substr(key.find('.') + 1));
     return parcels.Pin(value, file);
-  } else if (key.starts_with("run.")) {
+  } else if (key.starts_with("run.") && key != kSettingsKey) {
     return BadInput("this Leitai has no such key; write option.{} for a setting of the engine",
                     key);
   }

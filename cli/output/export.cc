@@ -1,13 +1,11 @@
 #include "cli/output/export.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/text.h"
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
+#include "cli/output/output_file.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -79,95 +77,78 @@ Json GameJson(const JobSetup& setup, const v1::StoredUnit& unit, const v1::GameR
   return json;
 }
 
+class GameExporter final : public Exporter {
+ public:
+  GameExporter(const v1::Job& job, JobSetup setup, ExportOptions options)
+      : setup_(std::move(setup)),
+        options_(std::move(options)),
+        event_(job.spec().name().empty() ? fmt::format("Leitai job {}", job.id())
+                                         : job.spec().name()) {}
+
+  absl::Status Open() {
+    if (options_.format != kJsonLines) {
+      format_ = &*std::ranges::find(RecordFormats(), options_.format, &RecordFormat::name);
+      // Shows whether the format suits the game, before any file is made.
+      RETURN_IF_ERROR(format_->write(*setup_.game, {}, options_.writing).status());
+    }
+    if (format_ != nullptr && format_->one_game_per_file) {
+      if (!options_.output || options_.zstd)
+        return BadInput(
+            "a .{} file holds one game, so name a folder with --output, and leave out --zstd",
+            format_->name);
+      return CreateFolders(*options_.output);
+    }
+    ASSIGN_OR_RETURN(output_, OutputFile::Open(options_.output, options_.zstd));
+    return output_->Write(format_ == nullptr ? "" : format_->header);
+  }
+
+  absl::Status Add(const v1::StoredUnit& unit) override {
+    uint64_t number = unit.number() * unit.result().games_size();
+    for (const v1::GameRecord& game : unit.result().games()) {
+      Record record = RecordOf(setup_, game);
+      record.event = event_;
+      record.round = std::to_string(++number);
+      record.date = TimeText(unit.store_time()).substr(0, std::string_view("YYYY-MM-DD").size());
+      ASSIGN_OR_RETURN(const std::string text,
+                       format_ == nullptr ? JsonText(GameJson(setup_, unit, game, record, number))
+                                          : format_->write(*setup_.game, record, options_.writing));
+      if (output_) {
+        RETURN_IF_ERROR(output_->Write(text));
+      } else {
+        const std::string attempt = unit.counted() ? "" : fmt::format("-attempt{}", unit.attempt());
+        RETURN_IF_ERROR(OutputFile::WriteWhole(
+            *options_.output / fmt::format("{:06}{}.{}", number, attempt, format_->name), text));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish() override { return output_ ? output_->Finish() : absl::OkStatus(); }
+
+ private:
+  JobSetup setup_;
+  ExportOptions options_;
+  std::string event_;
+  // Null for JSON Lines.
+  const RecordFormat* format_ = nullptr;
+  // Null if each game has a file.
+  std::unique_ptr<OutputFile> output_;
+};
+
 }  // namespace
 
-std::vector<std::string> ExportFormats() {
+std::vector<std::string> GameFormats() {
   std::vector<std::string> names;
   for (const RecordFormat& format : RecordFormats()) names.push_back(format.name);
   names.emplace_back(kJsonLines);
   return names;
 }
 
-absl::StatusOr<std::unique_ptr<Exporter>> Exporter::Open(const v1::Job& job,
-                                                         ExportOptions options) {
-  if (job.spec().has_speed())
-    return BadInput("a speed job has no games; `job report --format csv` gives its table");
-  ASSIGN_OR_RETURN(JobSetup setup, ReadSpec(job.spec()));
-  std::unique_ptr<Exporter> exporter(new Exporter(std::move(setup), options));
-  exporter->event_ =
-      job.spec().name().empty() ? fmt::format("Leitai job {}", job.id()) : job.spec().name();
-  if (options.format != kJsonLines) {
-    const RecordFormat& format =
-        *std::ranges::find(RecordFormats(), options.format, &RecordFormat::name);
-    // Shows whether the format suits the game, before any file is made.
-    RETURN_IF_ERROR(format.write(*exporter->setup_.game, {}, options.writing).status());
-    exporter->format_ = &format;
-    exporter->buffer_ = format.header;
-    if (format.one_game_per_file) {
-      if (!options.output)
-        return BadInput("a .{} file holds one game, so name a folder with --output", format.name);
-      RETURN_IF_ERROR(CreateFolders(*options.output));
-      return exporter;
-    }
-  }
-  if (options.output) RETURN_IF_ERROR(exporter->OpenFile(*options.output));
+absl::StatusOr<std::unique_ptr<Exporter>> ExportGames(const v1::Job& job, JobSetup setup,
+                                                      const ExportOptions& options) {
+  auto exporter = std::make_unique<GameExporter>(job, std::move(setup), options);
+  RETURN_IF_ERROR(exporter->Open());
   return exporter;
-}
-
-Exporter::~Exporter() {
-  if (!draft_.empty()) unlink(draft_.c_str());
-}
-
-absl::Status Exporter::OpenFile(const std::filesystem::path& path) {
-  std::error_code ignored;
-  // A pipe, a device or a link must not be replaced.
-  const auto type = std::filesystem::symlink_status(path, ignored).type();
-  const bool replaceable =
-      type == std::filesystem::file_type::regular || type == std::filesystem::file_type::not_found;
-  path_ = path;
-  draft_ = replaceable ? fmt::format("{}.{}.part", path.string(), getpid()) : "";
-  file_ = Descriptor(
-      open((replaceable ? draft_ : path).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  return file_.valid() ? absl::OkStatus()
-                       : BadInput("cannot write {}: {}", path.string(), ErrnoText());
-}
-
-absl::Status Exporter::Add(const v1::StoredUnit& unit) {
-  uint64_t number = unit.number() * unit.result().games_size();
-  for (const v1::GameRecord& game : unit.result().games()) {
-    Record record = RecordOf(setup_, game);
-    record.event = event_;
-    record.round = std::to_string(++number);
-    record.date = TimeText(unit.store_time()).substr(0, std::string_view("YYYY-MM-DD").size());
-    if (format_ == nullptr) {
-      buffer_ += JsonText(GameJson(setup_, unit, game, record, number));
-      continue;
-    }
-    ASSIGN_OR_RETURN(const std::string text,
-                     format_->write(*setup_.game, record, options_.writing));
-    buffer_ += text;
-    if (format_->one_game_per_file) {
-      const std::string attempt = unit.counted() ? "" : fmt::format("-attempt{}", unit.attempt());
-      RETURN_IF_ERROR(
-          OpenFile(*options_.output / fmt::format("{:06}{}.{}", number, attempt, format_->name)));
-      RETURN_IF_ERROR(Finish());
-    }
-  }
-  return buffer_.size() < 64 * kKibibyte ? absl::OkStatus() : Flush();
-}
-
-absl::Status Exporter::Flush() {
-  const std::string text = std::exchange(buffer_, "");
-  return file_.valid() ? At(path_.string(), WriteAll(file_.get(), text)) : Print(text);
-}
-
-absl::Status Exporter::Finish() {
-  RETURN_IF_ERROR(Flush());
-  if (!draft_.empty() && rename(draft_.c_str(), path_.c_str()) != 0) {
-    return Broken("cannot write {}: {}", path_.string(), ErrnoText());
-  }
-  draft_.clear();
-  return absl::OkStatus();
 }
 
 }  // namespace leitai

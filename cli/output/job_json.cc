@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/output/job_text.h"
+#include "cli/output/reproduce.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -94,6 +95,42 @@ void AddSpeedJson(const v1::SpeedReport& report, Json& json) {
   }
 }
 
+void AddEndingsJson(const auto& report, Json& json) {
+  json["endings"] =
+      std::map<std::string, uint64_t>(report.endings().begin(), report.endings().end());
+  AddScoreJson(report.first_mover(), json["first_mover"]);
+}
+
+void AddSelfPlayJson(const v1::SelfPlayReport& report, Json& json) {
+  json.update({{"positions", report.positions()}, {"repeats", report.repeats()}});
+  if (!report.has_engine()) return;
+  AddEndingsJson(report, json);
+  const Json engine = StandingJson(report.engine());
+  for (const char* key : {"forfeits", "nps", "mean_depth", "seconds_per_move"})
+    json[key] = engine[key];
+}
+
+void AddTuneJson(const v1::Job& job, Json& json) {
+  const v1::TuneReport& report = job.tune();
+  const TuningResult result = ResultOfTuning(job);
+  json.update({{"lag", job.spec().tune().lag()},
+               {"tuned_engine", result.engine},
+               {"sprt_command", result.confirming_command},
+               {"path_pairs", report.path_pairs()}});
+  for (int i = 0; i < report.parameters_size(); ++i) {
+    const v1::TuneParameter& given = job.spec().tune().parameters(i);
+    const v1::TunedParameter& tuned = report.parameters(i);
+    json["parameters"].push_back({{"name", tuned.name()},
+                                  {"min", given.min()},
+                                  {"max", given.max()},
+                                  {"start", given.start()},
+                                  {"c_end", given.c_end()},
+                                  {"r_end", given.r_end()},
+                                  {"value", tuned.value()},
+                                  {"path", tuned.path()}});
+  }
+}
+
 void AddFleetJson(const v1::Job& job, Json& json) {
   const v1::Placement& placement = job.spec().placement();
   const v1::Incidents& incidents = job.incidents();
@@ -154,9 +191,7 @@ void AddTournamentJson(const v1::TournamentReport& report, Json& json) {
   json["pairings"] = Json::array();
   for (const v1::Pairing& pairing : report.pairings())
     json["pairings"].push_back(PairingJson(pairing));
-  json["endings"] =
-      std::map<std::string, uint64_t>(report.endings().begin(), report.endings().end());
-  AddScoreJson(report.first_mover(), json["first_mover"]);
+  AddEndingsJson(report, json);
   json["repeats"] = report.repeats();
 }
 
@@ -184,6 +219,8 @@ Json JobJson(const v1::Job& job) {
   if (job.sprt().has_match()) AddTournamentJson(job.sprt().match(), json);
   if (spec.has_speed()) json["samples"] = job.units();
   if (job.has_speed()) AddSpeedJson(job.speed(), json);
+  if (job.has_selfplay()) AddSelfPlayJson(job.selfplay(), json);
+  if (job.has_tune()) AddTuneJson(job, json);
   return json;
 }
 

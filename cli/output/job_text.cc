@@ -102,6 +102,9 @@ std::string LlrText(const v1::Sprt& sprt, const v1::SprtReport& report) {
 
 std::string ExtentText(const v1::Job& job) {
   if (job.spec().has_speed()) return Count(job.units(), "sample");
+  if (const uint64_t target = job.spec().selfplay().positions();
+      target > 0 && job.state() != v1::JOB_STATE_FINISHED)
+    return fmt::format("{} of {}", job.selfplay().positions(), Count(target, "position"));
   if (job.state() == v1::JOB_STATE_FINISHED || job.spec().has_sprt())
     return Count(job.games(), "game");
   return fmt::format("{} of {}", job.games(), Count(job.planned_games(), "game"));
@@ -121,6 +124,8 @@ Document JobDocument(const v1::Job& job) {
     if (job.has_tournament()) AddTournament(job.tournament(), first_side, document);
     if (job.sprt().has_match()) AddTournament(job.sprt().match(), first_side, document);
     if (job.has_speed()) AddSpeed(job.spec(), job.speed(), document);
+    if (job.selfplay().has_engine()) AddSelfPlay(job, first_side, document);
+    if (job.has_tune()) AddTune(job, document);
   }
   std::vector<std::string> remarks;
   for (const v1::Engine& engine : job.spec().engines()) {

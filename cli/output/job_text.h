@@ -26,6 +26,16 @@ std::string JobListText(const std::vector<v1::Job>& jobs);
 void AddTournament(const v1::TournamentReport& report, std::string_view first_side,
                    Document& document);
 
+// Nodes per second, mean depth and time for a move.
+std::vector<std::string> PaceCells(const v1::Standing& standing);
+// How games ended, and the first mover's score.
+std::string EndingsText(const google::protobuf::Map<std::string, uint64_t>& endings,
+                        const v1::Score& first_mover, std::string_view first_side);
+
+void AddSelfPlay(const v1::Job& job, std::string_view first_side, Document& document);
+void AddTune(const v1::Job& job, Document& document);
+std::vector<v1::Setting> TunedSettings(const v1::TuneReport& report);
+
 void AddSpeed(const v1::JobSpec& spec, const v1::SpeedReport& report, Document& document);
 // What a comparison with the first engine found, in a sentence.
 std::string ComparisonText(const v1::JobSpec& spec, const v1::EngineSpeed& row);

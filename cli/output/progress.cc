@@ -18,7 +18,8 @@ constexpr size_t kRateSamples = 150;
 constexpr std::string_view kEraseLine = "\r\x1B[K";
 
 uint64_t GamesLeft(const v1::Job& job) {
-  return job.has_sprt() ? job.sprt().games_left() : job.planned_games() - job.games();
+  return job.has_sprt() ? job.sprt().games_left()
+                        : job.planned_games() - std::min(job.games(), job.planned_games());
 }
 
 int TerminalWidth() {

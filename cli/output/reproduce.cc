@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "cli/args/command.h"
 #include "cli/job/engine_text.h"
+#include "cli/job/tune_flags.h"
 #include "cli/output/job_text.h"
+#include "coordinator/jobs/tune_terms.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/setup.h"
 
@@ -88,6 +90,19 @@ void AddKindFlags(const v1::JobSpec& spec, CommandLine& line) {
     line.Flag("max-games", 2 * sprt.max_pairs());
     line.Switch("reuse-openings", sprt.reuse_openings());
   }
+  if (const v1::SelfPlay& selfplay = spec.selfplay(); spec.has_selfplay()) {
+    line.Flag("games", selfplay.games(), selfplay.games() > 0);
+    line.Flag("positions", selfplay.positions(), selfplay.positions() > 0);
+    line.Flag("random-plies", selfplay.random_plies(), selfplay.random_plies() > 0);
+    line.Flag("near-best", selfplay.near_best_window(), selfplay.near_best_plies() > 0);
+    line.Flag("near-best-plies", selfplay.near_best_plies(), selfplay.near_best_plies() > 0);
+  }
+  if (const v1::Tune& tune = spec.tune(); spec.has_tune()) {
+    for (const v1::TuneParameter& parameter : tune.parameters())
+      line.Flag("param", ParameterText(parameter));
+    line.Flag("games", 2 * tune.pairs());
+    line.Flag("lag", tune.lag());
+  }
   if (const v1::Speed& speed = spec.speed(); spec.has_speed()) {
     const int first = static_cast<int>(speed.depths(0));
     const int last = static_cast<int>(*speed.depths().rbegin());
@@ -131,25 +146,57 @@ void AddMatchFlags(const JobSetup& setup, CommandLine& line) {
             setup.move_timeout != kDefaultMoveTimeout);
 }
 
+std::string EngineWord(const JobSetup& setup, const v1::Engine& engine) {
+  const absl::StatusOr<EngineSetup> read = ReadEngine(setup.game->type(), engine);
+  return read.ok() ? TextOf(*read).ToString() : engine.name();
+}
+
+// The command with these engines, under the job's conditions; but with its kind's own flags and its
+// seed only if it is of that kind.
+std::string CommandText(const JobSetup& setup, const std::string& kind,
+                        const std::vector<v1::Engine>& engines) {
+  const v1::JobSpec& spec = setup.spec;
+  CommandLine line;
+  line.Word("leitai");
+  line.Word(kind);
+  for (const v1::Engine& engine : engines) line.Word(EngineWord(setup, engine));
+  line.Flag("game", spec.game());
+  const SettingTexts defaults = Settings(setup.game->type().rules).Texts();
+  for (const auto& [name, value] : setup.game->rules().Texts())
+    line.Flag(FlagName(name), value, value != defaults.at(name));
+  if (kind == KindName(spec)) AddKindFlags(spec, line);
+  if (!spec.has_speed()) AddMatchFlags(setup, line);
+  line.Flag("startup-timeout", ExactTime(setup.startup_timeout),
+            setup.startup_timeout != kDefaultStartupTimeout);
+  line.Flag("seed", spec.seed(), kind == KindName(spec));
+  return line.text();
+}
+
 }  // namespace
 
 std::string ReproducingCommand(const v1::JobSpec& spec) {
   const absl::StatusOr<JobSetup> setup = ReadSpec(spec);
   if (!setup.ok()) return "# this Leitai cannot read the job: " + MessageOf(setup.status());
-  CommandLine line;
-  line.Word("leitai");
-  line.Word(KindName(spec));
-  for (const EngineSetup& engine : setup->engines) line.Word(TextOf(engine).ToString());
-  line.Flag("game", spec.game());
-  const SettingTexts defaults = Settings(setup->game->type().rules).Texts();
-  for (const auto& [name, value] : setup->game->rules().Texts())
-    line.Flag(FlagName(name), value, value != defaults.at(name));
-  AddKindFlags(spec, line);
-  if (!spec.has_speed()) AddMatchFlags(*setup, line);
-  line.Flag("startup-timeout", ExactTime(setup->startup_timeout),
-            setup->startup_timeout != kDefaultStartupTimeout);
-  line.Flag("seed", spec.seed());
-  return line.text();
+  return CommandText(*setup, KindName(spec),
+                     spec.has_tune() ? std::vector{TunedEngine(spec)}
+                                     : std::vector(spec.engines().begin(), spec.engines().end()));
+}
+
+TuningResult ResultOfTuning(const v1::Job& job) {
+  absl::StatusOr<JobSetup> setup = ReadSpec(job.spec());
+  if (!setup.ok()) return {};
+  v1::Engine base = TunedEngine(job.spec());
+  base.set_name("base");
+  const std::vector<v1::Setting> settings = TunedSettings(job.tune());
+  v1::Engine tuned = WithSettings(base, {settings.begin(), settings.end()});
+  tuned.set_name("tuned");
+  // The book's openings were used for tuning.
+  if (setup->spec.openings().has_book())
+    setup->spec.mutable_openings()->mutable_generated()->set_plies(
+        setup->game->type().default_opening_plies);
+  const std::string command = CommandText(*setup, "sprt", {tuned, base});
+  tuned.clear_limits();
+  return {EngineWord(*setup, tuned), command};
 }
 
 }  // namespace leitai

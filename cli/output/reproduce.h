@@ -2,11 +2,20 @@
 
 #include <string>
 
-#include "leitai/v1/job.pb.h"
+#include "leitai/v1/control.pb.h"
 
 namespace leitai {
 
 // A shell command that makes this job again, with its seed, and with commits in place of refs.
 std::string ReproducingCommand(const v1::JobSpec& spec);
+
+struct TuningResult {
+  // As a command takes it.
+  std::string engine;
+  // An SPRT of it against the engine that the job was given.
+  std::string confirming_command;
+};
+
+TuningResult ResultOfTuning(const v1::Job& job);
 
 }  // namespace leitai

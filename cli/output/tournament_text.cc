@@ -7,6 +7,7 @@
 #include "base/time.h"
 #include "cli/output/job_text.h"
 #include "cli/output/table.h"
+#include "engine/game/types.h"
 
 namespace leitai {
 namespace {
@@ -36,16 +37,16 @@ void AddStandings(const v1::TournamentReport& report, Document& document) {
                        : row.bound() == v1::RATING_BOUND_UPPER ? "< "
                        : bound                                 ? "~ "
                                                                : "";
-    table.AddRow({std::to_string(++rank), row.name(),
-                  row.has_elo() ? sign + SignedNumber(row.elo()) : "-",
-                  row.has_elo_error() ? fmt::format("±{:.1f}", row.elo_error())
-                  : bound             ? "bound"
-                                      : "not enough data",
-                  std::to_string(GamesOf(row.score())), ShareText(row.score()),
-                  row.has_nps() ? ShortNumber(row.nps()) : kNotReported,
-                  row.has_mean_depth() ? fmt::format("{:.1f}", row.mean_depth()) : kNotReported,
-                  row.has_seconds_per_move() ? DurationText(FromSeconds(row.seconds_per_move()))
-                                             : kNotReported});
+    std::vector<std::string> cells = {std::to_string(++rank),
+                                      row.name(),
+                                      row.has_elo() ? sign + SignedNumber(row.elo()) : "-",
+                                      row.has_elo_error() ? fmt::format("±{:.1f}", row.elo_error())
+                                      : bound             ? "bound"
+                                                          : "not enough data",
+                                      std::to_string(GamesOf(row.score())),
+                                      ShareText(row.score())};
+    std::ranges::move(PaceCells(row), std::back_inserter(cells));
+    table.AddRow(std::move(cells));
   }
   document.Add(table);
   if (any_bound) {
@@ -92,22 +93,33 @@ Table PairingsTable(const v1::TournamentReport& report) {
   return table;
 }
 
-std::string EndingsText(const v1::TournamentReport& report) {
-  std::vector<std::pair<std::string, uint64_t>> endings(report.endings().begin(),
-                                                        report.endings().end());
-  std::ranges::sort(endings, [](const auto& a, const auto& b) {
+}  // namespace
+
+std::vector<std::string> PaceCells(const v1::Standing& standing) {
+  return {standing.has_nps() ? ShortNumber(standing.nps()) : kNotReported,
+          standing.has_mean_depth() ? fmt::format("{:.1f}", standing.mean_depth()) : kNotReported,
+          standing.has_seconds_per_move() ? DurationText(FromSeconds(standing.seconds_per_move()))
+                                          : kNotReported};
+}
+
+std::string EndingsText(const google::protobuf::Map<std::string, uint64_t>& endings,
+                        const v1::Score& first_mover, std::string_view first_side) {
+  std::vector<std::pair<std::string, uint64_t>> sorted(endings.begin(), endings.end());
+  std::ranges::sort(sorted, [](const auto& a, const auto& b) {
     return std::tie(b.second, a.first) < std::tie(a.second, b.first);
   });
   std::vector<std::string> parts;
-  parts.reserve(endings.size());
-  for (const auto& [reason, games] : endings) parts.push_back(fmt::format("{} {}", reason, games));
+  parts.reserve(sorted.size());
   uint64_t forfeits = 0;
-  for (const v1::Standing& standing : report.standings()) forfeits += standing.forfeits();
-  return fmt::format("Endings: {}; {}", Join(parts, ", "),
-                     forfeits == 0 ? "none forfeited" : fmt::format("{} forfeited", forfeits));
+  for (const auto& [reason, games] : sorted) {
+    parts.push_back(fmt::format("{} {}", reason, games));
+    if (IsForfeit(reason)) forfeits += games;
+  }
+  return fmt::format("Endings: {}; {} forfeited\nFirst mover{}: {} ({})", Join(parts, ", "),
+                     forfeits == 0 ? "none" : std::to_string(forfeits),
+                     first_side.empty() ? "" : fmt::format(" ({})", first_side),
+                     ShareText(first_mover), WinsDrawsLosses(first_mover));
 }
-
-}  // namespace
 
 std::string EloText(const v1::EloEstimate& estimate) {
   if (!estimate.all_pairs_alike()) {
@@ -124,9 +136,7 @@ void AddTournament(const v1::TournamentReport& report, std::string_view first_si
   AddStandings(report, document);
   document.Add(CrossTable(report));
   document.Add(PairingsTable(report));
-  document.Add(fmt::format("{}\nFirst mover{}: {} ({})", EndingsText(report),
-                           first_side.empty() ? "" : fmt::format(" ({})", first_side),
-                           ShareText(report.first_mover()), WinsDrawsLosses(report.first_mover())));
+  document.Add(EndingsText(report.endings(), report.first_mover(), first_side));
 }
 
 }  // namespace leitai

@@ -42,6 +42,7 @@ absl::Status Dispatcher::Start(Ledger ledger, std::shared_ptr<FileLock> lock) {
                  .epoch = stored.epoch,
                  .reproducible = ledger.setup().reproducible(),
                  .slots = ledger.setup().slots(),
+                 .lookahead = ledger.job().lookahead(),
                  .priority = stored.spec.placement().priority(),
                  .share = static_cast<int>(stored.spec.placement().share())};
   ASSIGN_OR_RETURN(terms.complete, store_.UnitsWithResults(stored.id, terms.prefix));

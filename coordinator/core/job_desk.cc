@@ -114,8 +114,7 @@ absl::Status JobDesk::Discard(JobId id, const std::string& worker) {
     const bool ran_here = RunsHere(id);
     ASSIGN_OR_RETURN(Hold hold, Seize(id, v1::JOB_STATE_RUNNING));
     ASSIGN_OR_RETURN(units, store.UnitsOfWorker(id, worker));
-    ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
-    StoredJob job = ledger.stored();
+    ASSIGN_OR_RETURN(StoredJob job, store.FindJob(id));
     (*job.incidents.mutable_discarded_units())[worker] += units.size();
     if (job.state == v1::JOB_STATE_FINISHED) job.state = v1::JOB_STATE_RUNNING;
     const absl::Status discarded = store.Transact([&]() -> absl::Status {
@@ -132,7 +131,7 @@ absl::Status JobDesk::Discard(JobId id, const std::string& worker) {
       return discarded;
     }
     RETURN_IF_ERROR(discarded);
-    ASSIGN_OR_RETURN(ledger, Ledger::Load(store, id, Ledger::Use::kRead));
+    ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
     return ledger.Save(store);
   });
 }

@@ -44,6 +44,8 @@ absl::Status CompleteSubmission(Submission& submission) {
   RETURN_IF_ERROR(CheckBook(setup, submission.book));
   RETURN_IF_ERROR(CheckOpeningLength(setup, setup.spec.openings().generated().plies()));
   submission.spec = setup.spec;
+  RETURN_IF_ERROR(CompleteKind(setup, submission.spec));
+  ASSIGN_OR_RETURN(setup, ReadSpec(submission.spec));
   OrderBook(submission.spec, submission.book);
   return MakeJob(std::make_shared<const JobSetup>(std::move(setup))).status();
 }

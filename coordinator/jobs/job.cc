@@ -1,10 +1,17 @@
 #include "coordinator/jobs/job.h"
 
+#include "coordinator/jobs/selfplay.h"
 #include "coordinator/jobs/speed.h"
 #include "coordinator/jobs/sprt.h"
 #include "coordinator/jobs/tournament.h"
+#include "coordinator/jobs/tune.h"
+#include "coordinator/jobs/tune_terms.h"
 
 namespace leitai {
+
+absl::Status CompleteKind(const JobSetup& setup, v1::JobSpec& spec) {
+  return spec.has_tune() ? CompleteTune(setup, spec) : absl::OkStatus();
+}
 
 absl::StatusOr<std::unique_ptr<Job>> MakeJob(std::shared_ptr<const JobSetup> setup,
                                              std::vector<Opening> book) {
@@ -15,6 +22,10 @@ absl::StatusOr<std::unique_ptr<Job>> MakeJob(std::shared_ptr<const JobSetup> set
       return MakeSprt(std::move(setup), std::move(book));
     case v1::JobSpec::kSpeed:
       return MakeSpeed(std::move(setup), std::move(book));
+    case v1::JobSpec::kSelfplay:
+      return MakeSelfPlay(std::move(setup), std::move(book));
+    case v1::JobSpec::kTune:
+      return MakeTune(std::move(setup), std::move(book));
     case v1::JobSpec::KIND_NOT_SET:
       break;
   }

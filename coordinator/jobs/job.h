@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,10 @@ class Job {
 
   // Whether it needs no more, with `counted` units counted.
   virtual bool Finished(uint64_t counted) const { return counted >= planned_units(); }
+
+  // If set, a unit's work also follows from the results before it, and so can be planned only for
+  // this many units after those that are counted.
+  virtual std::optional<uint64_t> lookahead() const { return std::nullopt; }
 
   // A unit's work follows from the job and the unit's number, and never from the job's length.
   virtual v1::Task Plan(uint64_t unit) const = 0;
@@ -46,6 +51,9 @@ class Job {
   virtual void DescribeProgress(v1::Job& job) const = 0;
   virtual void DescribeResults(v1::Job& job) const = 0;
 };
+
+// Fills in the defaults that belong to the job's kind. The spec must be otherwise complete.
+absl::Status CompleteKind(const JobSetup& setup, v1::JobSpec& spec);
 
 // Checks the part of the spec that belongs to the job's kind. `book` is in the order of play, and
 // only Plan and Check need it.

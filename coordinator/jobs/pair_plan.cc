@@ -7,12 +7,6 @@
 #include "proto/wire/convert.h"
 
 namespace leitai {
-namespace {
-
-// The job's independent streams of randomness.
-enum Stream : uint8_t { kBookStream, kOpeningStream, kEngineStream };
-
-}  // namespace
 
 absl::StatusOr<PairPlan> PairPlan::Make(std::shared_ptr<const JobSetup> setup,
                                         std::vector<Opening> book, std::vector<Matchup> matchups) {
@@ -67,15 +61,17 @@ std::string PairPlan::UnitText(uint64_t unit) const {
                      setup_->spec.engines(opponent).name());
 }
 
+absl::StatusOr<Opening> PairPlan::OpeningOf(const v1::PairTask& task,
+                                            const v1::UnitResult& result) const {
+  if (!task.has_opening_seed()) return FromWire(task.opening());
+  return RedrawOpening(*setup_->game, task.opening_seed(),
+                       setup_->spec.openings().generated().plies(), result.opening_draw());
+}
+
 absl::StatusOr<uint64_t> PairPlan::Check(uint64_t unit, const v1::UnitResult& result) const {
   const v1::Task task = Plan(unit);
   const v1::PairTask& pair = task.pair();
-  Opening opening = FromWire(pair.opening());
-  if (pair.has_opening_seed()) {
-    ASSIGN_OR_RETURN(
-        opening, RedrawOpening(*setup_->game, pair.opening_seed(),
-                               setup_->spec.openings().generated().plies(), result.opening_draw()));
-  }
+  ASSIGN_OR_RETURN(const Opening opening, OpeningOf(pair, result));
   if (result.games_size() != 2) return BadInput("it is not a pair of games");
   std::string content = fmt::format("{} {}", MatchupOf(unit), opening.fen);
   std::pair players = {pair.engine(), pair.opponent()};

@@ -11,6 +11,9 @@ namespace leitai {
 // For one pairing.
 inline constexpr uint64_t kMostPairs = 500'000'000;
 
+// A job's independent streams of randomness.
+enum Stream : uint8_t { kBookStream, kOpeningStream, kEngineStream, kTuningStream };
+
 // Two of a job's engines, by index.
 struct Matchup {
   int engine = 0;
@@ -34,6 +37,9 @@ class PairPlan {
 
   // Units with one opening, or its mirror image, are in one cluster.
   int ClusterOf(uint64_t unit) const;
+
+  // The opening that a unit's games must start from.
+  absl::StatusOr<Opening> OpeningOf(const v1::PairTask& task, const v1::UnitResult& result) const;
 
   // As Job's.
   v1::Task Plan(uint64_t unit) const;

@@ -117,6 +117,10 @@ void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job&
   job.set_planned_games(2 * job.planned_units());
   WarnOfOpenings(plan, tally, job);
   WarnOfSplitPairs(plan, tally, job);
+  WarnOfForfeits(plan, tally, job);
+}
+
+void WarnOfForfeits(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
   for (int i = 0; i < tally.totals().engines_size(); ++i) {
     const store::v1::EngineTally& engine = tally.totals().engines(i);
     if (engine.forfeits() == 0) continue;

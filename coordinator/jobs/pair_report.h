@@ -14,6 +14,8 @@ v1::TournamentReport ReportPairs(const PairPlan& plan, const PairTally& tally,
 // Adds the numbers of games, and a warning for each thing that should make a user doubt them.
 void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job& job);
 
+void WarnOfForfeits(const PairPlan& plan, const PairTally& tally, v1::Job& job);
+
 v1::EloEstimate ToWire(const EloEstimate& estimate);
 
 // Adds a score to a total, as the other side has it if `reversed`.

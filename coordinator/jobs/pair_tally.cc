@@ -62,15 +62,19 @@ bool PairTally::Restore(const std::string& bytes) {
 
 absl::Status PairTally::Count(uint64_t unit, const v1::UnitResult& result, bool repeat) {
   absl::Status status;
-  uint64_t game_number = 2 * unit;
+  uint64_t game_number = unit * result.games_size();
   for (const v1::GameRecord& record : result.games()) {
     ++(*totals_.mutable_endings())[record.reason()];
     CountMoves(record);
     status.Update(CountForfeit(++game_number, record));
+    if (repeat) continue;
+    AddToScore(HalfPoints(FromWire(record.result()), kFirst), *totals_.mutable_first_mover());
+    if (!IsForfeit(record.reason()))
+      totals_.set_positions(totals_.positions() + record.figures().nanos_size());
   }
   if (repeat) {
     totals_.set_repeats(totals_.repeats() + 1);
-  } else {
+  } else if (result.games_size() == 2) {
     CountScores(unit, result);
   }
   return status;
@@ -89,7 +93,8 @@ absl::Status PairTally::CountForfeit(uint64_t game_number, const v1::GameRecord&
   for (const Side side : kSides) {
     store::v1::EngineTally& engine = *totals_.mutable_engines(EngineOn(side, record));
     if (!IsForfeit(record.reason()) || FromWire(record.result()) == WinFor(side)) {
-      engine.set_forfeits_in_a_row(0);
+      if (!IsForfeit(record.reason()) || record.first() != record.second())
+        engine.set_forfeits_in_a_row(0);
       continue;
     }
     const std::string what = fmt::format("game {}: {}", game_number, record.detail());
@@ -112,7 +117,6 @@ void PairTally::CountScores(uint64_t unit, const v1::UnitResult& result) {
   for (const Side side : kSides) {
     // The matchup's engine is first in the first game.
     const Result outcome = FromWire(result.games(side).result());
-    AddToScore(HalfPoints(outcome, kFirst), *totals_.mutable_first_mover());
     AddToScore(HalfPoints(outcome, side), *pairing.mutable_score());
     pair_half_points += HalfPoints(outcome, side);
   }

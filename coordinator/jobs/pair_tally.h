@@ -10,7 +10,8 @@
 
 namespace leitai {
 
-// Adds up pairs of games. Its size does not grow with their number.
+// Adds up pairs of games, or the single games of self-play. Its size does not grow with their
+// number.
 class PairTally {
  public:
   // An engine that forfeits this many games in a row stops the job.
@@ -25,6 +26,10 @@ class PairTally {
   bool Restore(const std::string& bytes);
 
   const store::v1::PairTally& totals() const { return totals_; }
+  // Engines without chance, from too few openings, would play on to a far cap for nothing.
+  bool HasOnlyRepeats(uint64_t counted) const {
+    return totals_.repeats() > 100 + 4 * (counted - totals_.repeats());
+  }
   Pentanomial PentanomialOf(int matchup) const;
   std::vector<Cluster> ClustersOf(int matchup) const;
 

@@ -75,10 +75,8 @@ class SprtJob final : public PairJob {
     return llr_ < terms_.lower_bound() ? v1::VERDICT_FAILED : v1::VERDICT_UNSPECIFIED;
   }
 
-  // Engines without chance, from too few openings, would otherwise play on to the cap for nothing.
   bool OnlyRepeats() const {
-    return std::cmp_greater(tally().totals().repeats(),
-                            100 + 4 * PairCount(tally().PentanomialOf(0)));
+    return tally().HasOnlyRepeats(PairCount(tally().PentanomialOf(0)) + tally().totals().repeats());
   }
 
   void Warn(v1::Job& job) const {

@@ -17,7 +17,8 @@ constexpr int kLeasesWorthRacing = 512;
 }  // namespace
 
 uint64_t Scheduler::Window(const Job& job) {
-  return std::max<uint64_t>(kLeastWindow, 16 * job.fleet_slots);
+  return std::min(std::max<uint64_t>(kLeastWindow, 16 * job.fleet_slots),
+                  job.terms.lookahead.value_or(UINT64_MAX));
 }
 
 Scheduler::Decisions Scheduler::Decide(TimePoint now) {

@@ -160,7 +160,7 @@ bool Scheduler::Complete(WorkerId id, const Lease& lease, Duration took) {
 bool Scheduler::PlayAgain(WorkerId id, const Lease& lease) {
   Job* job = FindJob(lease.job);
   const Worker* worker = FindWorker(id);
-  if (job == nullptr || worker == nullptr || job->workers < 2 ||
+  if (job == nullptr || worker == nullptr || job->workers < 2 || job->terms.lookahead ||
       job->checks.size() >= kMostWaitingChecks) {
     return false;
   }

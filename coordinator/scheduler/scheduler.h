@@ -43,6 +43,8 @@ struct JobTerms {
   bool reproducible = false;
   // The worker's slots that a unit takes.
   int slots = 1;
+  // If set, no lease reaches this far past the prefix, and a counted unit cannot be played again.
+  std::optional<uint64_t> lookahead;
   // As v1::Placement's.
   int priority = 0;
   int share = 1;

@@ -233,6 +233,17 @@ absl::StatusOr<EngineSetup> ReadEngine(const GameType& game, const v1::Engine& e
   return setup;
 }
 
+v1::Engine WithSettings(v1::Engine engine,
+                        const google::protobuf::RepeatedPtrField<v1::Setting>& settings) {
+  auto& own = *engine.mutable_settings();
+  for (const v1::Setting& setting : settings) {
+    const auto same = std::ranges::find_if(
+        own, [&](const v1::Setting& old) { return EqualsIgnoreCase(old.name(), setting.name()); });
+    *(same == own.end() ? own.Add() : &*same) = setting;
+  }
+  return engine;
+}
+
 absl::StatusOr<JobSetup> CompleteSpec(v1::JobSpec spec) {
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, GameOf(spec));
   FillDefaults(*game, spec);

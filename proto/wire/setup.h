@@ -61,6 +61,10 @@ v1::JobSpec SpecForGame(const Game& game);
 
 absl::StatusOr<EngineSetup> ReadEngine(const GameType& game, const v1::Engine& engine);
 
+// The engine with these settings in place of any of the same name.
+v1::Engine WithSettings(v1::Engine engine,
+                        const google::protobuf::RepeatedPtrField<v1::Setting>& settings);
+
 // Checks all but the job's kind. The result's `spec` has every default filled in, and every
 // built-in engine pinned.
 absl::StatusOr<JobSetup> CompleteSpec(v1::JobSpec spec);

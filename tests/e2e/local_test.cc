@@ -168,6 +168,7 @@ TEST_F(Local, ASmallBookIsPlayedAgainWithWarningsAndItsRepeatsLeftOut) {
 
 TEST_F(Local, EveryExampleRuns) {
   for (const auto& example : std::filesystem::directory_iterator(SourcePath("examples"))) {
+    if (example.is_directory()) continue;
     // Cut short, so that any verdict may come of it.
     const std::string text = Must(ReadFile(example.path(), kMebibyte));
     const char* cut = text.find("\"sprt\"") != std::string::npos    ? "--max-games 2"

@@ -5,6 +5,7 @@
 // probes. The quirks are named where they act.
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <fstream>
 #include <iostream>
@@ -73,12 +74,17 @@ class Fake {
   void HearUci(std::string_view word, std::string_view rest) {
     if (word == "uci" || word == "ucci") {
       if (Has("only") && quirks_["only"] != word) std::exit(0);
+      if (Has("tunable"))
+        Say("option name X type spin default 0 min 0 max 100\noption name Y type string default 0");
       Say(
           fmt::format("id name Fake\noption {}Level type spin default 1 min 0 max 9\n"
                       "option {}Net type string default none\n{}ok",
                       word == "uci" ? "name " : "", word == "uci" ? "name " : "", word));
     } else if (word == "isready") {
       Say("readyok");
+    } else if (const std::vector<std::string_view> words = Words(rest);
+               word == "setoption" && words.size() == 4) {
+      options_[std::string(words[1])] = ToDouble(words[3]).value_or(0);
     } else if (word == "position") {
       SetPosition(rest);
     } else if (word == "go") {
@@ -107,6 +113,7 @@ class Fake {
     if (Has("work")) Sleep(Number("work"));
     if (Has("chess")) return Say("bestmove e2e4");
     if (Misbehave()) return;
+    if (Due("tunable") && LosesHeart()) return Say("bestmove resign");
     if (Due("illegal")) return Say("bestmove " + quirks_["illegal"]);
     stuck_ = stuck_ || Due("no_move");
     if (stuck_ || (Has("tires") && position_->plies() >= 10)) return Say("nobestmove");
@@ -171,6 +178,12 @@ class Fake {
     return xiangqi::IccsText(random_.Pick(position_->LegalMoves()), Number("first_rank"));
   }
 
+  // It resigns the less often, the nearer its options are to X = 30 and Y = 0.7.
+  bool LosesHeart() {
+    const double distance = std::hypot(options_["X"] / 100 - 0.3, options_["Y"] - 0.7);
+    return Random(position_->key()).Fraction() < distance;
+  }
+
   bool Due(const std::string& quirk) {
     return Has(quirk) && position_->plies() >= Number("from", 6);
   }
@@ -207,6 +220,7 @@ class Fake {
   }
 
   std::map<std::string, std::string> quirks_;
+  std::map<std::string, double> options_;
   std::unique_ptr<Position> position_;
   std::string size_;
   Random random_{1};

@@ -1,5 +1,6 @@
 #include "cli/job/engine_names.h"
 #include "cli/job/job_file.h"
+#include "cli/job/tune_flags.h"
 #include "fuzz.h"
 
 namespace leitai::fuzz {
@@ -20,6 +21,14 @@ const Target kEngineText("engine_text", [](std::string_view input) {
 
 const Target kJobFile("job_file", [](std::string_view input) {
   ParseJobFile(input, "job.toml").IgnoreError();
+});
+
+const Target kParameter("parameter", [](std::string_view input) {
+  const auto parameter = ParseParameter(input);
+  if (!parameter.ok() || parameter->c_end() == 0 || parameter->r_end() == 0) return;
+  const auto again = ParseParameter(ParameterText(*parameter));
+  Require(again.ok() && again->min() == parameter->min() && again->c_end() == parameter->c_end(),
+          "a parameter reads its own text");
 });
 
 }  // namespace

@@ -14,6 +14,9 @@ struct PreparedJob {
   // The player refers to this object.
   std::unique_ptr<Player> MakePlayer(int engine, const Surroundings& surroundings) const;
 
+  // The job with the settings that a task gives its two engines.
+  absl::StatusOr<PreparedJob> WithSettingsOf(const v1::PairTask& task) const;
+
   JobSetup setup;
   // By engine; empty for a built-in one.
   std::vector<Profile> profiles;

@@ -7,6 +7,7 @@
 #include "worker/play/machine_speed.h"
 #include "worker/play/pair.h"
 #include "worker/play/sample.h"
+#include "worker/play/selfplay.h"
 
 namespace leitai {
 namespace {
@@ -17,14 +18,16 @@ class PlayerCache {
  public:
   explicit PlayerCache(Surroundings surroundings) : surroundings_(std::move(surroundings)) {}
 
-  Player& Get(const std::shared_ptr<const PreparedJob>& job, int engine) {
-    const auto kept = std::ranges::find_if(
-        entries_, [&](const Entry& entry) { return entry.job == job && entry.engine == engine; });
+  // An engine that meets itself needs a second `copy`.
+  Player& Get(const std::shared_ptr<const PreparedJob>& job, int engine, int copy = 0) {
+    const auto kept = std::ranges::find_if(entries_, [&](const Entry& entry) {
+      return entry.job == job && entry.engine == engine && entry.copy == copy;
+    });
     if (kept != entries_.end()) {
       entries_.splice(entries_.begin(), entries_, kept);
     } else {
       if (entries_.size() == kMostKept) entries_.pop_back();
-      entries_.push_front({job, engine, job->MakePlayer(engine, surroundings_)});
+      entries_.push_front({job, engine, copy, job->MakePlayer(engine, surroundings_)});
     }
     return *entries_.front().player;
   }
@@ -39,6 +42,7 @@ class PlayerCache {
   struct Entry {
     std::shared_ptr<const PreparedJob> job;
     int engine;
+    int copy;
     std::unique_ptr<Player> player;
   };
 
@@ -84,18 +88,15 @@ class Slot {
   absl::StatusOr<v1::UnitResult> Play(const std::shared_ptr<const PreparedJob>& job,
                                       const v1::Task& task) {
     const JobSetup& setup = job->setup;
-    const WorkerOptions& options = workplace_.options;
     switch (task.kind_case()) {
-      case v1::Task::kPair: {
-        // When there is a game for every core, each keeps to its own. The referee and its engines
-        // take turns, and waking a process on another core costs more than a quick engine's move.
-        Pin(options.machine_slots == AllowedCores() && setup.threads() == 1,
-            options.first_slot + number_);
-        const PlayerSource kept = [&](int engine) -> Player& { return players_.Get(job, engine); };
-        std::optional<double> clock_scale;
-        if (setup.spec.timing().scale_clock()) clock_scale = machine_.MeasureSlowness();
-        return PlayPair(setup, task.pair(), kept, workplace_.pulse, clock_scale);
-      }
+      case v1::Task::kPair:
+        if (!task.pair().engine_settings().empty()) return PlayWithSettings(*job, task.pair());
+        return PlayPair(
+            setup, task.pair(), [&](int engine) -> Player& { return players_.Get(job, engine); },
+            workplace_.pulse, PrepareForGames(setup));
+      case v1::Task::kSelfplay:
+        return PlaySelf(setup, task.selfplay(), {&players_.Get(job, 0), &players_.Get(job, 0, 1)},
+                        workplace_.pulse, PrepareForGames(setup));
       case v1::Task::kSample:
         // Cores differ in what else they carry, so a sample's engines share one.
         Pin(setup.threads() == 1, static_cast<int>(task.sample().seed() % AllowedCores()));
@@ -106,6 +107,30 @@ class Slot {
         break;
     }
     return absl::FailedPreconditionError("its work is of a kind that this Leitai does not know");
+  }
+
+  // Fresh players, since a program may read its options only as it starts.
+  absl::StatusOr<v1::UnitResult> PlayWithSettings(const PreparedJob& job,
+                                                  const v1::PairTask& task) {
+    ASSIGN_OR_RETURN(const PreparedJob changed, job.WithSettingsOf(task));
+    std::vector<std::unique_ptr<Player>> fresh;
+    return PlayPair(
+        changed.setup, task,
+        [&](int engine) -> Player& {
+          return *fresh.emplace_back(changed.MakePlayer(engine, surroundings_));
+        },
+        workplace_.pulse, PrepareForGames(job.setup));
+  }
+
+  // Gives the factor for the clocks, if the job scales them.
+  std::optional<double> PrepareForGames(const JobSetup& setup) {
+    // When there is a game for every core, each keeps to its own. The referee and its engines take
+    // turns, and waking a process on another core costs more than a quick engine's move.
+    const WorkerOptions& options = workplace_.options;
+    Pin(options.machine_slots == AllowedCores() && setup.threads() == 1,
+        options.first_slot + number_);
+    if (!setup.spec.timing().scale_clock()) return std::nullopt;
+    return machine_.MeasureSlowness();
   }
 
   void Pin(bool wanted, int core) {

@@ -5,6 +5,16 @@
 
 namespace leitai {
 
+absl::StatusOr<Opening> OpeningFor(const JobSetup& job, const v1::PairTask& task,
+                                   v1::UnitResult& result) {
+  if (!task.has_opening_seed()) return FromWire(task.opening());
+  ASSIGN_OR_RETURN(
+      const DrawnOpening drawn,
+      GenerateOpening(*job.game, task.opening_seed(), job.spec.openings().generated().plies()));
+  result.set_opening_draw(drawn.draw);
+  return drawn.opening;
+}
+
 absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask& task,
                                         const PlayerSource& players, Pulse& pulse,
                                         std::optional<double> clock_scale) {
@@ -13,12 +23,7 @@ absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask&
     return Broken("a lease names engines that its job does not have");
   }
   v1::UnitResult result;
-  DrawnOpening drawn{FromWire(task.opening())};
-  if (task.has_opening_seed()) {
-    ASSIGN_OR_RETURN(drawn, GenerateOpening(*job.game, task.opening_seed(),
-                                            job.spec.openings().generated().plies()));
-    result.set_opening_draw(drawn.draw);
-  }
+  ASSIGN_OR_RETURN(const Opening opening, OpeningFor(job, task, result));
   const auto seat = [&](uint32_t engine) {
     return Seat{static_cast<int>(engine), &players(static_cast<int>(engine))};
   };
@@ -26,7 +31,7 @@ absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask&
   for (int game = 0; game < 2; ++game) {
     ASSIGN_OR_RETURN(
         *result.add_games(),
-        PlayGame(job, seats, drawn.opening, DeriveSeed(task.seed(), game), pulse, clock_scale));
+        PlayGame(job, seats, opening, DeriveSeed(task.seed(), game), pulse, clock_scale));
     std::swap(seats[0], seats[1]);
   }
   return result;

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/job/job_flags.h"
+
+namespace leitai {
+
+JobKind SelfPlayKind();
+
+}  // namespace leitai

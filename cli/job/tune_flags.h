@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/job/job_flags.h"
+
+namespace leitai {
+
+JobKind TuneKind();
+
+// "NAME=MIN..MAX", then any of ",start=X", ",c=X" and ",r=X". A range with a decimal point is of
+// fractions.
+absl::StatusOr<v1::TuneParameter> ParseParameter(std::string_view text);
+std::string ParameterText(const v1::TuneParameter& parameter);
+
+}  // namespace leitai

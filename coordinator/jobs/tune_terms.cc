@@ -1,0 +1,103 @@
+#include "coordinator/jobs/tune_terms.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "coordinator/jobs/pair_plan.h"
+
+namespace leitai {
+namespace {
+
+constexpr double kLargestValue = 1e12;
+
+absl::Status FillParameter(const v1::Engine& engine, uint64_t pairs, v1::TuneParameter& parameter) {
+  for (const v1::Setting& setting : engine.settings()) {
+    if (!EqualsIgnoreCase(setting.name(), parameter.name())) continue;
+    parameter.set_name(setting.name());
+    const std::optional<double> value = ToDouble(setting.value());
+    if (!value)
+      return BadInput("only a number can be tuned, and it is {}", Quoted(setting.value()));
+    if (!parameter.has_start()) parameter.set_start(*value);
+  }
+  if (!parameter.has_start()) parameter.set_start((parameter.min() + parameter.max()) / 2);
+  const double range = parameter.max() - parameter.min();
+  if (parameter.c_end() == 0) parameter.set_c_end(std::max(range / 10, parameter.real() ? 0 : 0.5));
+  // A short run must learn faster to get as far.
+  if (parameter.r_end() == 0)
+    parameter.set_r_end(std::clamp(30.0 / std::max<uint64_t>(pairs, 1), 0.002, 0.05));
+  return absl::OkStatus();
+}
+
+absl::Status CheckParameter(const JobSetup& setup, const v1::TuneParameter& parameter) {
+  const double min = parameter.min();
+  const double max = parameter.max();
+  if (parameter.name().empty() || Printable(parameter.name()) != parameter.name())
+    return BadInput("that is no setting's name");
+  if (!(-kLargestValue <= min && min < max && max <= kLargestValue))
+    return BadInput("its range must rise, and lie within ±{:g}", kLargestValue);
+  if (!parameter.real() && (min != std::floor(min) || max != std::floor(max)))
+    return BadInput("its range must be of whole numbers");
+  if (const EngineSetup& engine = setup.engines.front(); !engine.is_program()) {
+    if (parameter.real()) return BadInput("a built-in engine takes only whole numbers");
+    for (const double end : {min, max}) {
+      RETURN_IF_ERROR(Settings::Resolve(engine.type->settings,
+                                        {{Lower(parameter.name()), fmt::format("{:.0f}", end)}},
+                                        engine.type->name)
+                          .status());
+    }
+  }
+  if (!(min <= parameter.start() && parameter.start() <= max))
+    return BadInput("it starts at {:g}, which is outside {:g}..{:g}", parameter.start(), min, max);
+  if (!(parameter.c_end() > 0 && parameter.c_end() <= max - min && parameter.r_end() > 0 &&
+        parameter.r_end() <= 1))
+    return BadInput("c must be above 0 and within its range, and r above 0 and at most 1");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CompleteTune(const JobSetup& setup, v1::JobSpec& spec) {
+  if (setup.engines.size() != 1) return BadInput("tuning takes one engine");
+  v1::Tune& tune = *spec.mutable_tune();
+  for (v1::TuneParameter& parameter : *tune.mutable_parameters())
+    RETURN_IF_ERROR(At("the parameter " + Quoted(parameter.name()),
+                       FillParameter(spec.engines(0), tune.pairs(), parameter)));
+  // The parameters barely move in a fiftieth of the run.
+  if (tune.lag() == 0) tune.set_lag(std::clamp<uint64_t>(tune.pairs() / 50, 8, kLongestLag));
+  *spec.add_engines() = v1::Engine(spec.engines(0));
+  spec.mutable_engines(0)->mutable_name()->push_back('+');
+  spec.mutable_engines(1)->mutable_name()->push_back('-');
+  return absl::OkStatus();
+}
+
+absl::Status CheckTune(const JobSetup& setup) {
+  const v1::Tune& tune = setup.spec.tune();
+  if (setup.engines.size() != 2) return BadInput("tuning takes one engine");
+  if (tune.parameters().empty() || tune.parameters_size() > kMostParameters)
+    return BadInput("tuning takes from 1 to {} parameters, each as --param NAME=MIN..MAX",
+                    kMostParameters);
+  if (tune.pairs() < 1 || tune.pairs() > kMostPairs || tune.lag() < 1 || tune.lag() > kLongestLag)
+    return BadInput("tuning takes from 1 to {} pairs, and a lag from 1 to {}", kMostPairs,
+                    kLongestLag);
+  // The coordinator keeps every parameter for each pair of the lag.
+  if (uint64_t{tune.lag()} * tune.parameters_size() > 10'000'000)
+    return BadInput("the lag times the parameters is limited to ten million; lower --lag");
+  std::set<std::string> names;
+  for (const v1::TuneParameter& parameter : tune.parameters()) {
+    const std::string place = "the parameter " + Quoted(parameter.name());
+    if (!names.insert(Lower(parameter.name())).second) return BadInput("{} is given twice", place);
+    RETURN_IF_ERROR(At(place, CheckParameter(setup, parameter)));
+  }
+  return absl::OkStatus();
+}
+
+v1::Engine TunedEngine(const v1::JobSpec& spec) {
+  v1::Engine engine = spec.engines(0);
+  engine.mutable_name()->pop_back();
+  return engine;
+}
+
+}  // namespace leitai
