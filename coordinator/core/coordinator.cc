@@ -23,7 +23,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Open(
 }
 
 Coordinator::Coordinator(DataFolder folder, Store store, const std::string& address,
-                         FleetOptions options)
+                         const FleetOptions& options)
     : folder_(std::move(folder)),
       store_(std::move(store)),
       dispatcher_(store_, options,

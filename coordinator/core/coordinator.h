@@ -50,7 +50,8 @@ class Coordinator {
   void Disconnect(WorkerId id);
 
  private:
-  Coordinator(DataFolder folder, Store store, const std::string& address, FleetOptions options);
+  Coordinator(DataFolder folder, Store store, const std::string& address,
+              const FleetOptions& options);
 
   const DataFolder folder_;
   // Held by a standing coordinator.

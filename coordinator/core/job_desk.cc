@@ -117,7 +117,7 @@ absl::Status JobDesk::Discard(JobId id, const std::string& worker) {
     ASSIGN_OR_RETURN(StoredJob job, store.FindJob(id));
     (*job.incidents.mutable_discarded_units())[worker] += units.size();
     if (job.state == v1::JOB_STATE_FINISHED) job.state = v1::JOB_STATE_RUNNING;
-    const absl::Status discarded = store.Transact([&]() -> absl::Status {
+    absl::Status discarded = store.Transact([&]() -> absl::Status {
       RETURN_IF_ERROR(store.Discard(id, units));
       return store.UpdateJob(job);
     });

@@ -111,7 +111,8 @@ class TuneJob final : public PairJob {
       tuned.set_setting(SettingText(parameter, tuned.value(), 0.5));
       const double margin =
           std::min(tuned.value() - parameter.min(), parameter.max() - tuned.value());
-      if (Finished(job.units()) && margin < (parameter.max() - parameter.min()) / 50)
+      const bool is_switch = !parameter.real() && parameter.min() == 0 && parameter.max() == 1;
+      if (Finished(job.units()) && !is_switch && margin < (parameter.max() - parameter.min()) / 50)
         job.add_warnings(
             fmt::format("{} ended at an end of its range, and its best value may lie beyond",
                         parameter.name()));

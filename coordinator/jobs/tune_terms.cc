@@ -17,9 +17,11 @@ absl::Status FillParameter(const v1::Engine& engine, uint64_t pairs, v1::TunePar
   for (const v1::Setting& setting : engine.settings()) {
     if (!EqualsIgnoreCase(setting.name(), parameter.name())) continue;
     parameter.set_name(setting.name());
-    const std::optional<double> value = ToDouble(setting.value());
+    std::optional<double> value = ToDouble(setting.value());
+    if (const absl::StatusOr<bool> on = ParseSwitch(setting.value()); on.ok()) value = *on ? 1 : 0;
     if (!value)
-      return BadInput("only a number can be tuned, and it is {}", Quoted(setting.value()));
+      return BadInput("only a number or a switch can be tuned, and it is {}",
+                      Quoted(setting.value()));
     if (!parameter.has_start()) parameter.set_start(*value);
   }
   if (!parameter.has_start()) parameter.set_start((parameter.min() + parameter.max()) / 2);

@@ -50,7 +50,7 @@ absl::Status CheckTokenName(const std::string& name) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
-                                                       std::filesystem::path provided) {
+                                                       const std::filesystem::path& provided) {
   ASSIGN_OR_RETURN(Database database, folder.OpenDatabase());
   std::unique_ptr<Keyring> keyring(new Keyring(folder.path(), provided, std::move(database)));
   RETURN_IF_ERROR(keyring->Reload());

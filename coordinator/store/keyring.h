@@ -23,7 +23,7 @@ class Keyring {
  public:
   // `provided` may hold admin.token, reader.token and worker.token, and may be empty.
   static absl::StatusOr<std::unique_ptr<Keyring>> Open(const DataFolder& folder,
-                                                       std::filesystem::path provided = {});
+                                                       const std::filesystem::path& provided = {});
 
   // Fails with Unauthenticated or PermissionDenied. `header` is "Bearer TOKEN".
   absl::StatusOr<Caller> Authorize(std::string_view header, v1::Role needed);

@@ -31,7 +31,8 @@ class Sharing : public testing::Test {
         if (queue.empty() || id == frozen_) continue;
         const Lease lease = queue.front();
         shares[lease.job] += Seconds(kTick) / Seconds(time) / kWorkers;
-        if ((spent_[lease] += kTick) < unit_times_[lease.job]) continue;
+        spent_[lease] += kTick;
+        if (spent_[lease] < unit_times_[lease.job]) continue;
         queue.pop_front();
         if (scheduler_.Complete(id, lease, spent_.extract(lease).mapped())) Count(lease);
       }

@@ -67,6 +67,15 @@ TEST(Tuning, WholeNumbersAreRoundedWithoutBiasAndStayInTheirRange) {
   EXPECT_NEAR(sum / 4000, 2.3, 0.03);
 }
 
+TEST(Tuning, ASwitchIsANumberFromZeroToOne) {
+  const TestJob job(LoneSpec("builtin { name: 'patterns' }",
+                             "tune { parameters { name: 'priorities' min: 0 max: 1 } pairs: 99 }"));
+  EXPECT_EQ(ValueOf(*job.job), 1);
+  const v1::Engine changed =
+      WithSettings(job.setup->spec.engines(0), job.job->Plan(0).pair().engine_settings());
+  Must(ReadEngine(job.setup->game->type(), changed));
+}
+
 TEST(Tuning, AParameterThatCannotBeTunedIsRefusedByName) {
   for (const auto& [parameter, cause] : std::map<std::string, std::string>{
            {"name: 'tow' min: 0 max: 99", "no setting 'tow'"},

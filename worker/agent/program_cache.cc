@@ -201,7 +201,7 @@ absl::StatusOr<fs::path> ProgramCache::Obtain(const std::string& identity, const
   // Another worker may have a disk that works.
   if (const absl::Status made = CreateFolders(folder_); !made.ok())
     return absl::FailedPreconditionError(made.message());
-  const fs::path entry = folder_ / Sha256(identity).substr(0, 32);
+  fs::path entry = folder_ / Sha256(identity).substr(0, 32);
   bool filled = false;
   for (const TimePoint deadline = Now() + kLongestBuild + kDownloadPatience; Now() < deadline;) {
     if (stop != nullptr && *stop) return absl::CancelledError();
