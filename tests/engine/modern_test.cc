@@ -44,9 +44,9 @@ TEST(Signatures, ArePinnedForEveryEngineOnEveryPathAndAfterEveryNewGame) {
       {Gomoku(), "patterns", "156036 dbb9", {{"kills", "threes"}}},
       {Gomoku(), "runs", "3789 021b"},
       {Gomoku(), "classic", "126877 5322"},
-      {Gomoku(), "modern", "42442 b3c6"},
-      {Gomoku("standard", "20"), "modern", "34947 a1b9"},
-      {Gomoku("renju"), "modern", "40654 49cc"},
+      {Gomoku(), "modern", "42745 04ce"},
+      {Gomoku("standard", "20"), "modern", "40527 ec73"},
+      {Gomoku("renju"), "modern", "48393 dc71"},
       {Gomoku(), "random", "0 c17f"},
   };
   const bool best = use_avx2;
