@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# A match of `modern` against an opponent, on openings that a judge, usually that opponent, finds level.
+# usage: strength xiangqi|gomoku OPPONENT [GAMES [JUDGE]]
+# Set BOOK to a file to keep the openings there, and use them again. MATCH_FLAGS go to the match.
+# shellcheck source=tests/bench/common.sh
+source tests/bench/common.sh
+game=${1:?give the game}
+opponent=${2:?give the opponent, as an engine spec}
+games=${3:-400}
+judge=${4:-$opponent}
+book=${BOOK:-$scratch/book.txt}
+wanted=$(((games + 1) / 2))
+read -ra extra <<<"${MATCH_FLAGS:-}"
+
+if [[ $game == xiangqi ]]; then
+  plies=8 window=40 judging=(--depth 9) playing=(--tc 2+0.02)
+  ours=build/leitai-xiangqi
+else
+  plies=5 window=80 judging=(--depth 11) playing=(--movetime 100ms)
+  ours=build/pbrain-leitai
+fi
+
+# level_openings SEED: of 100 made openings, those that the judge scores within the window. A game
+# that ends one move after its opening records that score.
+level_openings() {
+  leitai match --game "$game" "$judge,name=judge" random "${judging[@]}" --seed "$1" --games 200 \
+    --opening-plies "$plies" --max-plies $((plies + 1)) --concurrency 1 >/dev/null 2>&1
+  leitai job export --format jsonl | jq -r --argjson plies "$plies" --argjson window "$window" '
+    select([.first, .second][$plies % 2] == "judge" and (.scores[-1] | . != null and fabs <= $window))
+    | .moves[:$plies] | join(" ")'
+}
+
+distinct() { leitai openings check --game "$game" --json "$book" 2>/dev/null | jq .count; }
+
+touch "$book"
+for ((seed = 1; $(distinct || echo 0) + 0 < wanted; seed++)); do
+  ((seed <= wanted)) || { echo "$judge finds too few openings level." >&2 && exit 1; }
+  level_openings "$seed" >>"$book"
+done
+echo "$(distinct) distinct openings, which $judge scores within $window of 0 at ${judging[*]}"
+
+# As a program, so that both sides pay for a pipe and a protocol.
+leitai match --game "$game" "$ours,name=modern" "$opponent" "${playing[@]}" --games "$games" \
+  --openings "$book" --seed 1 --concurrency 1 "${extra[@]}"
