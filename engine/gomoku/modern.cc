@@ -8,7 +8,9 @@
 namespace leitai::gomoku {
 namespace {
 
-// Moves that make five, or lose to one, are never made below the root: ForcedEnd sees them first.
+constexpr auto kHasCaptures = SearchSwitches::Captures::kNone;
+
+// A four is its check: the only moves then are defences, as they are against an open three.
 class ModernTree {
  public:
   using Moves = Points;
@@ -140,7 +142,7 @@ class ModernEngine final : public Engine {
         reach_(settings.Get("reach")),
         kills_(static_cast<Kills>(settings.Get("kills"))),
         kill_nodes_(settings.Get("kill_nodes")),
-        search_(SearchSwitches::Selective(settings)) {}
+        search_(SearchSwitches::Selective(settings, kHasCaptures)) {}
 
   void NewGame(uint64_t /*seed*/) override { search_.Clear(); }
 
@@ -187,7 +189,7 @@ EngineType ModernType() {
                                        .reduction_scale = 42,
                                        .reduction_merit = 3000,
                                        .history_weight = 15};
-  std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs();
+  std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs(kHasCaptures);
   settings.push_back(
       SettingSpec::Number("reach", 2, 2, 4, "search the cells this near to a stone"));
   std::ranges::move(KillSpecs(Kills::kFours, 2000), std::back_inserter(settings));

@@ -4,7 +4,7 @@
 
 namespace leitai::gomoku {
 
-// Weighs cells by a table of shapes. Its play is fixed: see docs/engines.md.
+// Weighs cells by a table of shapes. Its play is fixed: see docs/builtin.md.
 EngineType PatternsType();
 
 }  // namespace leitai::gomoku

@@ -27,7 +27,7 @@ class RunWeights {
   std::array<std::array<int, 3>, 5> table_{};
 };
 
-// Weighs cells by the runs that a stone would join. Its play is fixed: see docs/engines.md.
+// Weighs cells by the runs that a stone would join. Its play is fixed: see docs/builtin.md.
 EngineType RunsType();
 
 }  // namespace leitai::gomoku

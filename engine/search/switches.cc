@@ -25,7 +25,7 @@ constexpr auto kTechniques = std::to_array<Technique>({
     {"deepening", &S::deepening, "deepen ply by ply even when the only limit is a depth"},
     {"aspiration", &S::aspiration, "start each depth with a window around the last score"},
     {"pvs", &S::pvs, "try later moves with a null window first"},
-    {"quiescence", &S::quiescence, "play out captures and checks before evaluating"},
+    {"quiescence", &S::quiescence, "play out captures, checks and fours before evaluating"},
     {"captures_first", &S::captures_first, "try captures first, the largest first"},
     {"history", &S::history, "try first the moves that have cut off before"},
     {"killers", &S::killers, "try early the move that last cut off at the same ply"},
@@ -60,27 +60,32 @@ constexpr auto kSearchNumbers = std::to_array<SearchNumber>({
      "percent of a move's history that counts in its ordering score"},
 });
 
+bool Applies(std::string_view name, S::Captures captures) {
+  return captures == S::Captures::kSome ||
+         !(name.starts_with("captures_") || name.starts_with("exchange_"));
+}
+
 }  // namespace
 
-std::vector<SettingSpec> SearchSwitches::SelectiveSpecs() const {
+std::vector<SettingSpec> SearchSwitches::SelectiveSpecs(Captures captures) const {
   std::vector<SettingSpec> specs;
-  for (const Technique& technique : kTechniques) {
-    specs.push_back(SettingSpec::Switch(technique.name, true, technique.help));
+  for (const auto& [name, member, help] : kTechniques) {
+    if (Applies(name, captures)) specs.push_back(SettingSpec::Switch(name, true, help));
   }
-  for (const SearchNumber& number : kSearchNumbers) {
-    specs.push_back(SettingSpec::Number(number.name, this->*number.member, number.min, number.max,
-                                        number.help));
+  for (const auto& [name, member, min, max, help] : kSearchNumbers) {
+    if (!Applies(name, captures)) continue;
+    specs.push_back(SettingSpec::Number(name, this->*member, min, max, help));
   }
   return specs;
 }
 
-SearchSwitches SearchSwitches::Selective(const Settings& settings) {
+SearchSwitches SearchSwitches::Selective(const Settings& settings, Captures captures) {
   SearchSwitches switches;
   for (const Technique& technique : kTechniques) {
-    switches.*technique.member = settings.On(technique.name);
+    switches.*technique.member = Applies(technique.name, captures) && settings.On(technique.name);
   }
   for (const SearchNumber& number : kSearchNumbers) {
-    switches.*number.member = settings.Get(number.name);
+    if (Applies(number.name, captures)) switches.*number.member = settings.Get(number.name);
   }
   return switches;
 }

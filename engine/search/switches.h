@@ -8,9 +8,12 @@ namespace leitai {
 
 // The search's techniques, all off unless named. Each is described by its setting, in switches.cc.
 struct SearchSwitches {
-  // The settings of an engine with a SelectiveTree: every technique on, and these numbers.
-  std::vector<SettingSpec> SelectiveSpecs() const;
-  static SearchSwitches Selective(const Settings& settings);
+  enum class Captures : bool { kNone, kSome };
+
+  // The settings of an engine with a SelectiveTree: every technique on, and these numbers. A game
+  // without captures has no settings about them.
+  std::vector<SettingSpec> SelectiveSpecs(Captures captures) const;
+  static SearchSwitches Selective(const Settings& settings, Captures captures);
 
   bool captures_first = false;
   bool history = false;

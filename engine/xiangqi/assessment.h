@@ -54,7 +54,9 @@ class Assessment {
   }
 
   int Count(Side side, Kind kind) const { return board_.count(side, kind); }
-  void Note(Side side, int feature, bool present = true) { tally_.Add(side, feature, present); }
+  void Note(Side side, int feature, bool present = true) {
+    tally_.Add(side, feature, present ? 1 : 0);
+  }
 
   template <Side kUs>
   void SurveyShortPieces() {

@@ -4,7 +4,7 @@
 
 namespace leitai::xiangqi {
 
-// Alpha-beta over material and mobility. Its play is fixed: see docs/engines.md.
+// Alpha-beta over material and mobility. Its play is fixed: see docs/builtin.md.
 EngineType ClassicType();
 
 }  // namespace leitai::xiangqi

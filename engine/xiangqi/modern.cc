@@ -9,6 +9,8 @@
 namespace leitai::xiangqi {
 namespace {
 
+constexpr auto kHasCaptures = SearchSwitches::Captures::kSome;
+
 // From 0 to 100. The first sixth of a quiet spell is normal play.
 int DrawNearness(const QuietSpell& quiet, int no_capture_plies) {
   return std::clamp(120 * quiet.plies / no_capture_plies - 20, 0, 100);
@@ -121,7 +123,8 @@ static_assert(SelectiveTree<ModernTree>);
 class ModernEngine final : public Engine {
  public:
   ModernEngine(const Settings& settings, int first_weight)
-      : evaluation_(settings, first_weight), search_(SearchSwitches::Selective(settings)) {}
+      : evaluation_(settings, first_weight),
+        search_(SearchSwitches::Selective(settings, kHasCaptures)) {}
 
   void NewGame(uint64_t /*seed*/) override { search_.Clear(); }
 
@@ -150,7 +153,7 @@ EngineType ModernType() {
                                        .reduction_scale = 42,
                                        .reduction_merit = 8000,
                                        .history_weight = 100};
-  std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs();
+  std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs(kHasCaptures);
   const int first_weight = static_cast<int>(settings.size());
   std::ranges::move(FeatureSpecs(), std::back_inserter(settings));
   return {

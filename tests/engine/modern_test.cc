@@ -92,7 +92,9 @@ TEST(Modern, OrderingAndWindowsLeaveTheScoreAlone) {
           .figures.score;
     };
     const int plain = score().value();
-    for (const char* name : {"pvs", "captures_first", "history", "killers"}) settings[name] = "on";
+    for (const char* name : {"pvs", "captures_first", "history", "killers"}) {
+      if (settings.contains(name)) settings[name] = "on";
+    }
     RC_ASSERT(score().value() == plain);
   }));
 }
