@@ -242,7 +242,7 @@ class ControlService final : public v1::ControlService::Service {
   grpc::Status ChangeJob(const Context& context, Method method, const Request& request,
                          Response& response, const std::function<absl::Status()>& change) {
     return AsAdmin(context, [&]() -> absl::Status {
-      const absl::Status status = change();
+      absl::Status status = change();
       if (status.ok()) return Fill(request.id(), Detail::kResults, response);
       if (status.code() != JobDesk::kOwnedElsewhere) return status;
       grpc::ClientContext call;
