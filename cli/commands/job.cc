@@ -85,7 +85,7 @@ absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, u
     if (!job.has_tune()) return BadInput("only a tuning job's result is settings");
     RETURN_IF_ERROR(
         Print(SettingsFileText(fmt::format("Tuned by SPSA in {}.", Count(job.games(), "game")),
-                               TunedSettings(job.tune()))));
+                               ResultOfTuning(job).settings)));
     return kExitDone;
   }
   Document document = JobDocument(job);

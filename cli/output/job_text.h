@@ -34,7 +34,6 @@ std::string EndingsText(const google::protobuf::Map<std::string, uint64_t>& endi
 
 void AddSelfPlay(const v1::Job& job, std::string_view first_side, Document& document);
 void AddTune(const v1::Job& job, Document& document);
-std::vector<v1::Setting> TunedSettings(const v1::TuneReport& report);
 
 void AddSpeed(const v1::JobSpec& spec, const v1::SpeedReport& report, Document& document);
 // What a comparison with the first engine found, in a sentence.

@@ -19,6 +19,17 @@ std::string ExactTime(Duration time) {
                          : fmt::format("{}ms", static_cast<double>(time.count()) / 1e6);
 }
 
+// All but those that a built-in engine has anyway.
+std::vector<v1::Setting> OwnSettings(const EngineSetup& engine) {
+  std::vector<v1::Setting> settings(engine.spec.settings().begin(), engine.spec.settings().end());
+  if (engine.is_program()) return settings;
+  SettingTexts defaults = Settings(engine.type->settings).Texts();
+  std::erase_if(settings, [&](const v1::Setting& setting) {
+    return defaults[setting.name()] == setting.value();
+  });
+  return settings;
+}
+
 EngineText TextOf(const EngineSetup& engine) {
   const v1::Program& program = engine.spec.program();
   const v1::Bundle& bundle = program.bundle();
@@ -48,10 +59,7 @@ EngineText TextOf(const EngineSetup& engine) {
   if (engine.limits.nodes) add("nodes", std::to_string(*engine.limits.nodes));
   if (engine.limits.move_time) add("movetime", ExactTime(*engine.limits.move_time));
   if (engine.limits.clock) add("tc", engine.limits.clock->control().Text());
-  SettingTexts defaults =
-      engine.is_program() ? SettingTexts() : Settings(engine.type->settings).Texts();
-  for (const v1::Setting& setting : engine.spec.settings()) {
-    if (!engine.is_program() && defaults[setting.name()] == setting.value()) continue;
+  for (const v1::Setting& setting : OwnSettings(engine)) {
     text.pairs.push_back(
         {(IsRunnerKey(Lower(setting.name())) ? "option." : "") + setting.name(), setting.value()});
   }
@@ -187,8 +195,13 @@ TuningResult ResultOfTuning(const v1::Job& job) {
   if (!setup.ok()) return {};
   v1::Engine base = TunedEngine(job.spec());
   base.set_name("base");
-  const std::vector<v1::Setting> settings = TunedSettings(job.tune());
-  v1::Engine tuned = WithSettings(base, {settings.begin(), settings.end()});
+  google::protobuf::RepeatedPtrField<v1::Setting> found;
+  for (const v1::TunedParameter& parameter : job.tune().parameters()) {
+    v1::Setting& setting = *found.Add();
+    setting.set_name(parameter.name());
+    setting.set_value(parameter.setting());
+  }
+  v1::Engine tuned = WithSettings(base, found);
   tuned.set_name("tuned");
   // The book's openings were used for tuning.
   if (setup->spec.openings().has_book())
@@ -196,7 +209,11 @@ TuningResult ResultOfTuning(const v1::Job& job) {
         setup->game->type().default_opening_plies);
   const std::string command = CommandText(*setup, "sprt", {tuned, base});
   tuned.clear_limits();
-  return {EngineWord(*setup, tuned), command};
+  v1::Engine own = base;
+  const std::vector<v1::Setting> before = OwnSettings(setup->engines.front());
+  own.mutable_settings()->Assign(before.begin(), before.end());
+  own = WithSettings(own, found);
+  return {EngineWord(*setup, tuned), command, {own.settings().begin(), own.settings().end()}};
 }
 
 }  // namespace leitai

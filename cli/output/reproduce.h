@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "leitai/v1/control.pb.h"
 
@@ -14,6 +15,8 @@ struct TuningResult {
   std::string engine;
   // An SPRT of it against the engine that the job was given.
   std::string confirming_command;
+  // Those that it was given, and those that were tuned.
+  std::vector<v1::Setting> settings;
 };
 
 TuningResult ResultOfTuning(const v1::Job& job);

@@ -20,15 +20,6 @@ void AddSelfPlay(const v1::Job& job, std::string_view first_side, Document& docu
                   job.id()));
 }
 
-std::vector<v1::Setting> TunedSettings(const v1::TuneReport& report) {
-  std::vector<v1::Setting> settings;
-  for (const v1::TunedParameter& tuned : report.parameters()) {
-    settings.emplace_back().set_name(tuned.name());
-    settings.back().set_value(tuned.setting());
-  }
-  return settings;
-}
-
 void AddTune(const v1::Job& job, Document& document) {
   Table table({"Parameter", ">Range", ">Start", ">Midway", ">Now"});
   for (int i = 0; i < job.tune().parameters_size(); ++i) {

@@ -49,7 +49,10 @@ void Scheduler::Place(JobKey key, int priority, int share) {
 }
 
 void Scheduler::Advance(JobKey key, uint64_t prefix) {
-  if (Job* job = FindJob(key)) job->units.Advance(prefix);
+  Job* job = FindJob(key);
+  if (job == nullptr) return;
+  job->terms.prefix = prefix;
+  job->units.Advance(prefix);
 }
 
 void Scheduler::AddWorker(WorkerId id, int slots, uint64_t machine) {
@@ -110,6 +113,8 @@ void Scheduler::StopGranting(WorkerId id, JobKey key) {
 bool Scheduler::Reclaim(WorkerId id, const Lease& lease) {
   Job* job = FindJob(lease.job);
   if (FindWorker(id) == nullptr || job == nullptr) return false;
+  // It could not be planned if it had to be issued again.
+  if (job->terms.lookahead && lease.unit >= job->terms.prefix + *job->terms.lookahead) return false;
   if (UnitTable::Unit* unit = job->units.Find(lease.unit)) {
     if (unit->state == UnitState::kComplete || unit->attempt != lease.attempt) return false;
     // The earlier connection may not have been found dead yet.

@@ -102,6 +102,17 @@ TEST_F(SchedulerTest, LeasesStopAWindowPastAMissingUnit) {
   EXPECT_THAT(Granted(), Not(IsEmpty()));
 }
 
+TEST_F(SchedulerTest, NoLeaseIsGrantedOrRestoredBeyondAJobsLookahead) {
+  scheduler_.AddJob(kJob, {.units = 100, .epoch = 1, .lookahead = 3});
+  Join(1, 8);
+  EXPECT_FALSE(scheduler_.Reclaim(1, {kJob, 3, 1}));
+  EXPECT_THAT(Granted(), ElementsAre(0, 1, 2));
+  scheduler_.Complete(1, last_.granted[0].lease, 1s);
+  EXPECT_THAT(Granted(), IsEmpty());
+  scheduler_.Advance(kJob, 1);
+  EXPECT_THAT(Granted(), ElementsAre(3));
+}
+
 TEST_F(SchedulerTest, AUnitThatKeepsKillingWorkersIsTriedAloneAndThenGivenUp) {
   scheduler_.AddJob(kJob, {.units = 100});
   for (int strikes = 0; strikes < Scheduler::kStrikesBeforeFailure; ++strikes) {

@@ -124,7 +124,7 @@ TEST_F(Training, SpsaFindsTheKnownOptimumOfAProgramsTwoOptions) {
 
 TEST_F(Training, TuningGivesTheSameResultAfterAKillAndFromItsPrintedCommand) {
   Command killed = Start(
-      "tune runs --param open_two=0..1000 --param three=0..2000 --games 3000 --seed 3 "
+      "tune runs,two=7 --param open_two=0..1000 --param three=0..2000 --games 3000 --seed 3 "
       "--concurrency 3");
   AwaitGames();
   killed.Signal(SIGKILL);
@@ -137,6 +137,7 @@ TEST_F(Training, TuningGivesTheSameResultAfterAKillAndFromItsPrintedCommand) {
                          " --concurrency 1")["parameters"],
             resumed["parameters"]);
   scratch_.Write("tuned.toml", Run("job report 1 --format settings"));
+  EXPECT_THAT(Shell("cat tuned.toml"), HasSubstr("\ntwo = 7\n"));
   EXPECT_EQ(
       Ask("match runs,run.settings=tuned.toml runs --games 2")["engines"][0]["settings"]["three"],
       std::round(resumed["parameters"][1]["value"].get<double>()));
