@@ -47,7 +47,7 @@ class StagedOrder {
 
     Move Next() {
       switch (stage_) {
-        case kFirst:
+        case kHashMove:
           stage_ = kListCaptures;
           if (first_ != kNoMove && tree_.Allows(first_)) {
             merit_ = 0;
@@ -98,7 +98,7 @@ class StagedOrder {
     }
 
    private:
-    enum Stage : uint8_t { kFirst, kListCaptures, kCaptures, kQuiet, kPutOff };
+    enum Stage : uint8_t { kHashMove, kListCaptures, kCaptures, kQuiet, kPutOff };
 
     static constexpr int kMostHistory = 8192;
     static constexpr int kMostMerit = 32000;
@@ -166,7 +166,7 @@ class StagedOrder {
     Tree& tree_;
     int ply_;
     Move first_;
-    Stage stage_ = kFirst;
+    Stage stage_ = kHashMove;
     bool skips_quiet_ = false;
     int merit_ = 0;
     int most_promise_ = 0;

@@ -52,6 +52,7 @@ class Board {
   Square general(Side side) const { return generals_[side]; }
   int count(Side side, Kind kind) const { return counts_[MakePiece(side, kind)]; }
   const Occupancy& occupancy() const { return occupancy_; }
+  const Occupancy& occupancy(Side side) const { return occupancy_of_[side]; }
 
   // Where a piece of this kind on `from` could capture, whatever stands there and pins aside. For
   // a chariot or cannon that is only squares that hold a piece.
@@ -120,6 +121,7 @@ class Board {
   void Toggle(Square square, Piece piece) {
     by_piece_[piece] ^= kTables.bits[square];
     by_side_[SideOf(piece)] ^= kTables.bits[square];
+    occupancy_of_[SideOf(piece)].Toggle(square);
     key_ ^= kTables.piece_keys[piece][square];
   }
 
@@ -133,6 +135,8 @@ class Board {
     squares_[to] = piece;
     occupancy_.Remove(from);
     occupancy_.Add(to);
+    occupancy_of_[SideOf(piece)].Toggle(from);
+    occupancy_of_[SideOf(piece)].Toggle(to);
     if (KindOf(piece) == kGeneral) generals_[SideOf(piece)] = to;
     PassTurn();
   }
@@ -153,6 +157,7 @@ class Board {
   std::array<Bitboard, 2> by_side_{};
   uint64_t key_ = 0;
   Occupancy occupancy_;
+  std::array<Occupancy, 2> occupancy_of_;
   std::array<Piece, kSquares> squares_{};
   std::array<uint8_t, kPieces> counts_{};
   std::array<Square, 2> generals_{};

@@ -18,9 +18,9 @@ consteval Bitboard GuardPoints(Side side, Kind kind) {
   return points;
 }
 
-// `targets` are the points that hold no piece of the side's own.
 template <Side kSide, Kind kKind>
-int CountMoves(const Board& board, Bitboard targets) {
+int CountMoves(const Board& board) {
+  const Bitboard targets = ~board.pieces(kSide);
   const Bitboard pieces = board.pieces(kSide, kKind);
   int moves = 0;
   if constexpr (kKind == kSoldier) {
@@ -35,6 +35,7 @@ int CountMoves(const Board& board, Bitboard targets) {
     const auto guards = static_cast<uint64_t>(pieces >> kShift);
     const uint64_t open = static_cast<uint64_t>(targets >> kShift) & kPoints;
     const auto empty = ~static_cast<uint64_t>(board.occupied() >> kShift);
+#pragma GCC unroll 2
     for (const int step : {kFiles - 1, kFiles + 1}) {
       const uint64_t up = kKind == kAdvisor ? guards << step : (guards << step & empty) << step;
       const uint64_t down = kKind == kAdvisor ? guards >> step : (guards >> step & empty) >> step;
@@ -42,26 +43,28 @@ int CountMoves(const Board& board, Bitboard targets) {
     }
   } else {
     ForEachSquare(pieces, [&](Square from) {
-      moves += CountOf(board.Attacks<kKind>(kSide, from) & targets);
       if constexpr (kKind == kChariot || kKind == kCannon) {
-        moves += board.occupancy().CountOpen(from);
+        moves +=
+            board.occupancy().CountMoves(from, kKind == kChariot ? &Sight::first : &Sight::second,
+                                         board.occupancy(Other(kSide)));
+      } else {
+        moves += CountOf(board.Attacks<kKind>(kSide, from) & targets);
       }
     });
   }
   return moves;
 }
 
-template <Side kSide>
-int ArmyWorth(const Board& board, const ClassicWeights& weights) {
-  const Bitboard targets = ~board.pieces(kSide);
-  int worth = 0;
+int LeadOfRed(const Board& board, const ClassicWeights& weights) {
+  int lead = 0;
   ForEachKind([&]<Kind kKind> {
-    worth += board.count(kSide, kKind) * weights.value[kKind];
+    lead += (board.count(kRed, kKind) - board.count(kBlack, kKind)) * weights.value[kKind];
     if (weights.mobility && weights.per_move[kKind] != 0) {
-      worth += CountMoves<kSide, kKind>(board, targets) * weights.per_move[kKind];
+      lead += (CountMoves<kRed, kKind>(board) - CountMoves<kBlack, kKind>(board)) *
+              weights.per_move[kKind];
     }
   });
-  return worth;
+  return lead;
 }
 
 // Where a side's pieces could capture.
@@ -104,8 +107,7 @@ int ThreatCost(const Board& board, Side owner, const std::array<Bitboard, 2>& at
 
 int EvaluateClassic(const Board& board, const ClassicWeights& weights) {
   const Side side = board.turn();
-  const int for_red = OnBestPath(
-      [&] { return ArmyWorth<kRed>(board, weights) - ArmyWorth<kBlack>(board, weights); });
+  const int for_red = OnBestPath([&] { return LeadOfRed(board, weights); });
   const int score = side == kRed ? for_red : -for_red;
   if (!weights.threats) return score;
   return score + OnBestPath([&] {

@@ -73,6 +73,10 @@ class Occupancy {
     ranks_[RankOf(square) + 1] |= 1 << FileOf(square);
     files_[FileOf(square)] |= 1 << RankOf(square);
   }
+  void Toggle(Square square) {
+    ranks_[RankOf(square) + 1] ^= 1 << FileOf(square);
+    files_[FileOf(square)] ^= 1 << RankOf(square);
+  }
   void Remove(Square square) {
     ranks_[RankOf(square) + 1] &= ~(1 << FileOf(square));
     files_[FileOf(square)] &= ~(1 << RankOf(square));
@@ -94,9 +98,13 @@ class Occupancy {
     const Sight& file = FileSight(square);
     return Squares(square, rank.*part | rank.*other, file.*part | file.*other);
   }
-  int CountOpen(Square square) const {
-    return std::popcount(
-        static_cast<uint32_t>(RankSight(square).open << 16 | FileSight(square).open));
+  // The moves of a chariot or cannon, which captures on `ends`, among the pieces of `enemy`.
+  int CountMoves(Square square, uint16_t Sight::* ends, const Occupancy& enemy) const {
+    const Sight& rank = RankSight(square);
+    const Sight& file = FileSight(square);
+    const uint32_t on_rank = rank.open | (rank.*ends & enemy.ranks_[RankOf(square) + 1]);
+    const uint32_t on_file = file.open | (file.*ends & enemy.files_[FileOf(square)]);
+    return std::popcount(on_rank) + std::popcount(on_file);
   }
 
   // Bits 0 to 3: the neighbours left, below, right and above.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -18,8 +19,19 @@ inline constexpr int kSquares = kFiles * kRanks;
 enum Square : uint8_t {};
 
 constexpr Square SquareAt(int file, int rank) { return static_cast<Square>(rank * kFiles + file); }
-constexpr int FileOf(Square square) { return square % kFiles; }
-constexpr int RankOf(Square square) { return square / kFiles; }
+
+// Each square's file and rank: a load is cheaper than a division.
+inline constexpr auto kCoordinates = [] {
+  std::array<std::array<uint8_t, 2>, kSquares> coordinates{};
+  for (int square = 0; square < kSquares; ++square) {
+    coordinates[square] = {static_cast<uint8_t>(square % kFiles),
+                           static_cast<uint8_t>(square / kFiles)};
+  }
+  return coordinates;
+}();
+constexpr int FileOf(Square square) { return kCoordinates[square][0]; }
+constexpr int RankOf(Square square) { return kCoordinates[square][1]; }
+
 constexpr bool OnBoard(int file, int rank) {
   return file >= 0 && file < kFiles && rank >= 0 && rank < kRanks;
 }
