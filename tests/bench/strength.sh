@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # A match of `modern` against an opponent, on openings that a judge, usually that opponent, finds level.
 # usage: strength xiangqi|gomoku OPPONENT [GAMES [JUDGE]]
-# Set BOOK to a file to keep the openings there, and use them again. MATCH_FLAGS go to the match.
+# BOOK is a file in which to keep the openings for another run, WINDOW the largest level score on the
+# judge's scale, and MATCH_FLAGS go to the match. The judge's own depth= overrides the one below.
 # shellcheck source=tests/bench/common.sh
 source tests/bench/common.sh
 game=${1:?give the game}
@@ -13,10 +14,10 @@ wanted=$(((games + 1) / 2))
 read -ra extra <<<"${MATCH_FLAGS:-}"
 
 if [[ $game == xiangqi ]]; then
-  plies=8 window=40 judging=(--depth 9) playing=(--tc 2+0.02)
+  plies=8 window=${WINDOW:-40} judging=(--depth 9) playing=(--tc 2+0.02)
   ours=build/leitai-xiangqi
 else
-  plies=5 window=80 judging=(--depth 11) playing=(--movetime 100ms)
+  plies=5 window=${WINDOW:-80} judging=(--depth 11) playing=(--movetime 100ms)
   ours=build/pbrain-leitai
 fi
 
@@ -37,7 +38,7 @@ for ((seed = 1; $(distinct || echo 0) + 0 < wanted; seed++)); do
   ((seed <= wanted)) || { echo "$judge finds too few openings level." >&2 && exit 1; }
   level_openings "$seed" >>"$book"
 done
-echo "$(distinct) distinct openings, which $judge scores within $window of 0 at ${judging[*]}"
+echo "$(distinct) distinct openings, which $judge scores within $window of 0"
 
 # As a program, so that both sides pay for a pipe and a protocol.
 leitai match --game "$game" "$ours,name=modern" "$opponent" "${playing[@]}" --games "$games" \
