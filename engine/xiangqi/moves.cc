@@ -119,13 +119,19 @@ void GenerateLegalQuietMoves(const Board& board, bool in_check, Moves& moves) {
 }
 
 bool HasLegalMove(const Board& board) {
-  for (Bitboard pieces = board.pieces(board.turn()); pieces != 0;) {
-    const Square from = PopLowest(pieces);
-    for (Bitboard destinations = board.Destinations(from); destinations != 0;) {
-      if (board.KeepsGeneralSafe(MakeMove(from, PopLowest(destinations)))) return true;
+  // Kind by kind, since the first chariot nearly always has one and the branches are then
+  // predictable.
+  const Side side = board.turn();
+  bool found = false;
+  ForEachKind([&]<Kind kKind> {
+    for (Bitboard pieces = board.pieces(side, kKind); pieces != 0 && !found;) {
+      const Square from = PopLowest(pieces);
+      for (Bitboard targets = board.Destinations<kKind>(side, from); targets != 0 && !found;) {
+        found = board.KeepsGeneralSafe(MakeMove(from, PopLowest(targets)));
+      }
     }
-  }
-  return false;
+  });
+  return found;
 }
 
 bool IsLegal(const Board& board, Move move) {
