@@ -23,14 +23,23 @@ Json SettingsJson(const std::vector<SettingSpec>& settings) {
   return list;
 }
 
-std::string SettingsText(const std::vector<SettingSpec>& settings) {
+// An evaluation may have hundreds of weights, which come last.
+std::string SettingsText(const std::vector<SettingSpec>& settings, bool all) {
+  constexpr int kUsualRows = 32;
   if (settings.empty()) return "";
   Table table({"", "Setting", ">Default", "Range", "Meaning"});
+  int rows = 0;
+  int left_out = 0;
   for (const SettingSpec& setting : settings) {
+    if (++rows > kUsualRows && !all && setting.type == SettingSpec::Type::kNumber) {
+      ++left_out;
+      continue;
+    }
     table.AddRow(
         {"", setting.name, setting.Text(setting.initial), setting.RangeText(), setting.help});
   }
-  return table.Text();
+  return table.Text() +
+         (left_out == 0 ? "" : fmt::format("  ... and {} more, which --all lists\n", left_out));
 }
 
 absl::StatusOr<ExitStatus> ListEngines(const Arguments& arguments) {
@@ -49,7 +58,7 @@ absl::StatusOr<ExitStatus> ListEngines(const Arguments& arguments) {
                                  {"searches", engine.searches},
                                  {"settings", SettingsJson(engine.settings)}});
       sections.push_back(fmt::format("{} {}: {}\n{}", game->name, engine.name, engine.summary,
-                                     SettingsText(engine.settings)));
+                                     SettingsText(engine.settings, arguments.Has("all"))));
     }
     json["rules"][game->name] = SettingsJson(game->rules);
   }
@@ -59,12 +68,13 @@ absl::StatusOr<ExitStatus> ListEngines(const Arguments& arguments) {
 }  // namespace
 
 Command EnginesCommand() {
-  return {.name = "engines",
-          .summary = "List the built-in engines and their settings, or check a program",
-          .example = "leitai engines --game gomoku",
-          .flags = {{"game", "GAME", "only this game's"}, kJsonFlag},
-          .run = ListEngines,
-          .subcommands = {CheckEngineCommand()}};
+  return {
+      .name = "engines",
+      .summary = "List the built-in engines and their settings, or check a program",
+      .example = "leitai engines --game gomoku",
+      .flags = {{"game", "GAME", "only this game's"}, {"all", "", "every weight too"}, kJsonFlag},
+      .run = ListEngines,
+      .subcommands = {CheckEngineCommand()}};
 }
 
 }  // namespace leitai

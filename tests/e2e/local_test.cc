@@ -185,10 +185,11 @@ TEST_F(Local, ThePositionCommandsAnswerInJson) {
   EXPECT_EQ(Ask("analyze classic --depth 3")["score"], 248);
   EXPECT_TRUE(Ask("analyze classic --depth 0")["move"].is_null());
   EXPECT_EQ(Ask("analyze runs --moves h8")["scores"]["g7"], 100);
-  EXPECT_EQ(Ask("analyze leitai-xiangqi --depth 3")["score"], 248);
+  EXPECT_EQ(Ask("analyze leitai-xiangqi,arg=classic --depth 3")["score"], 248);
   EXPECT_EQ(Ask("judge --fen '3k5/R8/9/9/9/9/9/9/9/4K4 b'")["reason"], "stalemate");
   EXPECT_EQ(Ask("judge --rule renju --moves 'h8 a1 i8 a3 g9 a5 g10 a7'")["forbidden"],
             Json({"g8"}));
+  EXPECT_LT(Words(Run("engines"), "\n").size(), Words(Run("engines --all"), "\n").size() / 4);
   EXPECT_EQ(Ask("engines --game xiangqi")["engines"][0]["settings"][0]["default"], "on");
   EXPECT_THAT(Run("stats --pentanomial 0,0,0,0,5"), HasSubstr("not enough data"));
 }

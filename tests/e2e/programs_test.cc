@@ -44,7 +44,7 @@ INSTANTIATE_TEST_SUITE_P(
              "ranks=1-10,letters=he,time_unit=ms"},
         Case{"SjaakXboard", "sjaakii,proto=xboard,depth=2", "proto=xboard"},
         Case{"MaxQi", "maxqi,depth=2", "proto=xboard"},
-        Case{"OursUci", "leitai-xiangqi,depth=2,threats=on", "proto=uci,ranks=0-9"},
+        Case{"OursUci", "leitai-xiangqi,arg=classic,depth=2,threats=on", "proto=uci,ranks=0-9"},
         Case{"OursUcci", "leitai-xiangqi,proto=ucci,movetime=5ms", "proto=ucci"},
         Case{"OursGomocup", "pbrain-leitai,depth=2 --rule renju", "proto=gomocup"}),
     CaseName);

@@ -118,10 +118,10 @@ TEST_F(Regression, ReportsKeepNamesAsTextAndReproduceTheJob) {
 
 TEST_F(Regression, SpeedGivesEachDepthAndSaysWhetherTheSearchChanged) {
   scratch_.Write("start", "startpos\n");
-  const Json job =
-      Ask("speed classic leitai-xiangqi classic,history=off --depths 2,3,30 --cutoff 300ms "
-          "--budget 200ms "
-          "--positions start --max-samples 3");
+  const Json job = Ask(
+      "speed classic leitai-xiangqi,arg=classic classic,history=off --depths 2,3,30 --cutoff 300ms "
+      "--budget 200ms "
+      "--positions start --max-samples 3");
   EXPECT_EQ(job["depths"][1]["nodes"], Ask("analyze classic --depth 3")["nodes"]);
   EXPECT_EQ(job["depths"][1]["ratio"], 1);
   EXPECT_EQ(job["depths"][2]["cut_off"], true);
