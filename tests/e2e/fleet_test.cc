@@ -21,15 +21,21 @@ TEST_F(Fleet, KillingOneOfThreeWorkersChangesNoGame) {
   std::vector<Command> workers;
   for (const char* name : {"--name doomed", "--name b", "--name c"})
     workers.push_back(StartWorker(name));
-  Run(kJob + There() + " --detach");
-  ASSERT_TRUE(Eventually([&] {
-    return std::ranges::any_of(Games("1"),
-                               [](const Json& game) { return game["worker"] == "doomed"; });
-  }));
+  // The job has no end in sight, so that the kill cannot come too late.
+  const std::string job = "match 'classic,depth={1,2}' --seed 5 --games ";
+  Run(job + "10000000 --detach" + There());
+  AwaitWorkers([](const Json& all) {
+    return all.size() == 3 && all[2]["name"] == "doomed" && all[2]["games"] > 0 &&
+           all[2]["leases"] > 0;
+  });
   workers[0].Signal(SIGKILL);
-  ASSERT_EQ(Ask("job show 1" + There())["state"], "running")
-      << "the kill came too late to test anything";
-  ExpectTheGamesOfOneUndisturbedWorker();
+  workers[0].Wait();
+  // Past all that three workers can hold in reserve, and so past the units that were lost.
+  AwaitGames(AwaitGames() + 1600);
+  const Json stopped = Ask("job cancel 1" + There());
+  EXPECT_GT(stopped["revoked_attempts"], 0);
+  Run(job + stopped["games"].dump() + " --concurrency 1 --data calm");
+  EXPECT_TRUE(ReproducibleGames("1" + There()) == ReproducibleGames("1 --data calm"));
 }
 
 TEST_F(Fleet, AKilledCoordinatorTakesUpItsJobAndItsWorkersAgain) {
