@@ -4,8 +4,8 @@
 # builds: bare_loop
 # shellcheck source=tests/bench/common.sh
 source tests/bench/common.sh
-depth=${1:-2}
-games=${2:-4000}
+depth=${1:-3}
+games=${2:-1000}
 runs=${3:-5}
 
 ratios=()
