@@ -1,7 +1,7 @@
 leitai_library(engine_game
-  SOURCES game/adjudication.cc game/openings.cc game/position.cc game/random_engine.cc
-          game/settings.cc game/suite.cc game/time_control.cc game/game.cc search/budget.cc
-          search/cpu.cc search/hash_table.cc search/switches.cc
+  SOURCES game/adjudication.cc game/analysis.cc game/game.cc game/openings.cc game/position.cc
+          game/random_engine.cc game/settings.cc game/suite.cc game/time_control.cc
+          search/budget.cc search/cpu.cc search/hash_table.cc search/switches.cc
   USES base)
 
 leitai_library(engine_xiangqi

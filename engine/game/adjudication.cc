@@ -12,17 +12,21 @@ void Adjudicator::Note(Side mover, std::optional<int> score) {
 }
 
 Outcome Adjudicator::Judge(const Position& position) const {
-  if (const Outcome outcome = position.outcome(); outcome.over()) return outcome;
+  const Outcome outcome = position.outcome();
+  return outcome.over() ? outcome : Adjudicate(position.plies());
+}
+
+Outcome Adjudicator::Adjudicate(int plies) const {
   for (const Side side : kSides) {
     if (rules_.resign_moves > 0 && losing_streak_[side] >= 2 * rules_.resign_moves) {
       return LossFor(side, kAdjudicatedWin);
     }
   }
   if (rules_.draw_moves > 0 && level_streak_ >= 2 * rules_.draw_moves &&
-      position.plies() >= 2 * rules_.draw_after) {
+      plies >= 2 * rules_.draw_after) {
     return {Result::kDraw, kAdjudicatedDraw};
   }
-  if (position.plies() >= (rules_.max_plies > 0 ? rules_.max_plies : kLongestGame)) {
+  if (plies >= (rules_.max_plies > 0 ? rules_.max_plies : kLongestGame)) {
     return {Result::kDraw, kMaxPlies};
   }
   return {};

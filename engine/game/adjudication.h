@@ -40,6 +40,8 @@ class Adjudicator {
 
   // The game's own verdict, or else an adjudication.
   Outcome Judge(const Position& position) const;
+  // The adjudication alone, for a game that its rules do not end.
+  Outcome Adjudicate(int plies) const;
 
  private:
   AdjudicationRules rules_;

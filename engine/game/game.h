@@ -41,6 +41,7 @@ struct GameType {
   std::vector<EngineType> engines;
   // One whose play never changes.
   std::string reference_engine = "classic";
+  std::string strongest_engine = "modern";
   std::unique_ptr<Game> (*create)(const GameType& type, const Settings& rules) = nullptr;
 };
 

@@ -21,6 +21,13 @@ class Position {
   // moves stay legal, because people's records play on.
   virtual Outcome outcome() const = 0;
 
+  // The same, for a caller that is about to play a move and so will find out if there is none.
+  // It may spare the search for one.
+  virtual Outcome OutcomeIfMovable() const { return outcome(); }
+
+  // The points of the line that won the game, in a game that is won so.
+  virtual std::vector<Move> WinningLine() const { return {}; }
+
   // Equal for equal boards with the same side to move.
   virtual uint64_t key() const = 0;
 

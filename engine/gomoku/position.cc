@@ -34,6 +34,22 @@ std::vector<Move> Position::ForbiddenMoves() const {
   return moves;
 }
 
+std::vector<Move> Position::WinningLine() const {
+  if (outcome_.reason != kFive) return {};
+  const Move last = moves().back();
+  const Side winner = Other(turn());
+  std::vector<Move> points;
+  for (const Direction direction : kDirections) {
+    const int place = Board::PlaceOf(last, direction);
+    const Run run = Run::Through(board_.LineThrough(last, direction, winner), place);
+    if (run.length() < 5 || (run.length() > 5 && NeedsExactFive(winner, rule_))) continue;
+    for (int at = run.low; at <= run.high; ++at)
+      points.push_back(Along(last, direction, at - place));
+    break;
+  }
+  return points;
+}
+
 bool Position::HasFour() const {
   bool found = false;
   board_.ForEachEmpty([&](Move point) {

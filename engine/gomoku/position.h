@@ -30,6 +30,7 @@ class Position final : public leitai::Position {
   uint64_t key() const override { return key_; }
   std::vector<Move> LegalMoves() const override;
   std::vector<Move> ForbiddenMoves() const override;
+  std::vector<Move> WinningLine() const override;
   bool IsQuiet(Move /*best*/) const override { return !HasFour(); }
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
   std::string MoveText(Move move) const override { return PointText(move); }

@@ -21,7 +21,7 @@ SettingSpec SeedSpec(int seed) {
 Configuration::Configuration(const GameType& type)
     : type_(&type),
       game_(type.create(type, Settings(type.rules))),
-      engine_type_(type.FindEngine("modern").value_or(&type.engines.front())) {
+      engine_type_(*type.FindEngine(type.strongest_engine)) {
   MakeEngine();
 }
 

@@ -10,8 +10,7 @@ Position::Position(const Setup& start, const Rules& rules)
     : start_(start),
       history_(start.board, rules.repetition),
       no_capture_plies_(rules.no_capture_plies),
-      quiet_{.plies = start.quiet_plies},
-      outcome_(Judge()) {}
+      quiet_{.plies = start.quiet_plies} {}
 
 Setup Position::Current() const {
   const int full_moves = (plies() + (start_.board.turn() == kBlack ? 1 : 0)) / 2;
@@ -58,13 +57,16 @@ void Position::Apply(Move move) {
   const Side mover = turn();
   const bool captured = history_.Make(move) != kNoPiece;
   quiet_.Note(mover, captured, board().InCheck(turn()));
-  outcome_ = Judge();
 }
 
-Outcome Position::Judge() const {
+Outcome Position::outcome() const {
   if (!HasLegalMove(board())) {
     return LossFor(turn(), board().InCheck(turn()) ? kCheckmate : kStalemate);
   }
+  return OutcomeIfMovable();
+}
+
+Outcome Position::OutcomeIfMovable() const {
   if (const Outcome ruling = history_.JudgeRepetition(); ruling.over()) return ruling;
   if (quiet_.plies >= no_capture_plies_) return {Result::kDraw, kNoCapture};
   if (!HasAttackers(board())) return {Result::kDraw, kNoAttackers};

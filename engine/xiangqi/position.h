@@ -63,7 +63,8 @@ class Position final : public leitai::Position {
   absl::Status CheckLegal(Move move) const;
 
   Side turn() const override { return board().turn(); }
-  Outcome outcome() const override { return outcome_; }
+  Outcome outcome() const override;
+  Outcome OutcomeIfMovable() const override;
   uint64_t key() const override { return board().key(); }
   std::vector<Move> LegalMoves() const override;
   bool IsQuiet(Move best) const override {
@@ -77,13 +78,11 @@ class Position final : public leitai::Position {
 
  private:
   void Apply(Move move) override;
-  Outcome Judge() const;
 
   Setup start_;
   History history_;
   int no_capture_plies_;
   QuietSpell quiet_;
-  Outcome outcome_;
 };
 
 }  // namespace leitai::xiangqi

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <thread>
 
 #include <grpcpp/support/sync_stream.h>
 
-#include "base/time.h"
+#include "base/pause.h"
 #include "proto/wire/channel.h"
 
 namespace leitai {
@@ -47,7 +46,7 @@ class Call {
 
  private:
   static constexpr Duration kReplyPatience = 120s;
-  static constexpr Duration kTick = 20ms;
+  static constexpr Duration kTick = 100ms;
 
   bool stopped() const { return stop_ != nullptr && *stop_; }
 
@@ -64,10 +63,7 @@ class Call {
 
   // Ticks, unlike the clock, stand still while we are suspended.
   void Guard(const std::stop_token& end) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any never;
-    while (!never.wait_for(lock, end, kTick, [&] { return end.stop_requested(); })) {
+    while (Pause(end, kTick)) {
       if (stopped() || --ticks_left_ < 0) context_.TryCancel();
     }
   }

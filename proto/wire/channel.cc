@@ -1,5 +1,6 @@
 #include "proto/wire/channel.h"
 
+#include <cstdlib>
 #include <mutex>
 
 #include <absl/synchronization/mutex.h>
@@ -18,6 +19,9 @@ void PrepareGrpc() {
   std::call_once(once, [] {
     // Debian's Abseil has it on, and it slows thousands of connections badly.
     absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+    // With this on, gRPC 1.51 keeps 64 KiB for reading on each busy connection, whatever it is
+    // told.
+    setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", /*replace=*/0);
     // Every failure also comes back as a status, which we word for the user.
     if (EnvironmentValue("GRPC_VERBOSITY").empty()) {
       gpr_set_log_function([](gpr_log_func_args*) {});

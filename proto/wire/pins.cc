@@ -27,9 +27,7 @@ absl::StatusOr<std::string> CachedSha256(const std::string& path) {
   return hash;
 }
 
-}  // namespace
-
-std::string EngineSignature(const Game& game, const EngineSetup& engine) {
+std::string PlayForSignature(const Game& game, const EngineSetup& engine) {
   constexpr int kGames = 3;
   constexpr int kPlies = 30;
   const std::unique_ptr<Engine> player = engine.type->create(*engine.settings);
@@ -48,6 +46,19 @@ std::string EngineSignature(const Game& game, const EngineSetup& engine) {
     }
   }
   return Sha256(trace).substr(0, 16);
+}
+
+}  // namespace
+
+std::string EngineSignature(const Game& game, const EngineSetup& engine) {
+  constexpr size_t kMostKept = 256;
+  static std::mutex mutex;
+  static std::map<std::tuple<const EngineType*, SettingTexts, SettingTexts>, std::string> known;
+  const std::lock_guard lock(mutex);
+  if (known.size() >= kMostKept) known.clear();
+  std::string& signature = known[{engine.type, game.rules().Texts(), engine.settings->Texts()}];
+  if (signature.empty()) signature = PlayForSignature(game, engine);
+  return signature;
 }
 
 std::vector<const v1::PinnedFile*> PinnedFiles(const v1::Program& program) {

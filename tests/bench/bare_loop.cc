@@ -1,7 +1,7 @@
-// Plays the games of `leitai match classic classic,threats=on --depth DEPTH --seed 1` on threads,
+// Plays the games of `leitai match classic classic,threats=on --nodes NODES --seed 1` on threads,
 // with no coordinator, network or store. Prints their moves in all, to show that they are the same.
 //
-// usage: bare_loop DEPTH GAMES THREADS
+// usage: bare_loop NODES GAMES THREADS
 #include <iostream>
 #include <thread>
 
@@ -18,8 +18,8 @@ int main(int argc, char** argv) {
   leitai::v1::JobSpec spec;
   google::protobuf::TextFormat::ParseFromString(
       fmt::format(R"(game: "xiangqi" seed: 1 tournament {{ pairs: {1} }}
-                     engines {{ name: "a" builtin {{ name: "classic" }} limits {{ depth: {0} }} }}
-                     engines {{ name: "b" builtin {{ name: "classic" }} limits {{ depth: {0} }}
+                     engines {{ name: "a" builtin {{ name: "classic" }} limits {{ nodes: {0} }} }}
+                     engines {{ name: "b" builtin {{ name: "classic" }} limits {{ nodes: {0} }}
                                 settings {{ name: "threats" value: "on" }} }})",
                   words.at(0), ToInt(words.at(1)).value() / 2),
       &spec);

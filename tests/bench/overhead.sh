@@ -1,18 +1,20 @@
 #!/usr/bin/env bash
 # The whole system's games a second, beside a bare loop that plays the same games on the same cores.
-# usage: overhead [DEPTH [GAMES [RUNS]]]
+# usage: overhead [NODES [GAMES [RUNS]]]
 # builds: bare_loop
 # shellcheck source=tests/bench/common.sh
 source tests/bench/common.sh
-depth=${1:-3}
-games=${2:-1000}
-runs=${3:-5}
+nodes=${1:-500}
+games=${2:-4000}
+runs=${3:-6}
+
+run_bare() { bare=$(seconds build/tests/bare_loop "$nodes" "$games" "$(nproc)") && moves=$(cat "$scratch/output"); }
+run_whole() { whole=$(seconds leitai match classic classic,threats=on --nodes "$nodes" --seed 1 --games "$games"); }
 
 ratios=()
 for ((run = 1; run <= runs; run++)); do
-  bare=$(seconds build/tests/bare_loop "$depth" "$games" "$(nproc)")
-  moves=$(cat "$scratch/output")
-  whole=$(seconds leitai match classic classic,threats=on --depth "$depth" --seed 1 --games "$games")
+  # Each goes first in turn, so that a drift in the machine's speed favours neither.
+  if ((run % 2)); then run_bare; run_whole; else run_whole; run_bare; fi
   ratios+=("$(calculate "$bare / $whole")")
   echo "run $run: bare $bare s, whole $whole s; a game takes $(calculate "1000 * $bare * $(nproc) / $games") ms"
 done

@@ -1,11 +1,13 @@
 #include "worker/agent/agent.h"
 
+#include <future>
 #include <thread>
 #include <vector>
 
 #include "base/backoff.h"
 #include "base/log.h"
 #include "base/machine.h"
+#include "base/pause.h"
 #include "leitai/v1/fleet.grpc.pb.h"
 #include "proto/wire/channel.h"
 #include "proto/wire/convert.h"
@@ -15,7 +17,9 @@
 namespace leitai {
 namespace {
 
-constexpr Duration kPollInterval = 10ms;
+// Each look takes a core from a game for a moment.
+constexpr Duration kPollInterval = 25ms;
+constexpr Duration kStreamCheckInterval = 100ms;
 // How long a worker that has stopped playing waits for its last results to be acknowledged.
 constexpr Duration kFarewellPatience = 1s;
 
@@ -39,12 +43,9 @@ class Connection {
 
   // Returns when the stream has ended, as it does soon after `over` is set.
   absl::Status Run(const std::atomic<bool>& over) {
-    absl::Status status;
-    std::jthread talker([&] {
-      status = Talk();
-      ended_ = true;
-    });
-    for (TimePoint last_look = Now(); !ended_; std::this_thread::sleep_for(kPollInterval)) {
+    std::future<absl::Status> talk = std::async(std::launch::async, [this] { return Talk(); });
+    for (TimePoint last_look = Now();
+         talk.wait_for(kStreamCheckInterval) != std::future_status::ready;) {
       const TimePoint now = Now();
       // We may have been suspended, with the coordinator's messages waiting to be read.
       if (now - std::exchange(last_look, now) > 1s) last_heard_ = now;
@@ -53,7 +54,7 @@ class Connection {
         context_.TryCancel();
       }
     }
-    talker.join();
+    const absl::Status status = talk.get();
     return absl::IsCancelled(status) ? absl::UnavailableError("it has fallen silent") : status;
   }
 
@@ -109,7 +110,6 @@ class Connection {
   std::atomic<TimePoint> last_heard_ = Now();
   std::atomic<Duration> silence_limit_{20s};
   std::atomic<bool> welcomed_ = false;
-  std::atomic<bool> ended_ = false;
 };
 
 bool IsRefusal(const absl::Status& status) {
@@ -145,7 +145,8 @@ absl::Status StayConnected(const WorkerOptions& options, WorkQueue& queue,
 void SeeOut(const WorkerOptions& options, WorkQueue& queue, const std::atomic<bool>& stop,
             const std::stop_token& ended, std::atomic<bool>& over) {
   const auto wait = [&](const auto& done) {
-    while (!ended.stop_requested() && !done()) std::this_thread::sleep_for(kPollInterval);
+    while (!done() && Pause(ended, kPollInterval)) {
+    }
   };
   wait([&] { return stop || (options.idle_limit && queue.IdleTime() > *options.idle_limit); });
   if (ended.stop_requested()) return;

@@ -9,7 +9,7 @@ namespace leitai {
 namespace {
 
 // While there is work in reserve, results wait this long for company.
-constexpr Duration kBatchTime = 40ms;
+constexpr Duration kBatchTime = 200ms;
 constexpr size_t kLargestBatch = kMebibyte;
 // Between a signal to an engine and our noticing the same signal.
 constexpr Duration kSignalSpread = 100ms;

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include "base/pause.h"
+
 namespace leitai {
 namespace {
 
@@ -15,11 +17,9 @@ std::atomic<int64_t> continuations = 0;
 
 Pulse::Pulse()
     : thread_([this](const std::stop_token& stop) {
-        while (!stop.stop_requested()) {
+        do {
           stalls();
-          std::unique_lock lock(mutex_);
-          never_.wait_for(lock, stop, kBeat, [] { return false; });
-        }
+        } while (Pause(stop, kBeat));
       }) {
   std::signal(SIGCONT, [](int) { ++continuations; });
 }

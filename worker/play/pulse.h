@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
 #include <mutex>
 #include <thread>
@@ -21,7 +20,6 @@ class Pulse {
 
  private:
   std::mutex mutex_;
-  std::condition_variable_any never_;
   TimePoint last_beat_ = Now();
   int64_t gaps_ = 0;
   std::jthread thread_;
