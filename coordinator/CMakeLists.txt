@@ -8,15 +8,15 @@ leitai_library(coordinator_scheduler
   USES base)
 
 leitai_library(coordinator_jobs
-  SOURCES jobs/imported_games.cc jobs/job.cc jobs/pair_plan.cc jobs/pair_report.cc jobs/pair_tally.cc jobs/replay.cc
-          jobs/selfplay.cc jobs/speed.cc jobs/speed_tally.cc jobs/sprt.cc jobs/tournament.cc
-          jobs/tune.cc jobs/tune_terms.cc
+  SOURCES jobs/game_plan.cc jobs/game_report.cc jobs/game_tally.cc jobs/imported_games.cc
+          jobs/job.cc jobs/replay.cc jobs/selfplay.cc jobs/speed.cc jobs/speed_tally.cc jobs/sprt.cc
+          jobs/tournament.cc jobs/tune.cc jobs/tune_terms.cc
   USES coordinator_stats wire)
 
 # All but the network: it runs, and is tested, without gRPC.
 leitai_library(coordinator_core
-  SOURCES store/backup.cc store/data_folder.cc store/database.cc store/keyring.cc store/schema.cc
-          store/seal.cc store/store.cc
+  SOURCES store/backup.cc store/data_folder.cc store/database.cc store/game_index.cc
+          store/keyring.cc store/schema.cc store/seal.cc store/store.cc
           core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/intake.cc core/job_desk.cc
           core/ledger.cc core/oversight.cc core/roster.cc core/submission.cc core/verifier.cc
           core/worker_tally.cc
@@ -24,11 +24,11 @@ leitai_library(coordinator_core
   HIDES SQLite::SQLite3 ZLIB::ZLIB)
 
 leitai_library(coordinator_web
-  SOURCES web/metrics.cc web/web_server.cc
+  SOURCES web/metrics.cc web/visitors.cc web/web_server.cc
   USES coordinator_core
   HIDES PkgConfig::httplib PkgConfig::prometheus)
 
 leitai_library(coordinator_service
   SOURCES service/control_service.cc service/fleet_service.cc service/gate.cc service/server.cc
-  USES coordinator_core wire_channel
-  HIDES coordinator_web gRPC::grpc++_reflection)
+  USES coordinator_web wire_channel
+  HIDES gRPC::grpc++_reflection)

@@ -39,6 +39,13 @@ add_dependencies(e2e_test programs fake_engine)
 leitai_test(simulation coordinator_core worker_play)
 target_compile_options(simulation_test PRIVATE -O1)
 
+file(GLOB web_tests CONFIGURE_DEPENDS web/*.test.js)
+foreach(file ${web_tests})
+  get_filename_component(name ${file} NAME_WE)
+  add_test(NAME web.${name} COMMAND node ${file})
+  set_tests_properties(web.${name} PROPERTIES TIMEOUT 400 ENVIRONMENT LEITAI_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
+
 add_executable(busy_engine bench/busy_engine.cc)
 target_link_libraries(busy_engine PRIVATE engine)
 

@@ -73,8 +73,9 @@ std::filesystem::path DataFolderOf(const Arguments& arguments) {
 }
 
 absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::string& flag) {
-  return At(arguments.Has(flag) ? arguments.Find(flag)->place : "",
-            HostAndPort::Parse(arguments.Text(flag, kDefaultAddress)));
+  std::string text = arguments.Text(flag, kDefaultAddress);
+  if (flag != "coordinator" && ToInt(text)) text = "127.0.0.1:" + text;
+  return At(arguments.Has(flag) ? arguments.Find(flag)->place : "", HostAndPort::Parse(text));
 }
 
 absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_view token_file) {
@@ -104,7 +105,8 @@ absl::StatusOr<std::unique_ptr<Venue>> Venue::OpenFleet(const Arguments& argumen
   return venue;
 }
 
-absl::StatusOr<std::unique_ptr<Venue>> Venue::Open(const Arguments& arguments) {
+absl::StatusOr<std::unique_ptr<Venue>> Venue::Open(const Arguments& arguments,
+                                                   const std::optional<WebOptions>& http) {
   SetLogLevel(LogLevel::kWarning);
   std::unique_ptr<Venue> venue(new Venue);
   venue->flags_ = VenueWords(arguments);
@@ -119,6 +121,7 @@ absl::StatusOr<std::unique_ptr<Venue>> Venue::Open(const Arguments& arguments) {
   };
   ASSIGN_OR_RETURN(venue->server_,
                    Server::Start({.data = venue->folder_,
+                                  .http = http,
                                   .fleet = {.is_private = true, .on_silent_worker = replace}}));
   ASSIGN_OR_RETURN(const std::string token, ReadToken(venue->folder_ / kAdminTokenFile));
   venue->control_ = ControlClient::Connect({venue->server_->private_address(), token});

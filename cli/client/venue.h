@@ -19,6 +19,7 @@ Flags VenueFlags();
 
 std::filesystem::path DataFolderOf(const Arguments& arguments);
 
+// A port alone, where one listens, is on loopback.
 absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::string& flag);
 
 // The token is from --token-file or $LEITAI_TOKEN; or, for a coordinator on this machine, from
@@ -29,7 +30,9 @@ absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_vi
 // starts on its data folder. Either way the command is a client of Control.
 class Venue {
  public:
-  static absl::StatusOr<std::unique_ptr<Venue>> Open(const Arguments& arguments);
+  // `http` is for a private one.
+  static absl::StatusOr<std::unique_ptr<Venue>> Open(
+      const Arguments& arguments, const std::optional<WebOptions>& http = std::nullopt);
   // The same, but a standing coordinator on the data folder comes before a private one.
   static absl::StatusOr<std::unique_ptr<Venue>> OpenFleet(const Arguments& arguments);
   ~Venue();
@@ -40,6 +43,7 @@ class Venue {
   // For a local venue: `games` at once of `threads` threads each.
   void StartWorkers(int games, int threads, const std::optional<std::filesystem::path>& log_folder);
   LocalFleet& workers() { return workers_; }
+  WebServer* web() const { return server_->web(); }
 
   // What a user would type to do `verb` to the job: "leitai job resume 3 --data ...".
   std::string CommandFor(std::string_view verb, uint64_t job) const;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/client/venue.h"
 #include "cli/commands/commands.h"
+#include "cli/output/catalog_json.h"
 #include "cli/output/job_text.h"
 #include "cli/output/table.h"
 #include "proto/wire/convert.h"
@@ -25,23 +26,6 @@ Command FleetCommand(Command command, FleetAction action) {
     return action(arguments, *venue);
   };
   return command;
-}
-
-Json WorkerJson(const v1::Worker& worker) {
-  return {{"name", worker.name()},
-          {"state", EnumWord(v1::WorkerState_Name(worker.state()), "WORKER_STATE_")},
-          {"connected", OrNull(worker.has_connect_time(), TimeText(worker.connect_time()))},
-          {"address", OrNull(std::string_view(worker.address()))},
-          {"version", OrNull(std::string_view(worker.version()))},
-          {"cpu", OrNull(std::string_view(worker.cpu()))},
-          {"token", OrNull(std::string_view(worker.token()))},
-          {"slots", worker.slots()},
-          {"labels", std::vector(worker.labels().begin(), worker.labels().end())},
-          {"leases", worker.leases()},
-          {"games", worker.games()},
-          {"forfeits", worker.forfeits()},
-          {"games_per_second", worker.games_per_second()},
-          {"flags", std::vector(worker.flags().begin(), worker.flags().end())}};
 }
 
 absl::StatusOr<ExitStatus> ListWorkers(const Arguments& arguments, Venue& venue) {

@@ -1,11 +1,13 @@
 // One engine in one position.
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/lone_engine.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
+#include "cli/output/position_json.h"
 #include "cli/output/table.h"
 #include "worker/play/referee.h"
 #include "worker/players/probe.h"
@@ -15,11 +17,6 @@ namespace leitai {
 namespace {
 
 constexpr Duration kUsualAnalysisTime = 1s;
-
-struct Analysis {
-  Thought thought;
-  Duration time{};
-};
 
 absl::StatusOr<Analysis> AskProgram(const JobSetup& setup, const Position& position,
                                     const Surroundings& surroundings) {
@@ -42,33 +39,6 @@ absl::StatusOr<Analysis> AskProgram(const JobSetup& setup, const Position& posit
   return Analysis{{reply.move, reply.figures, reply.pv}, reply.time};
 }
 
-Analysis AskBuiltin(const JobSetup& setup, const Position& position) {
-  const EngineSetup& spec = setup.engines.front();
-  const std::unique_ptr<Engine> engine = spec.type->create(*spec.settings);
-  engine->NewGame(setup.spec.seed());
-  const TimePoint start = Now();
-  Thought thought = engine->Think(position, spec.limits, {.wants_weights = true});
-  return {std::move(thought), Now() - start};
-}
-
-Json AnalysisJson(const Analysis& analysis, const Position& position) {
-  const Thought& thought = analysis.thought;
-  Json json = {{"move", thought.move ? Json(position.MoveText(*thought.move)) : Json()},
-               {"score", OrNull(thought.figures.score)},
-               {"mate", OrNull(thought.figures.mate)},
-               {"depth", OrNull(thought.figures.depth)},
-               {"nodes", OrNull(thought.figures.nodes)},
-               {"seconds", Seconds(analysis.time)},
-               {"pv", Json::array()},
-               {"scores", thought.weights ? Json::object() : Json()}};
-  for (const Move move : thought.pv) json["pv"].push_back(position.MoveText(move));
-  if (thought.weights) {
-    for (const auto& [point, weight] : *thought.weights)
-      json["scores"][position.MoveText(point)] = weight;
-  }
-  return json;
-}
-
 std::string AnalysisText(const Analysis& analysis, const Position& position) {
   constexpr size_t kCellsShown = 8;
   const Thought& thought = analysis.thought;
@@ -87,6 +57,12 @@ std::string AnalysisText(const Analysis& analysis, const Position& position) {
   std::string line;
   for (const Move move : thought.pv) AppendWord(line, position.MoveText(move));
   if (thought.pv.size() > 1) text += fmt::format("line   {}\n", line);
+  if (!analysis.terms.empty()) {
+    text += "terms ";
+    for (const auto& [term, value] : analysis.terms)
+      text += fmt::format(" {}={:+}", term, std::lround(value));
+    text += "\n";
+  }
   if (thought.weights) {
     auto cells = *thought.weights;
     std::ranges::stable_sort(cells, std::greater(), &std::pair<Move, int>::second);
@@ -99,7 +75,7 @@ std::string AnalysisText(const Analysis& analysis, const Position& position) {
   return text;
 }
 
-absl::StatusOr<ExitStatus> Analyze(const Arguments& given) {
+absl::StatusOr<ExitStatus> AnalyzePosition(const Arguments& given) {
   // Depth 0 is no limit that a job could have, so it is kept from the readers of those.
   const bool static_only = ToInt(given.Text("depth")) == 0;
   Arguments arguments = given;
@@ -114,7 +90,8 @@ absl::StatusOr<ExitStatus> Analyze(const Arguments& given) {
   if (!engine.limits.any()) engine.limits.move_time = kUsualAnalysisTime;
   ASSIGN_OR_RETURN(const Analysis analysis, engine.is_program()
                                                 ? AskProgram(setup, *position, host.surroundings())
-                                                : AskBuiltin(setup, *position));
+                                                : Analyze(*engine.type, *engine.settings, *position,
+                                                          engine.limits, setup.spec.seed()));
   return PrintResult(arguments, AnalysisJson(analysis, *position),
                      AnalysisText(analysis, *position));
 }
@@ -131,7 +108,7 @@ Command AnalyzeCommand() {
       .flags =
           PositionFlags() + GameFlags() + LimitFlags() +
           Flags{{"seed", "N", "for the engine's random choices (0)"}, kLogEnginesFlag, kJsonFlag},
-      .run = Analyze};
+      .run = AnalyzePosition};
 }
 
 }  // namespace leitai

@@ -1,4 +1,6 @@
 // `leitai coordinator`, and `leitai backup` of its data.
+#include <unistd.h>
+
 #include <thread>
 
 #include "base/log.h"
@@ -7,6 +9,7 @@
 #include "cli/client/venue.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/daemon.h"
+#include "cli/dashboard/serving.h"
 #include "coordinator/store/backup.h"
 #include "proto/wire/tokens.h"
 
@@ -17,27 +20,14 @@ constexpr int64_t kUsualConnections = 50'000;
 
 absl::Status ReadListeners(const Arguments& arguments, ServerOptions& options) {
   ASSIGN_OR_RETURN(options.listen, ReadAddress(arguments, "listen"));
-  if (arguments.Has("http")) {
-    ASSIGN_OR_RETURN(options.http, ReadAddress(arguments, "http"));
-  }
   if (arguments.Has("tls-cert") != arguments.Has("tls-key"))
     return BadInput("TLS needs both --tls-cert and --tls-key");
   if (arguments.Has("tls-cert")) {
     ASSIGN_OR_RETURN(options.tls,
                      Certificate::Read(*arguments.Path("tls-cert"), *arguments.Path("tls-key")));
   }
-  ASSIGN_OR_RETURN(const bool insecure, arguments.Switch("insecure"));
-  for (const std::optional<HostAndPort>& address : {options.listen, options.http}) {
-    if (!address || address->is_loopback() || options.tls) continue;
-    if (!insecure) {
-      return BadInput(
-          "{} is beyond loopback, where tokens would cross the network unencrypted; give "
-          "--tls-cert and --tls-key, or --insecure for a network that you trust",
-          address->Text());
-    }
-    LogWarning({"insecure"}, "traffic on {} is not encrypted", address->Text());
-  }
-  return absl::OkStatus();
+  ASSIGN_OR_RETURN(options.http, ReadWebOptions(arguments, options.tls.has_value()));
+  return CheckExposure(arguments, *options.listen, options.tls.has_value());
 }
 
 absl::Status ReadServerLimits(const Arguments& arguments, int64_t most_files,
@@ -73,8 +63,9 @@ absl::StatusOr<ExitStatus> ServeCoordinator(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(options));
   std::string places;
   if (options.http) {
-    places = fmt::format("serving http{}://{}\n", options.tls ? "s" : "",
-                         HostAndPort{options.http->host, server->http_port()}.Text());
+    ASSIGN_OR_RETURN(const std::string link,
+                     SignInLink(*server->web(), *options.http, "/", STDOUT_FILENO));
+    places = fmt::format("serving {}\ndashboard: {}\n", server->web()->url(), link);
   }
   RETURN_IF_ERROR(Print(fmt::format("{}listening on {}\n", places,
                                     HostAndPort{options.listen->host, server->port()}.Text())));
@@ -99,16 +90,12 @@ absl::StatusOr<ExitStatus> MakeBackup(const Arguments& arguments) {
 Command CoordinatorCommand() {
   return {.name = "coordinator",
           .summary = "Hand jobs to workers, and store their games",
-          .example = "leitai coordinator --data /srv/leitai",
+          .example = "leitai coordinator --data /srv/leitai --http 7465",
           .flags = Flags{DataFlag(),
                          {.name = "listen",
-                          .value = "HOST:PORT",
+                          .value = "[HOST:]PORT",
                           .help = fmt::format("where to listen, by default {}", kDefaultAddress),
                           .variable = "LEITAI_LISTEN"},
-                         {.name = "http",
-                          .value = "HOST:PORT",
-                          .help = "where to serve /metrics and /healthz",
-                          .variable = "LEITAI_HTTP"},
                          {.name = "tls-cert",
                           .value = "FILE",
                           .help = "the certificate and its chain, as PEM",
@@ -117,9 +104,6 @@ Command CoordinatorCommand() {
                           .value = "FILE",
                           .help = "its private key",
                           .variable = "LEITAI_TLS_KEY"},
-                         {.name = "insecure",
-                          .help = "listen beyond loopback without TLS",
-                          .variable = "LEITAI_INSECURE"},
                          {"token-dir", "DIR",
                           "also accept the admin.token, reader.token and worker.token here"},
                          {"worker-timeout", "TIME",
@@ -128,7 +112,7 @@ Command CoordinatorCommand() {
                           "the reproducible units that a second worker plays again (1%)"},
                          {"max-connections", "N", "refuse connections beyond this many (50000)"},
                          {"max-upload", "SIZE", "refuse a larger program, folder or file (4GB)"}} +
-                   LogFlags(),
+                   DashboardFlags(true) + LogFlags(),
           .run = ServeCoordinator};
 }
 

@@ -1,27 +1,12 @@
 // The list of built-in engines.
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/output/catalog_json.h"
 #include "cli/output/table.h"
 #include "engine/registry.h"
 
 namespace leitai {
 namespace {
-
-Json SettingsJson(const std::vector<SettingSpec>& settings) {
-  Json list = Json::array();
-  for (const SettingSpec& setting : settings) {
-    const bool number = setting.type == SettingSpec::Type::kNumber;
-    list.push_back(
-        {{"name", setting.name},
-         {"type", std::array{"switch", "number", "choice"}[static_cast<int>(setting.type)]},
-         {"default", number ? Json(setting.initial) : Json(setting.Text(setting.initial))},
-         {"min", OrNull(number, setting.min)},
-         {"max", OrNull(number, setting.max)},
-         {"choices", OrNull(!number, setting.choices)},
-         {"help", setting.help}});
-  }
-  return list;
-}
 
 // An evaluation may have hundreds of weights, which come last.
 std::string SettingsText(const std::vector<SettingSpec>& settings, bool all) {
@@ -48,21 +33,14 @@ absl::StatusOr<ExitStatus> ListEngines(const Arguments& arguments) {
     ASSIGN_OR_RETURN(const GameType* game, At("--game", FindGameType(arguments.Text("game"))));
     games = {game};
   }
-  Json json;
   std::vector<std::string> sections;
   for (const GameType* game : games) {
     for (const EngineType& engine : game->engines) {
-      json["engines"].push_back({{"game", game->name},
-                                 {"name", engine.name},
-                                 {"summary", engine.summary},
-                                 {"searches", engine.searches},
-                                 {"settings", SettingsJson(engine.settings)}});
       sections.push_back(fmt::format("{} {}: {}\n{}", game->name, engine.name, engine.summary,
                                      SettingsText(engine.settings, arguments.Has("all"))));
     }
-    json["rules"][game->name] = SettingsJson(game->rules);
   }
-  return PrintResult(arguments, json, Join(sections, "\n"));
+  return PrintResult(arguments, EnginesJson(games), Join(sections, "\n"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/client/interrupt.h"
 #include "cli/commands/commands.h"
+#include "cli/dashboard/serving.h"
 #include "cli/job/job_file.h"
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
@@ -44,6 +45,8 @@ absl::Status CheckLocalFlags(const Arguments& arguments) {
     return BadInput("--detach needs --coordinator, since a local job ends with its command");
   }
   if (!remote && arguments.Has("request-id")) return BadInput("--request-id needs --coordinator");
+  if (remote && arguments.Has("http"))
+    return BadInput("with --coordinator, give --http to the coordinator");
   if (remote && arguments.Has(kLogEnginesFlag.name)) {
     return BadInput("with --coordinator, give --log-engines to the workers");
   }
@@ -53,7 +56,7 @@ absl::Status CheckLocalFlags(const Arguments& arguments) {
 }  // namespace
 
 Flags RunningFlags() {
-  return Flags{kConcurrencyFlag, kLogEnginesFlag} + VenueFlags() +
+  return Flags{kConcurrencyFlag, kLogEnginesFlag} + DashboardFlags(false) + VenueFlags() +
          Flags{{"detach", "", "with --coordinator: start the job and return"}, kJsonFlag};
 }
 
@@ -73,10 +76,17 @@ absl::StatusOr<ExitStatus> StartAndFollow(
   ASSIGN_OR_RETURN(const bool detach, arguments.Switch("detach"));
   const auto log_folder = arguments.Path(kLogEnginesFlag.name);
   if (log_folder) RETURN_IF_ERROR(CreateFolders(*log_folder));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
+  ASSIGN_OR_RETURN(const std::optional<WebOptions> http, ReadWebOptions(arguments, false));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments, http));
   DeferInterrupt();
   ASSIGN_OR_RETURN(const v1::Job job, start(venue->control()));
   PrintNotice(fmt::format("job {}, seed {}", job.id(), job.spec().seed()));
+  if (http) {
+    ASSIGN_OR_RETURN(
+        const std::string link,
+        SignInLink(*venue->web(), *http, fmt::format("/jobs/{}", job.id()), STDERR_FILENO));
+    PrintNotice("dashboard: " + link);
+  }
   if (detach) {
     PrintNotice("to follow it: " + venue->CommandFor("watch", job.id()));
     return PrintJob(arguments, job);

@@ -43,9 +43,7 @@ absl::StatusOr<BookTerms> ReadBookTerms(const Game& game, const Arguments& argum
 
 absl::StatusOr<JobSetup> ReadJudge(const Game& game, Arguments arguments, LoneEngineHost& host) {
   if (!arguments.Has(kEngineOperands.name))
-    arguments.Add(
-        kEngineOperands.name,
-        {game.type().FindEngine("modern").ok() ? "modern" : game.type().reference_engine});
+    arguments.Add(kEngineOperands.name, {game.type().strongest_engine});
   ASSIGN_OR_RETURN(JobSetup job, ReadLoneEngine(game, arguments, host.parcels()));
   EngineSetup& engine = job.engines.front();
   if (!engine.is_program() && !engine.type->searches)
@@ -77,9 +75,7 @@ absl::StatusOr<ExitStatus> GenerateBook(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const BookTerms terms, ReadBookTerms(*game, arguments));
   ASSIGN_OR_RETURN(const auto concurrency, arguments.Int("concurrency", 1, kMostSlots));
   const std::optional<std::filesystem::path> path = arguments.Path("output");
-  // Shows now whether the file can be written.
-  RETURN_IF_ERROR(
-      OutputFile::Open(std::filesystem::exists(path.value_or("")) ? std::nullopt : path).status());
+  if (path) RETURN_IF_ERROR(OutputFile::CheckWritable(*path));
   LoneEngineHost host(arguments);
   ASSIGN_OR_RETURN(const JobSetup job, ReadJudge(*game, arguments, host));
   ASSIGN_OR_RETURN(

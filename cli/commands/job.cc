@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/follow.h"
 #include "cli/commands/job_action.h"
+#include "cli/dashboard/html_report.h"
 #include "cli/job/job_flags.h"
 #include "cli/job/settings_file.h"
 #include "cli/output/job_json.h"
@@ -77,7 +78,7 @@ absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
 
 absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
   ASSIGN_OR_RETURN(const std::string format,
-                   arguments.Choice("format", {"markdown", "junit", "csv", "settings"}));
+                   arguments.Choice("format", {"markdown", "html", "junit", "csv", "settings"}));
   ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
   if (format == "csv" && !job.has_speed())
     return BadInput("only a speed job's report is a table; `job export` writes games as CSV");
@@ -92,6 +93,7 @@ absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, u
   document.Add("To reproduce it:");
   document.AddVerbatim(ReproducingCommand(job.spec()));
   RETURN_IF_ERROR(Print(format == "markdown" ? document.Markdown()
+                        : format == "html"   ? HtmlReport(job, document)
                         : format == "junit"  ? JunitText(job, document.Text())
                                              : SpeedCsv(job.speed())));
   return kExitDone;
@@ -182,10 +184,10 @@ Command JobCommand() {
                     RunningFlags(),
            .run = ExtendJob},
           {.name = "report",
-           .summary = "Print a job's report for a pull request or a CI system",
+           .summary = "Print a job's report for a pull request, a browser or a CI system",
            .example = "leitai job report 1 --format junit",
            .operands = kAnyJob,
-           .flags = Flags{{"format", "markdown|junit|csv|settings",
+           .flags = Flags{{"format", "markdown|html|junit|csv|settings",
                            "the form of the report (markdown)"}} +
                     VenueFlags(),
            .run = AtVenue(ReportJob)},

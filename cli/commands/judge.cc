@@ -2,23 +2,11 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/job/game_flags.h"
+#include "cli/output/position_json.h"
 #include "cli/output/table.h"
 
 namespace leitai {
 namespace {
-
-Json VerdictJson(const Game& game, const Position& position) {
-  const Outcome outcome = position.outcome();
-  Json json = {{"result", ResultText(outcome.result)},
-               {"reason", OrNull(outcome.reason)},
-               {"forbidden", Json::array()},
-               {"turn", Lower(game.type().side_names[position.turn()])},
-               {"plies", position.plies()},
-               {"fen", OrNull(std::string_view(position.Fen()))}};
-  for (const Move move : position.ForbiddenMoves())
-    json["forbidden"].push_back(position.MoveText(move));
-  return json;
-}
 
 std::string VerdictText(const Game& game, const Position& position) {
   const Outcome outcome = position.outcome();

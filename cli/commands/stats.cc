@@ -9,8 +9,8 @@
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
 #include "cli/output/table.h"
+#include "coordinator/jobs/game_report.h"
 #include "coordinator/jobs/imported_games.h"
-#include "coordinator/jobs/pair_report.h"
 #include "coordinator/jobs/sprt.h"
 
 namespace leitai {

@@ -105,7 +105,8 @@ absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
   if (IsRunnerKey(key)) {
     if (engine.has_program()) return absl::OkStatus();
     // A built-in engine has one thread and starts afresh anyway, so --each may say that of all.
-    if (key == "restart" || (key == "threads" && value == "1")) return absl::OkStatus();
+    if (key == "restart" || key == "memory" || (key == "threads" && value == "1"))
+      return absl::OkStatus();
     return BadInput("this is for programs, and {} is built in", engine.builtin().name());
   }
   v1::Setting& setting = *engine.add_settings();
@@ -129,6 +130,18 @@ absl::Status AddFiledSettings(const GameType& game, const fs::path& file, v1::En
   return absl::OkStatus();
 }
 
+// A built-in engine's memory is its hash table, if it has one. Its own `hash` wins.
+absl::Status SetBuiltinMemory(const GameType& game, std::string_view size, v1::Engine& engine) {
+  ASSIGN_OR_RETURN(const uint64_t bytes, ParseSize(size));
+  ASSIGN_OR_RETURN(const EngineType* type, game.FindEngine(engine.builtin().name()));
+  const auto hash = std::ranges::find(type->settings, "hash", &SettingSpec::name);
+  const auto is_hash = [](const v1::Setting& own) { return EqualsIgnoreCase(own.name(), "hash"); };
+  if (hash == type->settings.end() || std::ranges::any_of(engine.settings(), is_hash))
+    return absl::OkStatus();
+  const uint64_t megabytes = std::min<uint64_t>(bytes / kMebibyte, hash->max);
+  return SetKey({hash->name, std::to_string(megabytes)}, engine);
+}
+
 absl::Status FillEngine(const GameType& game, const EngineText& text, Parcels& parcels,
                         v1::Engine& engine) {
   if (text.source.starts_with('/') || !text.Find("git").empty()) {
@@ -140,6 +153,8 @@ absl::Status FillEngine(const GameType& game, const EngineText& text, Parcels& p
   for (const EnginePair& pair : text.pairs) {
     RETURN_IF_ERROR(At(fmt::format("{}: {}", engine.name(), pair.key), SetKey(pair, engine)));
   }
+  if (const std::string size = text.Find("memory"); !size.empty() && engine.has_builtin())
+    RETURN_IF_ERROR(At(engine.name() + ": memory", SetBuiltinMemory(game, size, engine)));
   if (const std::string file = text.Find(kSettingsKey); !file.empty())
     RETURN_IF_ERROR(AddFiledSettings(game, file, engine));
   return ReadEngine(game, engine).status();

@@ -8,7 +8,7 @@
 #include "cli/job/speed_flags.h"
 #include "cli/job/sprt_flags.h"
 #include "cli/job/tune_flags.h"
-#include "coordinator/jobs/pair_plan.h"
+#include "coordinator/jobs/game_plan.h"
 #include "engine/game/adjudication.h"
 #include "engine/game/openings.h"
 #include "proto/wire/convert.h"

@@ -7,7 +7,7 @@
 
 namespace leitai {
 
-// A report, for a terminal or as Markdown. What is added stays text in both.
+// A report, for a terminal, as Markdown or as HTML. What is added stays text in each.
 class Document {
  public:
   // Lines of prose. Adds nothing if there are none.
@@ -18,10 +18,13 @@ class Document {
 
   std::string Text() const;
   std::string Markdown() const;
+  // A fragment.
+  const std::string& Html() const { return html_; }
 
  private:
   std::vector<std::string> text_;
   std::vector<std::string> markdown_;
+  std::string html_;
 };
 
 }  // namespace leitai

@@ -216,7 +216,10 @@ Json JobJson(const v1::Job& job) {
   AddFleetJson(job, json);
   if (job.has_tournament()) AddTournamentJson(job.tournament(), json);
   if (job.has_sprt()) AddSprtJson(spec.sprt(), job.sprt(), json);
-  if (job.sprt().has_match()) AddTournamentJson(job.sprt().match(), json);
+  if (job.sprt().has_match()) {
+    AddTournamentJson(job.sprt().match(), json);
+    json.update({{"path_pairs", job.sprt().path_pairs()}, {"llr_path", job.sprt().llr_path()}});
+  }
   if (spec.has_speed()) json["samples"] = job.units();
   if (job.has_speed()) AddSpeedJson(job.speed(), json);
   if (job.has_selfplay()) AddSelfPlayJson(job.selfplay(), json);

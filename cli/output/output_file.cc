@@ -7,6 +7,25 @@
 #include "cli/output/print.h"
 
 namespace leitai {
+namespace {
+
+// A pipe, a device or a link must not be replaced.
+bool IsReplaceable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const auto type = std::filesystem::symlink_status(path, ignored).type();
+  return type == std::filesystem::file_type::regular ||
+         type == std::filesystem::file_type::not_found;
+}
+
+}  // namespace
+
+absl::Status OutputFile::CheckWritable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (IsReplaceable(path) || std::filesystem::is_directory(path, ignored))
+    return Open(path).status();
+  if (access(path.c_str(), W_OK) == 0 || errno == ENOENT) return absl::OkStatus();
+  return BadInput("cannot write {}: {}", path.string(), ErrnoText());
+}
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(
     const std::optional<std::filesystem::path>& path, bool zstd) {
@@ -20,11 +39,7 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Open(
       return BadInput("compressed data is not for a terminal; give --output");
     return output;
   }
-  std::error_code ignored;
-  // A pipe, a device or a link must not be replaced.
-  const auto type = std::filesystem::symlink_status(*path, ignored).type();
-  const bool replaceable =
-      type == std::filesystem::file_type::regular || type == std::filesystem::file_type::not_found;
+  const bool replaceable = IsReplaceable(*path);
   output->path_ = *path;
   if (replaceable) output->draft_ = fmt::format("{}.{}.part", path->string(), getpid());
   output->file_ = Descriptor(open((replaceable ? output->draft_ : *path).c_str(),

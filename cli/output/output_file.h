@@ -18,6 +18,8 @@ class OutputFile {
   // Standard output if there is no path, or it is "-".
   static absl::StatusOr<std::unique_ptr<OutputFile>> Open(
       const std::optional<std::filesystem::path>& path, bool zstd = false);
+  // Changes nothing.
+  static absl::Status CheckWritable(const std::filesystem::path& path);
   static absl::Status WriteWhole(const std::optional<std::filesystem::path>& path,
                                  std::string_view text);
   ~OutputFile();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/str_replace.h>
+
 #include "base/encoding.h"
 
 namespace leitai {
@@ -44,6 +46,24 @@ std::string Table::Markdown() const {
     text += "|\n";
   }
   return text;
+}
+
+std::string Table::Html() const {
+  std::string text = "<table>\n";
+  for (const auto& row : rows_) {
+    text += "<tr>";
+    for (size_t i = 0; i < row.size(); ++i) {
+      text += fmt::format("<{0}{1}>{2}</{0}>", &row == rows_.data() ? "th" : "td",
+                          to_right_[i] ? R"( class="number")" : "", HtmlText(row[i]));
+    }
+    text += "</tr>\n";
+  }
+  return text + "</table>\n";
+}
+
+std::string HtmlText(std::string_view text) {
+  return absl::StrReplaceAll(PrintableLines(text),
+                             {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
 }
 
 std::string MarkdownText(std::string_view text) {

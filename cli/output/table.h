@@ -14,14 +14,16 @@ class Table {
   void AddRow(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
   std::string Text() const;
   std::string Markdown() const;
+  std::string Html() const;
 
  private:
   std::vector<bool> to_right_;
   std::vector<std::vector<std::string>> rows_;
 };
 
-// Text that Markdown shows as it is.
+// Text that Markdown, or a browser, shows as it is.
 std::string MarkdownText(std::string_view text);
+std::string HtmlText(std::string_view text);
 
 // To three digits: "950", "12.3k", "4.50M".
 std::string ShortNumber(double number);

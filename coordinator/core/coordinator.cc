@@ -85,6 +85,25 @@ absl::Status Coordinator::Export(const v1::ExportUnitsRequest& request,
   }
 }
 
+absl::Status Coordinator::VisitGames(
+    const v1::Job& job, GameQuery query,
+    const std::function<void(const v1::StoredUnit&, int index)>& visit) const {
+  if (job.games() == 0) return absl::OkStatus();
+  const uint64_t games_in_a_unit = job.games() / job.units();
+  query.highest = std::min(query.highest, job.games());
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  ASSIGN_OR_RETURN(const std::vector<uint64_t> numbers, store.FindGames(job.id(), query));
+  for (const uint64_t number : numbers) {
+    const uint64_t wanted = (number - 1) / games_in_a_unit;
+    RETURN_IF_ERROR(store.VisitAttempts(job.id(), wanted, [&](const v1::StoredUnit& unit) {
+      if (unit.number() != wanted) return false;
+      if (unit.counted()) visit(unit, static_cast<int>((number - 1) % games_in_a_unit));
+      return !unit.counted();
+    }));
+  }
+  return absl::OkStatus();
+}
+
 uint64_t Coordinator::stops() {
   const std::lock_guard lock(stops_mutex_);
   return stops_;

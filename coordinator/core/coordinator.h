@@ -34,6 +34,10 @@ class Coordinator {
   absl::Status Export(const v1::ExportUnitsRequest& request,
                       const std::function<bool(const v1::ExportUnitsResponse&)>& send);
 
+  // Visits the counted games that the query finds, in order: each is its unit's game `index`.
+  absl::Status VisitGames(const v1::Job& job, GameQuery query,
+                          const std::function<void(const v1::StoredUnit&, int index)>& visit) const;
+
   // The number of jobs that have stopped here, and a wait for it to pass `seen`.
   uint64_t stops();
   void AwaitStop(uint64_t seen, Duration patience);

@@ -13,8 +13,9 @@ namespace {
 constexpr Duration kCommitInterval = 20ms;
 // Between checks for silent workers, saves of the totals, and tries of a store that fails.
 constexpr Duration kRoundInterval = 1s;
+constexpr size_t kRoundsRemembered = 301;
 // The work that a worker holds in reserve. A fleet's must last through a coordinator's restart.
-constexpr Duration kPrivateHorizon = 250ms;
+constexpr Duration kPrivateHorizon = 500ms;
 constexpr Duration kFleetHorizon = 3s;
 
 v1::LeaseId IdOf(const Lease& lease) {
@@ -156,6 +157,8 @@ TimePoint Dispatcher::Settle(TimePoint now) {
   if (new_round) {
     next_round_ = now + kRoundInterval;
     CheckWorkers(now);
+    recent_games_.push_back({now, counters_.games});
+    if (recent_games_.size() > kRoundsRemembered) recent_games_.pop_front();
   }
   const auto unsettled = [&] {
     return !pending_.empty() || std::ranges::any_of(jobs_, [](const auto& entry) {
@@ -191,7 +194,7 @@ absl::Status Dispatcher::CommitResults() {
     ++counters_.commits;
   }
   for (Pending& pending : std::exchange(pending_, {})) {
-    counters_.games += pending.games;
+    if (pending.attempt) counters_.games += pending.attempt->games.size();
     if (roster_.Find(pending.worker) == nullptr) continue;
     *roster_.MessageTo(pending.worker).add_acknowledged() = std::move(pending.lease);
   }

@@ -91,7 +91,6 @@ class Dispatcher {
     v1::LeaseId lease;
     // Absent if it is not wanted.
     std::optional<Attempt> attempt;
-    int games = 0;
   };
 
   // Null unless the job is running.
@@ -129,6 +128,7 @@ class Dispatcher {
   std::map<std::string, std::string> quarantine_;
   std::set<std::string> unsaved_quarantine_;
   FleetCounters counters_;
+  std::deque<GamesAtTime> recent_games_;
   // Why nothing can be stored at the moment.
   absl::Status store_failure_;
   TimePoint next_commit_;

@@ -1,6 +1,14 @@
 #include "coordinator/core/event_loop.h"
 
+#include <utility>
+
 namespace leitai {
+namespace {
+
+// What tasks leave to be settled takes memory, and a large fleet can queue seconds of them.
+constexpr Duration kLongestBatch = 50ms;
+
+}  // namespace
 
 EventLoop::EventLoop(std::function<TimePoint()> settle)
     : settle_(std::move(settle)), thread_([this] { Run(); }) {}
@@ -25,7 +33,13 @@ void EventLoop::Run() {
       wake_.wait_until(lock, next, [this] { return !tasks_.empty(); });
       batch.swap(tasks_);
     }
-    for (const auto& task : batch) task();
+    TimePoint settled = Now();
+    for (auto& task : batch) {
+      std::exchange(task, nullptr)();
+      if (stopping_ || Now() - settled < kLongestBatch) continue;
+      settle_();
+      settled = Now();
+    }
     batch.clear();
   }
 }

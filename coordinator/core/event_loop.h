@@ -14,7 +14,8 @@ namespace leitai {
 // One thread that runs tasks in the order in which they were posted. Thread-safe.
 class EventLoop {
  public:
-  // `settle` runs after each batch of tasks, and again by the time that it returns.
+  // `settle` runs after each batch of tasks, within a long one, and again by the time that it
+  // returns.
   explicit EventLoop(std::function<TimePoint()> settle);
   // Runs what was posted first.
   ~EventLoop();

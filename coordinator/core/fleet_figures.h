@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <vector>
 
+#include "base/time.h"
 #include "leitai/v1/admin.pb.h"
 
 namespace leitai {
@@ -30,8 +32,15 @@ struct JobFigures {
   double queued_seconds = 0;
 };
 
+struct GamesAtTime {
+  TimePoint time;
+  uint64_t games = 0;
+};
+
 struct FleetFigures {
   FleetCounters counters;
+  // The counter of games, about once a second over the last few minutes.
+  std::deque<GamesAtTime> recent_games;
   // Those that are running.
   std::vector<JobFigures> jobs;
   // Of the connected workers.

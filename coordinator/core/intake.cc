@@ -153,7 +153,9 @@ absl::Status Dispatcher::TakeDelivery(WorkerId id, const v1::Delivery& delivery)
                          .fingerprint = *fingerprint,
                          .worker = worker.name(),
                          .result = std::move(sealed)};
-      if (status == v1::ATTEMPT_STATUS_RESULT) pending.games = result.games_size();
+      if (status == v1::ATTEMPT_STATUS_RESULT)
+        std::ranges::transform(result.games(), std::back_inserter(pending.attempt->games),
+                               GameKind::Of);
       job->has_new_results = true;
     }
     worker.set_games(worker.games() + result.games_size());

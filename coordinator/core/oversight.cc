@@ -89,7 +89,9 @@ std::vector<v1::Worker> Dispatcher::Workers(TimePoint now) const {
 }
 
 FleetFigures Dispatcher::Figures() const {
-  FleetFigures figures{.counters = counters_, .store_is_failing = !store_failure_.ok()};
+  FleetFigures figures{.counters = counters_,
+                       .recent_games = recent_games_,
+                       .store_is_failing = !store_failure_.ok()};
   for (const auto& [id, member] : roster_.members()) {
     if (member.facts.name().empty()) continue;
     ++figures.workers[StateOf(member, quarantine_.contains(member.facts.name()),

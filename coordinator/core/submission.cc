@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
+#include "coordinator/jobs/game_plan.h"
 #include "coordinator/jobs/job.h"
-#include "coordinator/jobs/pair_plan.h"
 
 namespace leitai {
 namespace {

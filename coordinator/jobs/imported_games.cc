@@ -4,7 +4,7 @@
 
 #include "base/sha256.h"
 #include "base/text.h"
-#include "coordinator/jobs/pair_report.h"
+#include "coordinator/jobs/game_report.h"
 
 namespace leitai {
 namespace {

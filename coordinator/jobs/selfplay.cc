@@ -4,15 +4,15 @@
 
 #include "base/sha256.h"
 #include "base/text.h"
-#include "coordinator/jobs/pair_job.h"
+#include "coordinator/jobs/game_job.h"
 #include "coordinator/jobs/replay.h"
 
 namespace leitai {
 namespace {
 
-class SelfPlayJob final : public PairJob {
+class SelfPlayJob final : public GameJob {
  public:
-  explicit SelfPlayJob(PairPlan games) : PairJob(std::move(games)) {}
+  explicit SelfPlayJob(GamePlan games) : GameJob(std::move(games)) {}
 
   uint64_t planned_units() const override {
     return terms().games() > 0 ? terms().games() : kMostSelfPlayGames;
@@ -71,7 +71,7 @@ class SelfPlayJob final : public PairJob {
   }
 
   void DescribeResults(v1::Job& job) const override {
-    const store::v1::PairTally& totals = tally().totals();
+    const store::v1::GameTally& totals = tally().totals();
     v1::SelfPlayReport& report = *job.mutable_selfplay();
     *report.mutable_endings() = totals.endings();
     *report.mutable_first_mover() = totals.first_mover();
@@ -128,7 +128,7 @@ absl::StatusOr<std::unique_ptr<Job>> MakeSelfPlay(std::shared_ptr<const JobSetup
     return BadInput(
         "--near-best searches before the clock starts, so it needs --depth, --nodes or --movetime "
         "in place of --tc");
-  ASSIGN_OR_RETURN(PairPlan plan, PairPlan::Make(std::move(setup), std::move(book), {{0, 0}}));
+  ASSIGN_OR_RETURN(GamePlan plan, GamePlan::Make(std::move(setup), std::move(book), {{0, 0}}));
   return std::make_unique<SelfPlayJob>(std::move(plan));
 }
 

@@ -1,16 +1,22 @@
 #include "coordinator/jobs/sprt.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
-#include "coordinator/jobs/pair_job.h"
+#include "coordinator/jobs/game_job.h"
 
 namespace leitai {
 namespace {
 
-class SprtJob final : public PairJob {
+constexpr uint64_t kMostLlrPoints = 256;
+
+// The units between two points of the ratio's path. It doubles as the test grows.
+uint64_t LlrSpacing(uint64_t units) { return std::bit_ceil(units / kMostLlrPoints + 1); }
+
+class SprtJob final : public GameJob {
  public:
-  explicit SprtJob(PairPlan pairs) : PairJob(std::move(pairs)) {}
+  explicit SprtJob(GamePlan pairs) : GameJob(std::move(pairs)) {}
 
   uint64_t planned_units() const override {
     return sprt().reuse_openings()
@@ -20,6 +26,37 @@ class SprtJob final : public PairJob {
 
   bool Finished(uint64_t counted) const override {
     return counted >= planned_units() || OnlyRepeats() || Crossing() != v1::VERDICT_UNSPECIFIED;
+  }
+
+  absl::Status Count(uint64_t unit, const v1::UnitResult& result, bool repeat) override {
+    absl::Status status = GameJob::Count(unit, result, repeat);
+    units_ = unit + 1;
+    if (LlrSpacing(units_) != LlrSpacing(unit)) {
+      for (size_t i = 1; i < path_.size(); i += 2) path_[i / 2] = path_[i];
+      path_.resize(path_.size() / 2);
+    }
+    if (units_ % LlrSpacing(units_) == 0) path_.push_back(Llr());
+    return status;
+  }
+
+  std::string SaveTotals() const override {
+    store::v1::SprtTally saved;
+    saved.set_game_tally(GameJob::SaveTotals());
+    saved.set_units(units_);
+    saved.mutable_path()->Assign(path_.begin(), path_.end());
+    return saved.SerializeAsString();
+  }
+
+  bool RestoreTotals(const std::string& bytes) override {
+    store::v1::SprtTally saved;
+    if (!saved.ParseFromString(bytes) ||
+        std::cmp_not_equal(saved.path_size(), saved.units() / LlrSpacing(saved.units())) ||
+        !GameJob::RestoreTotals(saved.game_tally())) {
+      return false;
+    }
+    units_ = saved.units();
+    path_.assign(saved.path().begin(), saved.path().end());
+    return true;
   }
 
   absl::StatusOr<v1::JobSpec> Extended(const v1::ExtendJobRequest& request) const override {
@@ -41,10 +78,10 @@ class SprtJob final : public PairJob {
   }
 
   void DescribeProgress(v1::Job& job) const override {
-    PairJob::DescribeProgress(job);
+    GameJob::DescribeProgress(job);
     const Pentanomial counts = tally().PentanomialOf(0);
     v1::SprtReport& report = *job.mutable_sprt();
-    report.set_llr(LogLikelihoodRatio(counts, terms_));
+    report.set_llr(Llr());
     report.set_lower_bound(terms_.lower_bound());
     report.set_upper_bound(terms_.upper_bound());
     report.set_pairs(PairCount(counts));
@@ -59,20 +96,32 @@ class SprtJob final : public PairJob {
   }
 
   void DescribeResults(v1::Job& job) const override {
-    *job.mutable_sprt()->mutable_match() = ReportPairs(plan(), tally(), 1);
+    v1::SprtReport& report = *job.mutable_sprt();
+    *report.mutable_match() = ReportPairs(plan(), tally(), 1);
+    const auto add_point = [&](uint64_t pairs, double llr) {
+      report.add_path_pairs(pairs);
+      report.add_llr_path(llr);
+    };
+    add_point(0, 0);
+    for (size_t i = 0; i < path_.size(); ++i) add_point((i + 1) * LlrSpacing(units_), path_[i]);
+    if (units_ % LlrSpacing(units_) != 0) add_point(units_, Llr());
   }
 
  private:
   const v1::Sprt& sprt() const { return plan().setup().spec.sprt(); }
 
-  // No pair is counted after a crossing, so the verdict stays as it was then.
-  v1::Verdict Crossing() const {
+  double Llr() const {
     if (const Pentanomial counts = tally().PentanomialOf(0); counts != tested_) {
       tested_ = counts;
       llr_ = LogLikelihoodRatio(counts, terms_);
     }
-    if (llr_ > terms_.upper_bound()) return v1::VERDICT_PASSED;
-    return llr_ < terms_.lower_bound() ? v1::VERDICT_FAILED : v1::VERDICT_UNSPECIFIED;
+    return llr_;
+  }
+
+  // No pair is counted after a crossing, so the verdict stays as it was then.
+  v1::Verdict Crossing() const {
+    if (Llr() > terms_.upper_bound()) return v1::VERDICT_PASSED;
+    return Llr() < terms_.lower_bound() ? v1::VERDICT_FAILED : v1::VERDICT_UNSPECIFIED;
   }
 
   bool OnlyRepeats() const {
@@ -104,6 +153,8 @@ class SprtJob final : public PairJob {
   }
 
   const SprtTerms terms_ = TermsOf(sprt());
+  uint64_t units_ = 0;
+  std::vector<double> path_;
   // The ratio is asked for several times for each pair.
   mutable Pentanomial tested_{};
   mutable double llr_ = 0;
@@ -126,7 +177,7 @@ absl::StatusOr<std::unique_ptr<Job>> MakeSprt(std::shared_ptr<const JobSetup> se
   RETURN_IF_ERROR(TermsOf(sprt).Check());
   if (sprt.max_pairs() < 1 || sprt.max_pairs() > kMostPairs)
     return BadInput("a test's cap is from 1 to {} pairs", kMostPairs);
-  ASSIGN_OR_RETURN(PairPlan plan, PairPlan::Make(std::move(setup), std::move(book), {{0, 1}}));
+  ASSIGN_OR_RETURN(GamePlan plan, GamePlan::Make(std::move(setup), std::move(book), {{0, 1}}));
   return std::make_unique<SprtJob>(std::move(plan));
 }
 

@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "coordinator/jobs/pair_job.h"
+#include "coordinator/jobs/game_job.h"
 
 namespace leitai {
 namespace {
 
-class Tournament final : public PairJob {
+class Tournament final : public GameJob {
  public:
-  Tournament(PairPlan pairs, std::optional<int> anchor)
-      : PairJob(std::move(pairs)), anchor_(anchor) {}
+  Tournament(GamePlan pairs, std::optional<int> anchor)
+      : GameJob(std::move(pairs)), anchor_(anchor) {}
 
   uint64_t planned_units() const override {
     return plan().setup().spec.tournament().pairs() * plan().matchups().size();
@@ -32,7 +32,7 @@ class Tournament final : public PairJob {
           "and the intervals are clustered by opening",
           *plan().BookSize(), rounds));
     }
-    PairJob::DescribeProgress(job);
+    GameJob::DescribeProgress(job);
   }
 
   void DescribeResults(v1::Job& job) const override {
@@ -72,8 +72,8 @@ absl::StatusOr<std::unique_ptr<Job>> MakeTournament(std::shared_ptr<const JobSet
       matchups.push_back({engine, opponent});
     }
   }
-  ASSIGN_OR_RETURN(PairPlan plan,
-                   PairPlan::Make(std::move(setup), std::move(book), std::move(matchups)));
+  ASSIGN_OR_RETURN(GamePlan plan,
+                   GamePlan::Make(std::move(setup), std::move(book), std::move(matchups)));
   return std::make_unique<Tournament>(std::move(plan), anchor);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "coordinator/jobs/pair_job.h"
+#include "coordinator/jobs/game_job.h"
 #include "coordinator/jobs/tune_terms.h"
 #include "coordinator/stats/spsa.h"
 #include "proto/wire/convert.h"
@@ -20,9 +20,9 @@ std::string SettingText(const v1::TuneParameter& parameter, double value, double
   return std::to_string(static_cast<int64_t>(std::min(std::floor(value + lift), parameter.max())));
 }
 
-class TuneJob final : public PairJob {
+class TuneJob final : public GameJob {
  public:
-  explicit TuneJob(PairPlan pairs) : PairJob(std::move(pairs)) {
+  explicit TuneJob(GamePlan pairs) : GameJob(std::move(pairs)) {
     Values& start = history_.emplace_back();
     for (const v1::TuneParameter& parameter : terms().parameters())
       start.push_back(parameter.start());
@@ -32,7 +32,7 @@ class TuneJob final : public PairJob {
   std::optional<uint64_t> lookahead() const override { return terms().lag() + 1; }
 
   v1::Task Plan(uint64_t unit) const override {
-    v1::Task task = PairJob::Plan(unit);
+    v1::Task task = GameJob::Plan(unit);
     const uint64_t basis = unit - std::min<uint64_t>(unit, terms().lag());
     const Values& values = history_.at(basis - (pairs_ - newest_.size()));
     for (int i = 0; i < terms().parameters_size(); ++i) {
@@ -51,7 +51,7 @@ class TuneJob final : public PairJob {
 
   // Equal moves under other parameters are news all the same, so nothing is a repeat.
   absl::StatusOr<uint64_t> Check(uint64_t unit, const v1::UnitResult& result) const override {
-    RETURN_IF_ERROR(PairJob::Check(unit, result).status());
+    RETURN_IF_ERROR(GameJob::Check(unit, result).status());
     return unit;
   }
 
@@ -60,7 +60,7 @@ class TuneJob final : public PairJob {
          HalfPoints(FromWire(result.games(1).result()), kSecond) - 2);
     if (pairs_ % PathSpacing() == 0)
       path_.insert(path_.end(), history_.back().begin(), history_.back().end());
-    return PairJob::Count(unit, result, repeat);
+    return GameJob::Count(unit, result, repeat);
   }
 
   absl::StatusOr<v1::JobSpec> Extended(const v1::ExtendJobRequest& /*request*/) const override {
@@ -69,7 +69,7 @@ class TuneJob final : public PairJob {
 
   std::string SaveTotals() const override {
     store::v1::TuneTally saved;
-    saved.set_pair_tally(PairJob::SaveTotals());
+    saved.set_game_tally(GameJob::SaveTotals());
     saved.set_pairs(pairs_);
     saved.mutable_values()->Assign(history_.front().begin(), history_.front().end());
     saved.mutable_newest()->Assign(newest_.begin(), newest_.end());
@@ -83,7 +83,7 @@ class TuneJob final : public PairJob {
         std::cmp_not_equal(saved.newest_size(), std::min<uint64_t>(saved.pairs(), terms().lag())) ||
         std::cmp_not_equal(saved.path_size(),
                            saved.pairs() / PathSpacing() * saved.values_size()) ||
-        !PairJob::RestoreTotals(saved.pair_tally())) {
+        !GameJob::RestoreTotals(saved.game_tally())) {
       return false;
     }
     history_ = {Values(saved.values().begin(), saved.values().end())};
@@ -182,7 +182,7 @@ class TuneJob final : public PairJob {
 absl::StatusOr<std::unique_ptr<Job>> MakeTune(std::shared_ptr<const JobSetup> setup,
                                               std::vector<Opening> book) {
   RETURN_IF_ERROR(CheckTune(*setup));
-  ASSIGN_OR_RETURN(PairPlan plan, PairPlan::Make(std::move(setup), std::move(book), {{0, 1}}));
+  ASSIGN_OR_RETURN(GamePlan plan, GamePlan::Make(std::move(setup), std::move(book), {{0, 1}}));
   return std::make_unique<TuneJob>(std::move(plan));
 }
 

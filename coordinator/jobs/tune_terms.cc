@@ -6,7 +6,7 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "coordinator/jobs/pair_plan.h"
+#include "coordinator/jobs/game_plan.h"
 
 namespace leitai {
 namespace {

@@ -9,7 +9,6 @@
 #include "base/sha256.h"
 #include "coordinator/service/gate.h"
 #include "coordinator/service/services.h"
-#include "coordinator/web/web_server.h"
 #include "proto/wire/channel.h"
 #include "proto/wire/tokens.h"
 
@@ -23,7 +22,8 @@ void SetLimits(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kLargestMessage);
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostCallThreads));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 64);
-  // gRPC would keep 64 KiB for reading on each busy connection, and grow each one's window.
+  // gRPC would grow each busy connection's buffer for reading, and its window.
+  builder.AddChannelArgument(GRPC_ARG_TCP_MAX_READ_CHUNK_SIZE, 8192);
   builder.AddChannelArgument(GRPC_ARG_TCP_READ_CHUNK_SIZE, 1024);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   // A peer that says nothing, makes no call, or has vanished, must not keep its place.
@@ -56,7 +56,8 @@ class GrpcServer final : public Server {
     ASSIGN_OR_RETURN(coordinator_, Coordinator::Open(options.data, address_, options.fleet,
                                                      options.token_folder));
     if (options.http) {
-      ASSIGN_OR_RETURN(web_, WebServer::Start(*coordinator_, *options.http, options.tls));
+      ASSIGN_OR_RETURN(web_, WebServer::Start(*coordinator_, address_, !options.fleet.is_private,
+                                              *options.http, options.tls));
     }
     // Before any worker can connect, and be told that its jobs are gone.
     if (!options.fleet.is_private) RETURN_IF_ERROR(coordinator_->desk().ResumeUnfinished());
@@ -88,7 +89,7 @@ class GrpcServer final : public Server {
 
   const std::string& private_address() const override { return address_; }
   int port() const override { return gate_ ? gate_->port() : 0; }
-  int http_port() const override { return web_ ? web_->port() : 0; }
+  WebServer* web() const override { return web_.get(); }
 
  private:
   using Acceptor = grpc::experimental::ExternalConnectionAcceptor;

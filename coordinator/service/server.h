@@ -8,14 +8,15 @@
 #include "base/address.h"
 #include "base/certificate.h"
 #include "coordinator/core/dispatcher.h"
+#include "coordinator/web/web_server.h"
 
 namespace leitai {
 
 struct ServerOptions {
   std::filesystem::path data;
-  // Where gRPC and HTTP are served; port 0 takes any that is free. There is also a private socket.
+  // Where gRPC is served; port 0 takes any that is free. There is also a private socket.
   std::optional<HostAndPort> listen;
-  std::optional<HostAndPort> http;
+  std::optional<WebOptions> http;
   // For both.
   std::optional<Certificate> tls;
   // As Keyring takes it.
@@ -34,7 +35,8 @@ class Server {
   // A socket that only this machine reaches, and that leaves no file behind.
   virtual const std::string& private_address() const = 0;
   virtual int port() const = 0;
-  virtual int http_port() const = 0;
+  // Null unless it serves HTTP.
+  virtual WebServer* web() const = 0;
 };
 
 }  // namespace leitai

@@ -86,6 +86,8 @@ absl::StatusOr<int64_t> Database::Number(const char* sql, std::initializer_list<
   return number.value_or(0);
 }
 
+int64_t Database::changes() const { return sqlite3_changes64(connection_.get()); }
+
 absl::Status Database::RunScript(const std::string& sql) {
   const int ran = sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr);
   return ran == SQLITE_OK ? absl::OkStatus() : Failure();

@@ -55,6 +55,9 @@ class Database {
   // The first column of the first row; 0 if there is none.
   absl::StatusOr<int64_t> Number(const char* sql, std::initializer_list<Value> values = {});
 
+  // The rows that the last INSERT, UPDATE or DELETE changed.
+  int64_t changes() const;
+
   absl::Status RunScript(const std::string& sql);
 
   // Commits what `body` does if it succeeds, and otherwise nothing.

@@ -23,7 +23,7 @@ constexpr std::array kMigrations = {R"sql(
     request_id TEXT UNIQUE,             -- the sender's, and a hash of what was sent
     request_hash TEXT NOT NULL
   );
-  CREATE TABLE deleted_jobs (           -- whose openings and attempts are not all gone yet
+  CREATE TABLE deleted_jobs (           -- whose openings, attempts and games are not all gone yet
     id INTEGER PRIMARY KEY
   );
   CREATE TABLE openings (
@@ -52,6 +52,16 @@ constexpr std::array kMigrations = {R"sql(
   CREATE UNIQUE INDEX attempts_in_order ON attempts (job, unit, attempt);
   CREATE UNIQUE INDEX one_result_a_unit ON attempts (job, unit) WHERE status = 1;
   CREATE INDEX repeats ON attempts (job, fingerprint, unit) WHERE status = 1;
+  CREATE TABLE games (                  -- an index of the games in units' results
+    job INTEGER NOT NULL,
+    first INTEGER NOT NULL,             -- as in leitai.v1.GameRecord
+    second INTEGER NOT NULL,
+    result INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    number INTEGER NOT NULL,            -- from 1, as in exports
+    unit INTEGER NOT NULL,
+    PRIMARY KEY (job, first, second, result, reason, number)
+  ) WITHOUT ROWID;
   CREATE TABLE totals (                 -- a cache of what the first `units` results add up to
     job INTEGER PRIMARY KEY,
     units INTEGER NOT NULL,

@@ -91,11 +91,14 @@ absl::Status Store::Purge() {
   for (const JobId job : jobs) {
     for (const char* sql : {"DELETE FROM attempts WHERE rowid IN "
                             "(SELECT rowid FROM attempts WHERE job = ?1 LIMIT 2000)",
+                            "DELETE FROM games WHERE (job, first, second, result, reason, number) "
+                            "IN (SELECT job, first, second, result, reason, number FROM games "
+                            "WHERE job = ?1 LIMIT 20000)",
                             "DELETE FROM openings WHERE job = ?1 AND number IN "
                             "(SELECT number FROM openings WHERE job = ?1 LIMIT 20000)"}) {
       for (int64_t removed = 1; removed > 0; std::this_thread::sleep_for(5ms)) {
         RETURN_IF_ERROR(database_.Run(sql, {job}));
-        ASSIGN_OR_RETURN(removed, database_.Number("SELECT changes()"));
+        removed = database_.changes();
       }
     }
     RETURN_IF_ERROR(database_.Run("DELETE FROM deleted_jobs WHERE id = ?", {job}));
@@ -156,11 +159,13 @@ absl::StatusOr<std::optional<SavedTotals>> Store::Totals(JobId job) {
 }
 
 absl::Status Store::AddAttempt(const Attempt& attempt) {
-  return database_.Run(
+  RETURN_IF_ERROR(database_.Run(
       "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (job, unit, attempt) "
       "DO UPDATE SET status = 1 WHERE status = 2 AND excluded.status = 1",
       {attempt.job, attempt.unit, attempt.attempt, int64_t{attempt.status}, attempt.fingerprint,
-       attempt.worker, int64_t{std::time(nullptr)}, Blob{attempt.result}});
+       attempt.worker, int64_t{std::time(nullptr)}, Blob{attempt.result}}));
+  const bool is_new_result = attempt.status == v1::ATTEMPT_STATUS_RESULT && database_.changes() > 0;
+  return is_new_result ? IndexGames(attempt) : absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<uint64_t>> Store::UnitsWithResults(JobId job, uint64_t first) {
@@ -180,6 +185,7 @@ absl::Status Store::Discard(JobId job, const std::vector<uint64_t>& units) {
     RETURN_IF_ERROR(database_.Run(
         "UPDATE attempts SET status = 3 WHERE job = ? AND unit = ? AND status = 1", {job, unit}));
   }
+  RETURN_IF_ERROR(UnindexDiscarded(job));
   return database_.Run("DELETE FROM totals WHERE job = ?", {job});
 }
 

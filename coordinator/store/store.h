@@ -42,6 +42,28 @@ struct Note {
   bool operator==(const Note&) const = default;
 };
 
+// What a list of games can be filtered by.
+struct GameKind {
+  static GameKind Of(const v1::GameRecord& game) {
+    return {game.first(), game.second(), game.result(), game.reason()};
+  }
+
+  int64_t first = 0;
+  int64_t second = 0;
+  v1::GameResult result{};
+  std::string reason;
+};
+
+struct GameQuery {
+  // Of the games with numbers from `lowest` to `highest`, the first `most`, or else the last.
+  uint64_t lowest = 1;
+  uint64_t highest = 0;
+  size_t most = 0;
+  bool from_the_end = false;
+  // If empty, all are.
+  std::function<bool(const GameKind&)> is_wanted;
+};
+
 struct Attempt {
   JobId job = 0;
   uint64_t unit = 0;
@@ -51,6 +73,8 @@ struct Attempt {
   std::string worker;
   // A sealed v1::UnitResult.
   std::string result;
+  // Those in it, if it is its unit's result.
+  std::vector<GameKind> games;
 };
 
 struct SavedTotals {
@@ -111,12 +135,22 @@ class Store {
   absl::Status VisitAttempts(JobId job, uint64_t first,
                              const std::function<bool(v1::StoredUnit&)>& visit);
 
+  // Games' numbers, rising. The job must have a result for each number in the query's range. The
+  // time that it takes grows with the kinds of games, and not with their number.
+  absl::StatusOr<std::vector<uint64_t>> FindGames(JobId job, const GameQuery& query);
+
   // The causes, by the workers' names.
   absl::StatusOr<std::map<std::string, std::string>> Quarantined();
   absl::Status Quarantine(std::string_view worker, std::string_view cause);
   absl::Status Release(std::string_view worker);
 
  private:
+  // In game_index.cc.
+  absl::Status IndexGames(const Attempt& attempt);
+  absl::Status UnindexDiscarded(JobId job);
+  // The next in the index's order, if any.
+  absl::StatusOr<std::optional<GameKind>> KindAfter(JobId job, const GameKind& kind);
+
   absl::StatusOr<std::vector<uint64_t>> Numbers(const char* sql,
                                                 std::initializer_list<Database::Value> values = {});
 

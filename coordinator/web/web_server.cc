@@ -2,17 +2,63 @@
 
 #include <httplib.h>
 
+#include <regex>
+
+#include "base/text.h"
 #include "coordinator/web/metrics.h"
 
 namespace leitai {
 namespace {
 
-constexpr const char* kPlainText = "text/plain; charset=utf-8";
+// A connection has one while it lasts, so none is kept open.
+constexpr int kWebThreads = 32;
+// The library's regular expressions recurse for each character.
+constexpr size_t kLongestPath = 200;
+
+constexpr const char* kContentPolicy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+int HttpStatusOf(absl::StatusCode code) {
+  using enum absl::StatusCode;
+  static const std::map<absl::StatusCode, int> kStatuses = {
+      {kInvalidArgument, 400},   {kUnauthenticated, 401},    {kPermissionDenied, 403},
+      {kNotFound, 404},          {kUnimplemented, 405},      {kAlreadyExists, 409},
+      {kAborted, 409},           {kFailedPrecondition, 409}, {kOutOfRange, 413},
+      {kResourceExhausted, 429}, {kUnavailable, 503}};
+  return kStatuses.contains(code) ? kStatuses.at(code) : 500;
+}
+
+void Respond(const absl::StatusOr<WebReply>& reply, httplib::Response& response) {
+  if (reply.ok()) return response.set_content(reply->body, reply->type);
+  response.status = HttpStatusOf(reply.status().code());
+  if (response.status == 401) response.set_header("WWW-Authenticate", "Bearer");
+  response.set_content(MessageOf(reply.status()) + "\n", kPlainText);
+}
+
+// The library bounds neither a body that comes in chunks nor one that is compressed.
+absl::Status CheckBody(const httplib::Request& request) {
+  const std::optional<int64_t> length = ToInt(request.get_header_value("Content-Length"));
+  if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding") ||
+      length.value_or(-1) < 0 || request.is_multipart_form_data()) {
+    return BadInput("a request's body must be plain, and have a Content-Length");
+  }
+  if (std::cmp_less_equal(*length, kLargestWebRequest)) return absl::OkStatus();
+  return absl::OutOfRangeError(
+      fmt::format("a request is limited to {} MiB", kLargestWebRequest / kMebibyte));
+}
 
 class HttpServer final : public WebServer {
  public:
-  HttpServer(Coordinator& coordinator, std::unique_ptr<httplib::Server> server)
-      : coordinator_(coordinator), server_(std::move(server)) {}
+  HttpServer(Coordinator& coordinator, const WebOptions& options,
+             const std::optional<Certificate>& tls)
+      : coordinator_(coordinator),
+        address_(options.address),
+        scheme_(tls ? "https" : "http"),
+        visitors_(coordinator, address_.is_loopback(), options.names),
+        server_(tls ? std::make_unique<httplib::SSLServer>(tls->chain_file.c_str(),
+                                                           tls->key_file.c_str())
+                    : std::make_unique<httplib::Server>()) {}
 
   ~HttpServer() override {
     // A stop before the server has begun to run would be lost.
@@ -22,21 +68,14 @@ class HttpServer final : public WebServer {
     }
   }
 
-  absl::Status Listen(const HostAndPort& address) {
-    // The library's own options would let two servers share the port.
-    server_->set_socket_options([](int socket) {
-      const int on = 1;
-      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    });
-    // A connection has a thread, so none is kept open.
-    server_->set_keep_alive_max_count(1).set_payload_max_length(0);
-    AddRoutes(address.is_loopback());
-    port_ = address.port == 0 ? server_->bind_to_any_port(address.host)
-            : server_->bind_to_port(address.host, address.port) ? address.port
-                                                                : -1;
-    if (port_ < 0)
-      return Broken("cannot listen on {}: the port is in use, or the address is not this machine's",
-                    address.Text());
+  absl::Status Listen(std::vector<Route> routes) {
+    routes.push_back({.pattern = "/metrics", .answer = [this](const WebRequest&) {
+                        return WebReply{"text/plain; version=0.0.4",
+                                        MetricsText(coordinator_.Figures())};
+                      }});
+    for (Route& route : routes) routes_.emplace_back(std::regex(route.pattern), std::move(route));
+    Configure();
+    RETURN_IF_ERROR(Bind());
     thread_ = std::jthread([this] {
       server_->listen_after_bind();
       ended_ = true;
@@ -44,46 +83,98 @@ class HttpServer final : public WebServer {
     return absl::OkStatus();
   }
 
-  int port() const override { return port_; }
+  std::string url() const override { return fmt::format("{}://{}", scheme_, address_.Text()); }
+  Visitors& visitors() override { return visitors_; }
 
  private:
-  void AddRoutes(bool on_loopback) {
-    // Before the library reads a body, which no route takes.
+  using Handled = httplib::Server::HandlerResponse;
+
+  void Configure() {
+    server_->new_task_queue = [] { return new httplib::ThreadPool(kWebThreads); };
+    server_->set_keep_alive_max_count(1).set_keep_alive_timeout(2).set_tcp_nodelay(true);
+    server_->set_default_headers({{"Content-Security-Policy", kContentPolicy},
+                                  {"X-Content-Type-Options", "nosniff"},
+                                  {"Cross-Origin-Resource-Policy", "same-origin"},
+                                  {"Cache-Control", "no-store"}});
+    // A body is read only for a route that takes one, and a visitor who may use it.
     server_->set_pre_routing_handler(
-        [this, on_loopback](const httplib::Request& request, httplib::Response& response) {
-          if (request.method != "GET" && request.method != "HEAD") {
-            response.status = 405;
-          } else if (request.path == "/healthz") {
-            // It answers only if the thread that runs the jobs does.
-            coordinator_.Figures();
-            response.set_content("ok\n", kPlainText);
-          } else if (request.path != "/metrics") {
-            response.status = 404;
-          } else if (MayRead(request, on_loopback, response)) {
-            response.set_content(MetricsText(coordinator_.Figures()), "text/plain; version=0.0.4");
-          }
-          return httplib::Server::HandlerResponse::Handled;
+        [this](const httplib::Request& request, httplib::Response& response) {
+          // The library's Brotli takes longer than any route, and it trusts ranges. It only lends
+          // its request as a constant.
+          auto& own = const_cast<httplib::Request&>(request);
+          own.headers.erase("Accept-Encoding");
+          own.ranges.clear();
+          // It would take a body for a form, as curl labels any, and refuse a long one.
+          if (!request.is_multipart_form_data()) own.headers.erase("Content-Type");
+          WebRequest asked;
+          if (request.method == "POST" && Admit(request, asked).ok()) return Handled::Unhandled;
+          Respond(Answer(request), response);
+          return Handled::Handled;
         });
+    server_->Post(".*", [this](const httplib::Request& request, httplib::Response& response) {
+      Respond(Answer(request), response);
+    });
   }
 
-  bool MayRead(const httplib::Request& request, bool on_loopback, httplib::Response& response) {
-    // A page from elsewhere can reach loopback under a name of its own.
-    const absl::StatusOr<HostAndPort> host = HostAndPort::Parse(request.get_header_value("Host"));
-    if (on_loopback && host.ok() && host->is_loopback()) return true;
-    const absl::Status allowed =
-        coordinator_.keyring()
-            .Authorize(request.get_header_value("Authorization"), v1::ROLE_READER)
-            .status();
-    if (allowed.ok()) return true;
-    response.status = absl::IsPermissionDenied(allowed) ? 403 : 401;
-    response.set_header("WWW-Authenticate", "Bearer");
-    response.set_content(MessageOf(allowed) + "\n", kPlainText);
-    return false;
+  absl::Status Bind() {
+    int listener = -1;
+    // The library's own options would let two servers share the port.
+    server_->set_socket_options([&listener](int socket) {
+      const int on = 1;
+      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+      listener = socket;
+    });
+    const int port = address_.port == 0 ? server_->bind_to_any_port(address_.host)
+                     : server_->bind_to_port(address_.host, address_.port) ? address_.port
+                                                                           : -1;
+    server_->set_socket_options(nullptr);
+    // Its backlog of 5 is less than one page asks for at once.
+    if (port < 0 || listen(listener, SOMAXCONN) != 0)
+      return Broken("cannot listen on {}: the port is in use, or the address is not this machine's",
+                    address_.Text());
+    address_.port = port;
+    return absl::OkStatus();
+  }
+
+  // Gives the route if the request may have it, and fills in `asked`.
+  absl::StatusOr<const Route*> Admit(const httplib::Request& request, WebRequest& asked) {
+    ASSIGN_OR_RETURN(
+        asked.visitor,
+        visitors_.Identify({request.get_header_value("Host"), request.get_header_value("Origin"),
+                            request.get_header_value("Authorization")}));
+    absl::Status missing = absl::NotFoundError("there is no such page");
+    if (request.path.size() > kLongestPath) return missing;
+    const bool reads = request.method == "GET" || request.method == "HEAD";
+    for (const auto& [pattern, route] : routes_) {
+      std::smatch match;
+      if (!std::regex_match(request.path, match, pattern)) continue;
+      missing = absl::UnimplementedError("this page does not take that method");
+      if (route.method == Route::Method::kGet ? !reads : request.method != "POST") continue;
+      RETURN_IF_ERROR(asked.visitor.May(route.needs));
+      if (!reads) RETURN_IF_ERROR(CheckBody(request));
+      asked.groups.assign(match.begin() + 1, match.end());
+      return &route;
+    }
+    return missing;
+  }
+
+  absl::StatusOr<WebReply> Answer(const httplib::Request& request) {
+    if (request.path == "/healthz" && (request.method == "GET" || request.method == "HEAD")) {
+      // It answers only if the thread that runs the jobs does.
+      coordinator_.Figures();
+      return WebReply{kPlainText, "ok\n"};
+    }
+    WebRequest asked{.target = request.target, .parameters = request.params, .body = request.body};
+    ASSIGN_OR_RETURN(const Route* route, Admit(request, asked));
+    return route->answer(asked);
   }
 
   Coordinator& coordinator_;
+  HostAndPort address_;
+  const std::string scheme_;
+  Visitors visitors_;
+  std::vector<std::pair<std::regex, Route>> routes_;
   std::unique_ptr<httplib::Server> server_;
-  int port_ = 0;
   std::atomic<bool> ended_ = false;
   std::jthread thread_;
 };
@@ -91,13 +182,13 @@ class HttpServer final : public WebServer {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(Coordinator& coordinator,
-                                                            const HostAndPort& address,
+                                                            const std::string& private_address,
+                                                            bool standing,
+                                                            const WebOptions& options,
                                                             const std::optional<Certificate>& tls) {
-  auto server = std::make_unique<HttpServer>(
-      coordinator,
-      tls ? std::make_unique<httplib::SSLServer>(tls->chain_file.c_str(), tls->key_file.c_str())
-          : std::make_unique<httplib::Server>());
-  RETURN_IF_ERROR(server->Listen(address));
+  auto server = std::make_unique<HttpServer>(coordinator, options, tls);
+  RETURN_IF_ERROR(server->Listen(
+      options.make_routes({coordinator, server->visitors(), private_address, standing})));
   return server;
 }
 

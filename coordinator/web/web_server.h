@@ -5,20 +5,31 @@
 
 #include "base/address.h"
 #include "base/certificate.h"
-#include "coordinator/core/coordinator.h"
+#include "coordinator/web/route.h"
 
 namespace leitai {
 
-// A coordinator's HTTP routes, which are served until it is destroyed. Beyond loopback, all but
-// /healthz need a reader's token.
+struct WebOptions {
+  // Port 0 takes any that is free.
+  HostAndPort address;
+  // As Visitors takes them.
+  std::vector<std::string> names;
+  // Gives the routes beside /metrics and /healthz.
+  RouteMaker make_routes;
+};
+
+// A coordinator's HTTP routes, which are served until it is destroyed.
 class WebServer {
  public:
   static absl::StatusOr<std::unique_ptr<WebServer>> Start(Coordinator& coordinator,
-                                                          const HostAndPort& address,
+                                                          const std::string& private_address,
+                                                          bool standing, const WebOptions& options,
                                                           const std::optional<Certificate>& tls);
   virtual ~WebServer() = default;
 
-  virtual int port() const = 0;
+  // "http://127.0.0.1:7465".
+  virtual std::string url() const = 0;
+  virtual Visitors& visitors() = 0;
 };
 
 }  // namespace leitai

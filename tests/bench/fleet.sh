@@ -49,10 +49,12 @@ with_workers() {
   rm -rf "$LEITAI_DATA"
   start_coordinator
   start_workers "$1"
+  local idle
+  idle=$(megabytes VmRSS)
   submit
   pause=0.2 await has_games 50000
-  measure 250000
-  echo "$1 workers: ${per_cpu%.*} games for each CPU second, ${per_second%.*} a second, at most $(megabytes VmHWM) MB"
+  measure 450000
+  echo "$1 workers: ${per_cpu%.*} games for each CPU second, ${per_second%.*} a second, $idle MB idle, at most $(megabytes VmHWM) MB"
   stop "$workers" "$coordinator"
 }
 

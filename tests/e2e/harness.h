@@ -15,6 +15,12 @@ namespace leitai::test {
 
 using Json = nlohmann::json;
 
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr bool kSanitized = true;
+#else
+inline constexpr bool kSanitized = false;
+#endif
+
 // A line of shell, whose last command takes the shell's place. `leitai` is on its PATH, and its
 // working folder and data folder are the test's own.
 class Command {
@@ -29,7 +35,9 @@ class Command {
          .environment = {"PATH=" + BuiltPath("").string() + ":" + BuiltPath("tests").string() +
                              ":/usr/bin:/bin",
                          "LEITAI_DATA=" + scratch.Path("data"), "HOME=" + scratch.Path(""),
-                         "http_proxy=http://127.0.0.1:9"},
+                         "http_proxy=http://127.0.0.1:9",
+                         // A sanitized program reserves terabytes.
+                         kSanitized ? "LEITAI_MEMORY_LIMIT=none" : "LEITAI_MEMORY_LIMIT="},
          .folder = scratch.Path("")}));
   }
 

@@ -1,4 +1,4 @@
-#include "coordinator/jobs/pair_report.h"
+#include "coordinator/jobs/game_report.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 namespace leitai {
 namespace {
 
-void WarnOfOpenings(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
+void WarnOfOpenings(const GamePlan& plan, const GameTally& tally, v1::Job& job) {
   if (plan.BookSize() == 1 && job.planned_units() > plan.matchups().size()) {
     job.add_warnings("the book has one opening, so the result holds for that position alone");
   }
@@ -19,16 +19,19 @@ void WarnOfOpenings(const PairPlan& plan, const PairTally& tally, v1::Job& job) 
   }
 }
 
-void WarnOfSplitPairs(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
+void WarnOfSplitPairs(const GamePlan& plan, const GameTally& tally, v1::Job& job) {
   constexpr int64_t kEnoughPairs = 10;
   for (int i = 0; i < std::ssize(plan.matchups()); ++i) {
     const Pentanomial counts = tally.PentanomialOf(i);
     if (PairCount(counts) < kEnoughPairs || counts[2] * 100 < PairCount(counts) * 95) continue;
+    const bool drawn =
+        std::cmp_greater(tally.totals().pairings(i).score().draws(), PairCount(counts));
     job.add_warnings(fmt::format(
-        "{} of {} pairs between {} and {} split 1-1: the openings may be lopsided, or the engines "
-        "the same",
-        counts[2], PairCount(counts), plan.setup().spec.engines(plan.matchups()[i].engine).name(),
-        plan.setup().spec.engines(plan.matchups()[i].opponent).name()));
+        "{} of {} pairs between {} and {} split 1-1: {}", counts[2], PairCount(counts),
+        plan.setup().spec.engines(plan.matchups()[i].engine).name(),
+        plan.setup().spec.engines(plan.matchups()[i].opponent).name(),
+        drawn ? "the games may be cut too short or the openings too quiet to tell the engines apart"
+              : "the openings may be lopsided, or the engines the same"));
   }
 }
 
@@ -79,9 +82,9 @@ void RateStandings(const std::vector<Rating>& ratings, v1::TournamentReport& rep
       [](const v1::Standing* a, const v1::Standing* b) { return a->elo() > b->elo(); });
 }
 
-v1::TournamentReport ReportPairs(const PairPlan& plan, const PairTally& tally,
+v1::TournamentReport ReportPairs(const GamePlan& plan, const GameTally& tally,
                                  std::optional<int> anchor) {
-  const store::v1::PairTally& totals = tally.totals();
+  const store::v1::GameTally& totals = tally.totals();
   const auto& engines = plan.setup().spec.engines();
   v1::TournamentReport report;
   for (int i = 0; i < engines.size(); ++i) {
@@ -112,7 +115,7 @@ v1::TournamentReport ReportPairs(const PairPlan& plan, const PairTally& tally,
   return report;
 }
 
-void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
+void DescribeGameProgress(const GamePlan& plan, const GameTally& tally, v1::Job& job) {
   job.set_games(2 * job.units());
   job.set_planned_games(2 * job.planned_units());
   WarnOfOpenings(plan, tally, job);
@@ -120,7 +123,7 @@ void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job&
   WarnOfForfeits(plan, tally, job);
 }
 
-void WarnOfForfeits(const PairPlan& plan, const PairTally& tally, v1::Job& job) {
+void WarnOfForfeits(const GamePlan& plan, const GameTally& tally, v1::Job& job) {
   for (int i = 0; i < tally.totals().engines_size(); ++i) {
     const store::v1::EngineTally& engine = tally.totals().engines(i);
     if (engine.forfeits() == 0) continue;

@@ -22,10 +22,10 @@ struct Matchup {
 
 // The units of a job that plays pairs of games. With P matchups, unit n belongs to matchup n mod P
 // and to round n / P, and all matchups of a round play one opening.
-class PairPlan {
+class GamePlan {
  public:
   // Fails if an engine that searches has no limit.
-  static absl::StatusOr<PairPlan> Make(std::shared_ptr<const JobSetup> setup,
+  static absl::StatusOr<GamePlan> Make(std::shared_ptr<const JobSetup> setup,
                                        std::vector<Opening> book, std::vector<Matchup> matchups);
 
   const JobSetup& setup() const { return *setup_; }
@@ -47,7 +47,7 @@ class PairPlan {
   absl::StatusOr<uint64_t> Check(uint64_t unit, const v1::UnitResult& result) const;
 
  private:
-  PairPlan() = default;
+  GamePlan() = default;
 
   uint64_t RoundOf(uint64_t unit) const { return unit / matchups_.size(); }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "coordinator/jobs/pair_plan.h"
+#include "coordinator/jobs/game_plan.h"
 #include "coordinator/stats/elo.h"
 #include "leitai/store/v1/tally.pb.h"
 #include "leitai/v1/control.pb.h"
@@ -12,20 +12,20 @@ namespace leitai {
 
 // Adds up pairs of games, or the single games of self-play. Its size does not grow with their
 // number.
-class PairTally {
+class GameTally {
  public:
   // An engine that forfeits this many games in a row stops the job.
   static constexpr int kMostForfeitsInARow = 10;
 
   // `plan` must outlive the tally.
-  explicit PairTally(const PairPlan& plan);
+  explicit GameTally(const GamePlan& plan);
 
   // As Job's. A repeat adds to the figures of speed and to the endings, and to no score.
   absl::Status Count(uint64_t unit, const v1::UnitResult& result, bool repeat);
   std::string Save() const { return totals_.SerializeAsString(); }
   bool Restore(const std::string& bytes);
 
-  const store::v1::PairTally& totals() const { return totals_; }
+  const store::v1::GameTally& totals() const { return totals_; }
   // Engines without chance, from too few openings, would play on to a far cap for nothing.
   bool HasOnlyRepeats(uint64_t counted) const {
     return totals_.repeats() > 100 + 4 * (counted - totals_.repeats());
@@ -38,8 +38,8 @@ class PairTally {
   absl::Status CountForfeit(uint64_t game_number, const v1::GameRecord& record);
   void CountScores(uint64_t unit, const v1::UnitResult& result);
 
-  const PairPlan& plan_;
-  store::v1::PairTally totals_;
+  const GamePlan& plan_;
+  store::v1::GameTally totals_;
 };
 
 void AddMove(const Figures& figures, Duration time, store::v1::EngineTally& engine);

@@ -3,18 +3,18 @@
 
 #include <optional>
 
-#include "coordinator/jobs/pair_tally.h"
+#include "coordinator/jobs/game_tally.h"
 #include "coordinator/stats/ratings.h"
 
 namespace leitai {
 
-v1::TournamentReport ReportPairs(const PairPlan& plan, const PairTally& tally,
+v1::TournamentReport ReportPairs(const GamePlan& plan, const GameTally& tally,
                                  std::optional<int> anchor);
 
 // Adds the numbers of games, and a warning for each thing that should make a user doubt them.
-void DescribePairProgress(const PairPlan& plan, const PairTally& tally, v1::Job& job);
+void DescribeGameProgress(const GamePlan& plan, const GameTally& tally, v1::Job& job);
 
-void WarnOfForfeits(const PairPlan& plan, const PairTally& tally, v1::Job& job);
+void WarnOfForfeits(const GamePlan& plan, const GameTally& tally, v1::Job& job);
 
 v1::EloEstimate ToWire(const EloEstimate& estimate);
 

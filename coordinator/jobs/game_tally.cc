@@ -1,4 +1,4 @@
-#include "coordinator/jobs/pair_tally.h"
+#include "coordinator/jobs/game_tally.h"
 
 #include <algorithm>
 
@@ -38,15 +38,15 @@ void AddMove(const Figures& figures, Duration time, store::v1::EngineTally& engi
   }
 }
 
-PairTally::PairTally(const PairPlan& plan) : plan_(plan) {
+GameTally::GameTally(const GamePlan& plan) : plan_(plan) {
   for (size_t i = 0; i < plan.setup().engines.size(); ++i) totals_.add_engines();
   for (size_t i = 0; i < plan.matchups().size(); ++i) {
     totals_.add_pairings()->mutable_pentanomial()->Resize(5, 0);
   }
 }
 
-bool PairTally::Restore(const std::string& bytes) {
-  store::v1::PairTally saved;
+bool GameTally::Restore(const std::string& bytes) {
+  store::v1::GameTally saved;
   const auto whole = [](const store::v1::PairingTally& pairing) {
     return pairing.pentanomial_size() == 5 &&
            pairing.cluster_games_size() == pairing.cluster_half_points_size();
@@ -60,7 +60,7 @@ bool PairTally::Restore(const std::string& bytes) {
   return true;
 }
 
-absl::Status PairTally::Count(uint64_t unit, const v1::UnitResult& result, bool repeat) {
+absl::Status GameTally::Count(uint64_t unit, const v1::UnitResult& result, bool repeat) {
   absl::Status status;
   uint64_t game_number = unit * result.games_size();
   for (const v1::GameRecord& record : result.games()) {
@@ -80,7 +80,7 @@ absl::Status PairTally::Count(uint64_t unit, const v1::UnitResult& result, bool 
   return status;
 }
 
-void PairTally::CountMoves(const v1::GameRecord& record) {
+void GameTally::CountMoves(const v1::GameRecord& record) {
   Side mover = FirstToThink(record);
   for (int move = 0; move < record.figures().nanos_size(); ++move, mover = Other(mover)) {
     AddMove(FiguresAt(record.figures(), move), Duration(record.figures().nanos(move)),
@@ -88,7 +88,7 @@ void PairTally::CountMoves(const v1::GameRecord& record) {
   }
 }
 
-absl::Status PairTally::CountForfeit(uint64_t game_number, const v1::GameRecord& record) {
+absl::Status GameTally::CountForfeit(uint64_t game_number, const v1::GameRecord& record) {
   absl::Status status;
   for (const Side side : kSides) {
     store::v1::EngineTally& engine = *totals_.mutable_engines(EngineOn(side, record));
@@ -111,7 +111,7 @@ absl::Status PairTally::CountForfeit(uint64_t game_number, const v1::GameRecord&
   return status;
 }
 
-void PairTally::CountScores(uint64_t unit, const v1::UnitResult& result) {
+void GameTally::CountScores(uint64_t unit, const v1::UnitResult& result) {
   store::v1::PairingTally& pairing = *totals_.mutable_pairings(plan_.MatchupOf(unit));
   int pair_half_points = 0;
   for (const Side side : kSides) {
@@ -129,13 +129,13 @@ void PairTally::CountScores(uint64_t unit, const v1::UnitResult& result) {
   (*pairing.mutable_cluster_half_points())[cluster] += pair_half_points;
 }
 
-Pentanomial PairTally::PentanomialOf(int matchup) const {
+Pentanomial GameTally::PentanomialOf(int matchup) const {
   Pentanomial counts{};
   std::ranges::copy(totals_.pairings(matchup).pentanomial(), counts.begin());
   return counts;
 }
 
-std::vector<Cluster> PairTally::ClustersOf(int matchup) const {
+std::vector<Cluster> GameTally::ClustersOf(int matchup) const {
   const store::v1::PairingTally& pairing = totals_.pairings(matchup);
   std::vector<Cluster> clusters(pairing.cluster_games_size());
   for (int i = 0; i < pairing.cluster_games_size(); ++i) {

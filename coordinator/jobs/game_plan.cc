@@ -1,4 +1,4 @@
-#include "coordinator/jobs/pair_plan.h"
+#include "coordinator/jobs/game_plan.h"
 
 #include "base/sha256.h"
 #include "coordinator/jobs/replay.h"
@@ -8,7 +8,7 @@
 
 namespace leitai {
 
-absl::StatusOr<PairPlan> PairPlan::Make(std::shared_ptr<const JobSetup> setup,
+absl::StatusOr<GamePlan> GamePlan::Make(std::shared_ptr<const JobSetup> setup,
                                         std::vector<Opening> book, std::vector<Matchup> matchups) {
   for (const EngineSetup& engine : setup->engines) {
     if ((engine.is_program() || engine.type->searches) && !engine.limits.any()) {
@@ -16,25 +16,25 @@ absl::StatusOr<PairPlan> PairPlan::Make(std::shared_ptr<const JobSetup> setup,
                       engine.spec.name());
     }
   }
-  PairPlan plan;
+  GamePlan plan;
   plan.setup_ = std::move(setup);
   plan.book_ = std::move(book);
   plan.matchups_ = std::move(matchups);
   return plan;
 }
 
-std::optional<uint64_t> PairPlan::BookSize() const {
+std::optional<uint64_t> GamePlan::BookSize() const {
   if (!setup_->spec.openings().has_book()) return std::nullopt;
   return setup_->spec.openings().book().size();
 }
 
-int PairPlan::ClusterOf(uint64_t unit) const {
+int GamePlan::ClusterOf(uint64_t unit) const {
   // With one opening there is nothing to compare it with, and the result holds for it alone.
   const uint64_t opening = BookSize() > 1 ? RoundOf(unit) % *BookSize() : RoundOf(unit);
   return static_cast<int>(opening % kMostClusters);
 }
 
-v1::Task PairPlan::Plan(uint64_t unit) const {
+v1::Task GamePlan::Plan(uint64_t unit) const {
   const v1::JobSpec& spec = setup_->spec;
   v1::Task task;
   v1::PairTask& pair = *task.mutable_pair();
@@ -55,20 +55,20 @@ v1::Task PairPlan::Plan(uint64_t unit) const {
   return task;
 }
 
-std::string PairPlan::UnitText(uint64_t unit) const {
+std::string GamePlan::UnitText(uint64_t unit) const {
   const auto [engine, opponent] = matchups_[MatchupOf(unit)];
   return fmt::format("unit {} ({} against {})", unit, setup_->spec.engines(engine).name(),
                      setup_->spec.engines(opponent).name());
 }
 
-absl::StatusOr<Opening> PairPlan::OpeningOf(const v1::PairTask& task,
+absl::StatusOr<Opening> GamePlan::OpeningOf(const v1::PairTask& task,
                                             const v1::UnitResult& result) const {
   if (!task.has_opening_seed()) return FromWire(task.opening());
   return RedrawOpening(*setup_->game, task.opening_seed(),
                        setup_->spec.openings().generated().plies(), result.opening_draw());
 }
 
-absl::StatusOr<uint64_t> PairPlan::Check(uint64_t unit, const v1::UnitResult& result) const {
+absl::StatusOr<uint64_t> GamePlan::Check(uint64_t unit, const v1::UnitResult& result) const {
   const v1::Task task = Plan(unit);
   const v1::PairTask& pair = task.pair();
   ASSIGN_OR_RETURN(const Opening opening, OpeningOf(pair, result));

@@ -1,16 +1,16 @@
 #pragma once
 
+#include "coordinator/jobs/game_report.h"
 #include "coordinator/jobs/job.h"
-#include "coordinator/jobs/pair_report.h"
 
 namespace leitai {
 
 // What all jobs that play games have in common.
-class PairJob : public Job {
+class GameJob : public Job {
  public:
-  explicit PairJob(PairPlan plan) : plan_(std::move(plan)) {}
-  PairJob(const PairJob&) = delete;
-  PairJob& operator=(const PairJob&) = delete;
+  explicit GameJob(GamePlan plan) : plan_(std::move(plan)) {}
+  GameJob(const GameJob&) = delete;
+  GameJob& operator=(const GameJob&) = delete;
 
   v1::Task Plan(uint64_t unit) const override { return plan_.Plan(unit); }
   std::string UnitText(uint64_t unit) const override { return plan_.UnitText(unit); }
@@ -22,15 +22,15 @@ class PairJob : public Job {
   }
   std::string SaveTotals() const override { return tally_.Save(); }
   bool RestoreTotals(const std::string& bytes) override { return tally_.Restore(bytes); }
-  void DescribeProgress(v1::Job& job) const override { DescribePairProgress(plan_, tally_, job); }
+  void DescribeProgress(v1::Job& job) const override { DescribeGameProgress(plan_, tally_, job); }
 
  protected:
-  const PairPlan& plan() const { return plan_; }
-  const PairTally& tally() const { return tally_; }
+  const GamePlan& plan() const { return plan_; }
+  const GameTally& tally() const { return tally_; }
 
  private:
-  PairPlan plan_;
-  PairTally tally_{plan_};
+  GamePlan plan_;
+  GameTally tally_{plan_};
 };
 
 }  // namespace leitai

@@ -1,0 +1,164 @@
+// The routes that ask the referee or a built-in engine about a game. They store nothing.
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "cli/dashboard/json_body.h"
+#include "cli/dashboard/routes.h"
+#include "cli/dashboard/thinking_room.h"
+#include "cli/output/catalog_json.h"
+#include "cli/output/job_json.h"
+#include "cli/output/position_json.h"
+#include "engine/formats/notations.h"
+#include "engine/formats/reader.h"
+#include "engine/formats/writer.h"
+#include "engine/game/adjudication.h"
+#include "engine/registry.h"
+#include "proto/wire/setup.h"
+
+namespace leitai {
+namespace {
+
+constexpr size_t kMostLoadedGames = 200;
+
+// A game from its start, as a request gives it.
+struct PostedLine {
+  JsonBody body;
+  std::shared_ptr<const Game> game;
+  std::string fen;
+  std::unique_ptr<Position> position;
+};
+
+absl::StatusOr<PostedLine> ReadLine(const WebRequest& request, std::vector<std::string> keys) {
+  keys.insert(keys.end(), {"game", "rules", "fen", "moves"});
+  PostedLine line;
+  ASSIGN_OR_RETURN(line.body, JsonBody::Parse(request.body, keys));
+  ASSIGN_OR_RETURN(const std::string game, line.body.Text("game"));
+  ASSIGN_OR_RETURN(const SettingTexts rules, line.body.Pairs("rules"));
+  ASSIGN_OR_RETURN(line.fen, line.body.Text("fen"));
+  ASSIGN_OR_RETURN(const std::vector<std::string> moves, line.body.Texts("moves"));
+  if (moves.size() > kLongestGame) return BadInput("a game is limited to {} plies", kLongestGame);
+  ASSIGN_OR_RETURN(line.game, MakeGame(game, rules));
+  ASSIGN_OR_RETURN(line.position, At("fen", line.game->Start(line.fen)));
+  for (const std::string& text : moves) {
+    const absl::StatusOr<Move> move = NotationReader().Read(*line.position, FoldToAscii(text));
+    if (!move.ok()) return At(fmt::format("move {}", line.position->plies() + 1), move.status());
+    line.position->Play(*move);
+  }
+  return line;
+}
+
+Record RecordOfLine(const PostedLine& line) {
+  const Outcome outcome = line.position->outcome();
+  Record record{.fen = line.fen.empty() ? "" : line.position->start_fen(),
+                .result = outcome.result,
+                .reason = std::string(outcome.reason)};
+  for (const Move move : line.position->moves())
+    record.moves.push_back({line.position->MoveText(move)});
+  return record;
+}
+
+absl::StatusOr<WebReply> JudgeLine(const WebRequest& request) {
+  ASSIGN_OR_RETURN(const PostedLine line, ReadLine(request, {}));
+  const Position& last = *line.position;
+  ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, line.game->Start(line.fen));
+  Json positions = Json::array({VerdictJson(*line.game, *position)});
+  for (const Move move : last.moves()) {
+    position->Play(move);
+    positions.push_back(VerdictJson(*line.game, *position));
+  }
+  Json notations = Json::object();
+  const Record record = RecordOfLine(line);
+  for (const char* notation : {"wxf", "chinese"}) {
+    if (const auto written = WriteMoves(*line.game, record, notation); written.ok())
+      notations[notation] = written->texts;
+  }
+  return JsonReply(
+      {{"game", line.game->type().name},
+       {"rules", RulesJson(SpecForGame(*line.game).rules())},
+       {"fen", OrNull(std::string_view(record.fen))},
+       {"moves", MovesJson(last, last.moves())},
+       {"notations", std::move(notations)},
+       {"positions", std::move(positions)},
+       {"legal", last.outcome().over() ? Json::array() : MovesJson(last, last.LegalMoves())},
+       {"winning_line", MovesJson(last, last.WinningLine())}});
+}
+
+absl::StatusOr<WebReply> AnalyzeLine(ThinkingRoom& room, const WebRequest& request) {
+  ASSIGN_OR_RETURN(const PostedLine line,
+                   ReadLine(request, {"engine", "settings", "movetime", "depth", "seed"}));
+  ASSIGN_OR_RETURN(const std::string name, line.body.Text("engine"));
+  ASSIGN_OR_RETURN(const EngineType* type, line.game->type().FindEngine(name));
+  ASSIGN_OR_RETURN(const SettingTexts given, line.body.Pairs("settings"));
+  ASSIGN_OR_RETURN(const Settings settings, Settings::Resolve(type->settings, given, type->name));
+  ASSIGN_OR_RETURN(const auto seconds,
+                   line.body.Number("movetime", 0.001, Seconds(ThinkingRoom::kLongestThought)));
+  ASSIGN_OR_RETURN(const auto depth, line.body.Number("depth", 0, kMaxDepth));
+  ASSIGN_OR_RETURN(const auto seed, line.body.Number("seed", 0, UINT32_MAX));
+  const Limits limits{.depth = depth, .move_time = FromSeconds(seconds.value_or(1))};
+  ASSIGN_OR_RETURN(const Analysis analysis,
+                   room.Think(*type, settings, *line.position, limits, seed.value_or(0)));
+  return JsonReply(AnalysisJson(analysis, *line.position));
+}
+
+absl::StatusOr<WebReply> WriteLine(const WebRequest& request) {
+  ASSIGN_OR_RETURN(const PostedLine line,
+                   ReadLine(request, {"first", "second", "format", "notation"}));
+  Record record = RecordOfLine(line);
+  ASSIGN_OR_RETURN(record.players[kFirst], line.body.Text("first"));
+  ASSIGN_OR_RETURN(record.players[kSecond], line.body.Text("second"));
+  ASSIGN_OR_RETURN(const std::string format, line.body.Text("format"));
+  ASSIGN_OR_RETURN(const std::string notation, line.body.Text("notation"));
+  return RecordReply(*line.game, record, format.empty() ? "pgn" : format, notation);
+}
+
+absl::StatusOr<WebReply> LoadRecords(const WebRequest& request) {
+  const std::string name = Printable(request.Parameter("name"), 100);
+  Json games = Json::array();
+  bool more = false;
+  const absl::Status read = ParseRecords(
+      request.body, name.empty() ? "the record" : name, {}, [&](const ImportedGame& imported) {
+        more = games.size() == kMostLoadedGames;
+        if (more) return absl::CancelledError();
+        const Record& record = imported.record;
+        Json moves = Json::array();
+        for (const RecordedMove& move : record.moves) moves.push_back(move.text);
+        games.push_back({{"game", imported.game->type().name},
+                         {"rules", RulesJson(SpecForGame(*imported.game).rules())},
+                         {"fen", OrNull(std::string_view(record.fen))},
+                         {"moves", std::move(moves)},
+                         {"first", record.players[kFirst]},
+                         {"second", record.players[kSecond]},
+                         {"result", ResultText(record.result)}});
+        return absl::OkStatus();
+      });
+  if (!more) RETURN_IF_ERROR(read);
+  return JsonReply({{"games", std::move(games)}, {"more", more}});
+}
+
+}  // namespace
+
+absl::StatusOr<WebReply> RecordReply(const Game& game, const Record& record,
+                                     const std::string& format, const std::string& notation) {
+  const auto found = std::ranges::find(RecordFormats(), format, &RecordFormat::name);
+  if (found == RecordFormats().end())
+    return BadInput("format: {} is not pgn, sgf, psq or csv", Quoted(format));
+  ASSIGN_OR_RETURN(
+      const std::string text,
+      found->write(game, record, notation.empty() ? WriteOptions{} : WriteOptions{notation}));
+  return WebReply{kPlainText, found->header + text};
+}
+
+std::vector<Route> BoardRoutes() {
+  const auto room = std::make_shared<ThinkingRoom>();
+  constexpr Route::Method kPost = Route::Method::kPost;
+  return {{Route::Method::kGet, "/api/v1/engines", v1::ROLE_READER,
+           [](const WebRequest&) { return JsonReply(EnginesJson(GameTypes())); }},
+          {kPost, "/api/v1/judge", v1::ROLE_READER, JudgeLine},
+          {kPost, "/api/v1/analyze", v1::ROLE_READER,
+           [room](const WebRequest& request) { return AnalyzeLine(*room, request); }},
+          {kPost, "/api/v1/records/write", v1::ROLE_READER, WriteLine},
+          {kPost, "/api/v1/records/read", v1::ROLE_READER, LoadRecords}};
+}
+
+}  // namespace leitai

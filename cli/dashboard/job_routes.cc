@@ -1,0 +1,187 @@
+// The routes about jobs, their games and the workers.
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/client/control_client.h"
+#include "cli/dashboard/game_list.h"
+#include "cli/dashboard/json_body.h"
+#include "cli/dashboard/posted_job.h"
+#include "cli/dashboard/recent.h"
+#include "cli/dashboard/routes.h"
+#include "cli/output/catalog_json.h"
+#include "cli/output/job_json.h"
+#include "cli/output/stored_game.h"
+#include "proto/wire/tokens.h"
+
+namespace leitai {
+namespace {
+
+constexpr int64_t kJobsOnAPage = 25;
+constexpr int64_t kWorkersOnAPage = 100;
+// The fleet's rate is a mean over this many of the coordinator's counts, a second apart.
+constexpr size_t kCountsInARate = 5;
+
+absl::StatusOr<uint64_t> GroupNumber(const WebRequest& request, int group) {
+  return ParseInt(request.groups[group], 1, INT64_MAX);
+}
+
+Json RatesJson(const std::deque<GamesAtTime>& counts) {
+  Json rates = Json::array();
+  for (size_t i = 1; i < counts.size(); ++i) {
+    const GamesAtTime& earlier = counts[i - std::min(i, kCountsInARate)];
+    rates.push_back({{"seconds_ago", Seconds(counts.back().time - counts[i].time)},
+                     {"games_per_second",
+                      (counts[i].games - earlier.games) / Seconds(counts[i].time - earlier.time)}});
+  }
+  return rates;
+}
+
+class JobPages {
+ public:
+  explicit JobPages(Site site) : site_(std::move(site)) {}
+
+  absl::StatusOr<WebReply> List(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const JobId before, IntParameter(request, "before", 1, INT64_MAX, INT64_MAX));
+    ASSIGN_OR_RETURN(std::vector<JobId> ids, site_.coordinator.JobIds());
+    ids.erase(std::ranges::lower_bound(ids, before), ids.end());
+    Json jobs = Json::array();
+    for (; !ids.empty() && std::ssize(jobs) < kJobsOnAPage; ids.pop_back()) {
+      const absl::StatusOr<v1::Job> job = site_.coordinator.Describe(ids.back(), Detail::kProgress);
+      if (absl::IsNotFound(job.status())) continue;
+      RETURN_IF_ERROR(job.status());
+      jobs.push_back(JobJson(*job));
+    }
+    return JsonReply({{"jobs", std::move(jobs)}, {"more", !ids.empty()}});
+  }
+
+  absl::StatusOr<WebReply> Show(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const v1::Job job, FindJob(request, Detail::kResults));
+    return JsonReply(JobJson(job));
+  }
+
+  absl::StatusOr<WebReply> Games(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const v1::Job job, FindJob(request, Detail::kProgress));
+    ASSIGN_OR_RETURN(const Json list, GameListJson(site_.coordinator, job, request));
+    return JsonReply(list);
+  }
+
+  absl::StatusOr<WebReply> Game(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const v1::Job job, FindJob(request, Detail::kProgress));
+    ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
+    ASSIGN_OR_RETURN(const uint64_t number, GroupNumber(request, 1));
+    absl::StatusOr<WebReply> reply =
+        absl::NotFoundError(fmt::format("job {} has no game {}", job.id(), number));
+    RETURN_IF_ERROR(site_.coordinator.VisitGames(
+        job, {.lowest = number, .highest = number, .most = 1},
+        [&](const v1::StoredUnit& unit, int index) {
+          const StoredGame game{job.id(), setup, unit, index};
+          const std::string format = request.Parameter("format");
+          reply = format.empty() ? JsonReply(game.ToJson())
+                                 : RecordReply(*setup.game, game.ToRecord(), format,
+                                               request.Parameter("notation"));
+        }));
+    return reply;
+  }
+
+  absl::StatusOr<WebReply> Workers(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const int64_t offset, IntParameter(request, "offset", 0, INT32_MAX, 0));
+    const auto kept = workers_.Get("", [&] {
+      std::vector<v1::Worker> all = site_.coordinator.Workers();
+      std::ranges::stable_partition(all,
+                                    [](const auto& worker) { return worker.flags_size() > 0; });
+      return all;
+    });
+    const std::vector<v1::Worker>& all = kept.get();
+    const FleetFigures figures = site_.coordinator.Figures();
+    Json workers = Json::array();
+    for (int64_t i = offset; i < std::min(offset + kWorkersOnAPage, std::ssize(all)); ++i)
+      workers.push_back(WorkerJson(all[i]));
+    return JsonReply({{"workers", std::move(workers)},
+                      {"count", all.size()},
+                      {"slots", figures.slots},
+                      {"games", figures.counters.games},
+                      {"rates", RatesJson(figures.recent_games)}});
+  }
+
+  absl::StatusOr<WebReply> Submit(const WebRequest& request) {
+    RETURN_IF_ERROR(CheckStanding());
+    ASSIGN_OR_RETURN(const JsonBody body,
+                     JsonBody::Parse(request.body, {"job", "book", "request_id"}));
+    ASSIGN_OR_RETURN(const std::string job_file, body.Text("job"));
+    ASSIGN_OR_RETURN(const std::string book, body.Text("book"));
+    ASSIGN_OR_RETURN(Submission submission, ReadPostedJob(job_file, book));
+    ASSIGN_OR_RETURN(submission.request_id, body.Text("request_id"));
+    return Change([&](ControlClient& control) { return control.Submit(submission); });
+  }
+
+  absl::StatusOr<WebReply> Act(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const JobId id, GroupNumber(request, 0));
+    const std::string& verb = request.groups[1];
+    if (verb == "resume") RETURN_IF_ERROR(CheckStanding());
+    return Change([&](ControlClient& control) {
+      return verb == "pause"    ? control.Pause(id)
+             : verb == "cancel" ? control.Cancel(id)
+                                : control.Resume(id);
+    });
+  }
+
+  Recent<absl::StatusOr<WebReply>>& replies() { return replies_; }
+
+ private:
+  absl::StatusOr<v1::Job> FindJob(const WebRequest& request, Detail detail) const {
+    ASSIGN_OR_RETURN(const JobId id, GroupNumber(request, 0));
+    return site_.coordinator.Describe(id, detail);
+  }
+
+  absl::Status CheckStanding() const {
+    if (site_.standing) return absl::OkStatus();
+    return absl::FailedPreconditionError(
+        "this dashboard ends with the command that serves it, so it starts no job; use `leitai "
+        "coordinator --http`");
+  }
+
+  // Through Control, which knows how to reach a job that another process runs.
+  absl::StatusOr<WebReply> Change(
+      const std::function<absl::StatusOr<v1::Job>(ControlClient&)>& change) {
+    ASSIGN_OR_RETURN(const std::string token,
+                     ReadToken(site_.coordinator.folder().path() / kAdminTokenFile));
+    const absl::StatusOr<v1::Job> job =
+        change(*ControlClient::Connect({site_.private_address, token}));
+    replies_.Clear();
+    RETURN_IF_ERROR(job.status());
+    return JsonReply(JobJson(*job));
+  }
+
+  const Site site_;
+  Recent<absl::StatusOr<WebReply>> replies_{500ms};
+  // A large fleet's list keeps the coordinator's thread for a while.
+  Recent<std::vector<v1::Worker>> workers_{2s};
+};
+
+}  // namespace
+
+std::vector<Route> JobRoutes(const Site& site) {
+  using Page = absl::StatusOr<WebReply> (JobPages::*)(const WebRequest&);
+  const auto pages = std::make_shared<JobPages>(site);
+  const auto reading = [&](const std::string& path, Page page) {
+    return Route{Route::Method::kGet, "/api/v1/" + path, v1::ROLE_READER,
+                 [pages, page](const WebRequest& request) {
+                   return pages->replies()
+                       .Get(request.target, [&] { return (*pages.*page)(request); })
+                       .get();
+                 }};
+  };
+  const auto changing = [&](const std::string& path, Page page) {
+    return Route{Route::Method::kPost, "/api/v1/" + path, v1::ROLE_ADMIN,
+                 [pages, page](const WebRequest& request) { return (*pages.*page)(request); }};
+  };
+  return {reading("jobs", &JobPages::List),
+          reading(R"(jobs/(\d+))", &JobPages::Show),
+          reading(R"(jobs/(\d+)/games)", &JobPages::Games),
+          reading(R"(jobs/(\d+)/games/(\d+))", &JobPages::Game),
+          reading("workers", &JobPages::Workers),
+          changing("jobs", &JobPages::Submit),
+          changing(R"(jobs/(\d+)/(pause|resume|cancel))", &JobPages::Act)};
+}
+
+}  // namespace leitai

@@ -1,0 +1,83 @@
+#include "cli/dashboard/posted_job.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_replace.h>
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "cli/job/engine_spec.h"
+#include "cli/job/game_flags.h"
+#include "cli/job/job_file.h"
+#include "cli/output/output_file.h"
+
+namespace leitai {
+namespace {
+
+absl::Status NeedsCommand(std::string_view what) {
+  return BadInput("{} names a program or a file, which only `leitai run --coordinator` can send",
+                  what);
+}
+
+absl::Status CheckBuiltinText(const GameType& game, const std::string& written) {
+  const std::array<std::string_view, 6> harmless = {"name", "depth",    "nodes",
+                                                    "tc",   "movetime", "memory"};
+  ASSIGN_OR_RETURN(const std::vector<std::string> texts, ExpandSweeps(written));
+  for (const std::string& text : texts) {
+    ASSIGN_OR_RETURN(const EngineText engine, ParseEngineText(text));
+    if (engine.source.find('/') != std::string::npos) return NeedsCommand(Quoted(engine.source));
+    RETURN_IF_ERROR(game.FindEngine(engine.source).status());
+    for (const auto& [key, value] : engine.pairs) {
+      if ((IsRunnerKey(key) && std::ranges::count(harmless, key) == 0) || value.starts_with('~'))
+        return NeedsCommand(Quoted(key));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckNamesNoFile(const JobFile& file) {
+  for (const Flag& flag : file.kind->command.flags) {
+    const Given* given = file.arguments.Find(flag.name);
+    if (given != nullptr && flag.value.starts_with("FILE") &&
+        !(flag.value.ends_with("|none") && EqualsIgnoreCase(given->text, "none"))) {
+      return At(given->place, NeedsCommand("this"));
+    }
+  }
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(file.arguments));
+  const GameType& type = game->type();
+  for (const Given& given : file.arguments.All(kEngineOperands.name))
+    RETURN_IF_ERROR(At(given.place, CheckBuiltinText(type, given.text)));
+  for (const Given& given : file.arguments.All(kEachFlag.name))
+    RETURN_IF_ERROR(
+        At(given.place, CheckBuiltinText(type, type.reference_engine + "," + given.text)));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Submission> ReadPostedJob(std::string_view job_file, std::string_view book) {
+  if (job_file.size() > kLargestJobFile)
+    return BadInput("a job file is limited to {} MiB", kLargestJobFile / kMebibyte);
+  ASSIGN_OR_RETURN(const std::vector<std::string> readings, At("job", DecodeText(job_file)));
+  ASSIGN_OR_RETURN(JobFile file, ParseJobFile(readings.front(), "job"));
+  RETURN_IF_ERROR(CheckNamesNoFile(file));
+  Parcels parcels;
+  if (book.empty()) return ReadSubmission(*file.kind, file.arguments, parcels);
+
+  ASSIGN_OR_RETURN(const std::unique_ptr<TemporaryFolder> folder, TemporaryFolder::Create());
+  const std::filesystem::path path = folder->path() / "book";
+  RETURN_IF_ERROR(OutputFile::WriteWhole(path, book));
+  for (const Flag& flag : file.kind->command.flags) {
+    if (flag.value.starts_with("FILE")) file.arguments.Add(flag.name, {path, "book"});
+  }
+  absl::StatusOr<Submission> submission = ReadSubmission(*file.kind, file.arguments, parcels);
+  if (!submission.ok()) {
+    const std::string cause =
+        absl::StrReplaceAll(MessageOf(submission.status()), {{path.string(), "book"}});
+    return absl::Status(submission.status().code(), cause);
+  }
+  submission->spec.mutable_openings()->mutable_book()->clear_path();
+  return submission;
+}
+
+}  // namespace leitai

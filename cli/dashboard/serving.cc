@@ -1,0 +1,71 @@
+#include "cli/dashboard/serving.h"
+
+#include <unistd.h>
+
+#include <absl/strings/str_replace.h>
+
+#include "base/log.h"
+#include "base/machine.h"
+#include "base/text.h"
+#include "cli/client/venue.h"
+#include "cli/dashboard/routes.h"
+
+namespace leitai {
+
+Flags DashboardFlags(bool standing) {
+  Flags flags = {
+      {"http", "[HOST:]PORT",
+       standing ? "where to serve the dashboard, /metrics and /healthz"
+                : "serve the dashboard while the job runs; port 0 takes any",
+       false, "LEITAI_HTTP"},
+      {"http-name", "HOST", "a name under which a proxy offers it", true, "LEITAI_HTTP_NAMES"},
+      {"insecure", "", "listen beyond loopback without TLS", false, "LEITAI_INSECURE"}};
+  for (Flag& flag : flags) {
+    if (!standing) flag.variable.clear();
+  }
+  return flags;
+}
+
+absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& arguments, bool has_tls) {
+  if (!arguments.Has("http")) return std::nullopt;
+  WebOptions options{.make_routes = DashboardRoutes};
+  ASSIGN_OR_RETURN(options.address, ReadAddress(arguments, "http"));
+  RETURN_IF_ERROR(CheckExposure(arguments, options.address, has_tls));
+  for (const Given& given : arguments.All("http-name")) {
+    for (const std::string_view name : Words(given.text, ", ")) {
+      if (name.find('/') != std::string_view::npos)
+        return BadInput("{}: {} is not a host's name", given.place, Quoted(name));
+      options.names.emplace_back(name);
+    }
+  }
+  return options;
+}
+
+absl::Status CheckExposure(const Arguments& arguments, const HostAndPort& address, bool has_tls) {
+  ASSIGN_OR_RETURN(const bool insecure, arguments.Switch("insecure"));
+  if (address.is_loopback() || has_tls) return absl::OkStatus();
+  if (!insecure) {
+    return BadInput(
+        "{} is beyond loopback, where tokens would cross the network unencrypted; give `leitai "
+        "coordinator` --tls-cert and --tls-key, or give --insecure for a network that you trust",
+        address.Text());
+  }
+  LogWarning({"insecure"}, "traffic on {} is not encrypted", address.Text());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> SignInLink(WebServer& server, const WebOptions& options,
+                                       std::string_view page, int stream) {
+  const bool seen = isatty(stream) != 0;
+  const bool local = options.address.is_loopback() && options.names.empty();
+  ASSIGN_OR_RETURN(const std::string code,
+                   server.visitors().Invite(seen || local ? v1::ROLE_ADMIN : v1::ROLE_READER,
+                                            seen ? kLongestDuration : std::chrono::minutes(15)));
+  // No browser elsewhere can go to "every address".
+  const std::string url = absl::StrReplaceAll(
+      server.url(),
+      {{"//0.0.0.0:", "//" + HostName() + ":"}, {"//[::]:", "//" + HostName() + ":"}});
+  return fmt::format("{}/#{}?sign-in={}", url, page, code);
+}
+
+}  // namespace leitai

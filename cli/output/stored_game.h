@@ -1,0 +1,25 @@
+#pragma once
+
+#include "cli/output/print.h"
+#include "engine/formats/record.h"
+#include "leitai/v1/control.pb.h"
+#include "proto/wire/setup.h"
+
+namespace leitai {
+
+// One of a stored unit's games, in the forms that users get.
+struct StoredGame {
+  const v1::GameRecord& played() const { return unit.result().games(index); }
+  // From 1.
+  uint64_t number() const { return unit.number() * unit.result().games_size() + index + 1; }
+
+  Record ToRecord() const;
+  Json ToJson() const;
+
+  uint64_t job_id;
+  const JobSetup& setup;
+  const v1::StoredUnit& unit;
+  int index;
+};
+
+}  // namespace leitai

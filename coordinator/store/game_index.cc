@@ -1,0 +1,79 @@
+// The store's index of games by players, result and reason.
+#include <algorithm>
+#include <numeric>
+
+#include "coordinator/store/store.h"
+
+namespace leitai {
+
+absl::Status Store::IndexGames(const Attempt& attempt) {
+  uint64_t number = attempt.unit * attempt.games.size();
+  for (const GameKind& game : attempt.games) {
+    RETURN_IF_ERROR(database_.Run("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)",
+                                  {attempt.job, game.first, game.second, int64_t{game.result},
+                                   game.reason, ++number, attempt.unit}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Store::UnindexDiscarded(JobId job) {
+  return database_.Run(
+      "DELETE FROM games WHERE job = ?1 AND NOT EXISTS ("
+      "  SELECT 1 FROM attempts INDEXED BY one_result_a_unit"
+      "  WHERE job = ?1 AND unit = games.unit AND status = 1)",
+      {job});
+}
+
+absl::StatusOr<std::optional<GameKind>> Store::KindAfter(JobId job, const GameKind& kind) {
+  std::optional<GameKind> next;
+  // With ">" and no number, SQLite would walk through all the games of this kind.
+  RETURN_IF_ERROR(database_.Run(
+      "SELECT first, second, result, reason FROM games WHERE job = ? AND "
+      "(first, second, result, reason, number) >= (?, ?, ?, ?, ?) "
+      "ORDER BY first, second, result, reason LIMIT 1",
+      {job, kind.first, kind.second, int64_t{kind.result}, kind.reason, int64_t{INT64_MAX}},
+      [&](const Database::Row& row) {
+        next = {row.Int(0), row.Int(1), static_cast<v1::GameResult>(row.Int(2)),
+                std::string(row.Bytes(3))};
+        return false;
+      }));
+  return next;
+}
+
+absl::StatusOr<std::vector<uint64_t>> Store::FindGames(JobId job, const GameQuery& query) {
+  uint64_t lowest = query.lowest;
+  uint64_t highest = query.highest;
+  std::vector<uint64_t> found;
+  if (lowest > highest || query.most == 0) return found;
+  if (!query.is_wanted) {
+    found.resize(std::min<uint64_t>(query.most, highest - lowest + 1));
+    std::iota(found.begin(), found.end(), query.from_the_end ? highest + 1 - found.size() : lowest);
+    return found;
+  }
+  const char* sql = query.from_the_end
+                        ? "SELECT number FROM games WHERE (job, first, second, result, reason) = "
+                          "(?, ?, ?, ?, ?) AND number BETWEEN ? AND ? ORDER BY number DESC LIMIT ?"
+                        : "SELECT number FROM games WHERE (job, first, second, result, reason) = "
+                          "(?, ?, ?, ?, ?) AND number BETWEEN ? AND ? ORDER BY number LIMIT ?";
+  for (std::optional<GameKind> kind = GameKind{.first = -1};;) {
+    ASSIGN_OR_RETURN(kind, KindAfter(job, *kind));
+    if (!kind) return found;
+    if (!query.is_wanted(*kind)) continue;
+    ASSIGN_OR_RETURN(const std::vector<uint64_t> more,
+                     Numbers(sql, {job, kind->first, kind->second, int64_t{kind->result},
+                                   kind->reason, lowest, highest, uint64_t{query.most}}));
+    found.insert(found.end(), more.begin(), more.end());
+    std::ranges::sort(found);
+    if (found.size() < query.most) continue;
+    // Only games nearer than the farthest of these are still of use.
+    if (query.from_the_end) {
+      found.erase(found.begin(), found.end() - query.most);
+      lowest = found.front();
+    } else {
+      found.resize(query.most);
+      highest = found.back();
+    }
+  }
+}
+
+}  // namespace leitai

@@ -1,0 +1,62 @@
+// What the web server offers those who add routes to it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "coordinator/web/visitors.h"
+
+namespace leitai {
+
+inline constexpr size_t kLargestWebRequest = 4 * kMebibyte;
+inline constexpr const char* kPlainText = "text/plain; charset=utf-8";
+
+struct WebRequest {
+  // Empty if it is absent.
+  std::string Parameter(const std::string& name) const {
+    const auto found = parameters.find(name);
+    return found == parameters.end() ? "" : found->second;
+  }
+
+  // The path with its query.
+  std::string target;
+  // What the groups in the route's pattern matched.
+  std::vector<std::string> groups;
+  std::multimap<std::string, std::string> parameters;
+  std::string_view body;
+  Visitor visitor;
+};
+
+struct WebReply {
+  std::string type;
+  std::string body;
+};
+
+struct Route {
+  enum class Method : uint8_t { kGet, kPost };
+
+  Method method = Method::kGet;
+  // A regular expression for the whole path.
+  std::string pattern;
+  // With none, anyone may ask.
+  v1::Role needs = v1::ROLE_READER;
+  // Called on many threads. An error's code chooses the HTTP status, and its message is the body.
+  std::function<absl::StatusOr<WebReply>(const WebRequest&)> answer;
+};
+
+// What routes are made from. It outlives them.
+struct Site {
+  Coordinator& coordinator;
+  Visitors& visitors;
+  // Where the Control service is.
+  std::string private_address;
+  // It is `leitai coordinator`, and not one command's own.
+  bool standing = false;
+};
+
+using RouteMaker = std::function<std::vector<Route>(const Site&)>;
+
+}  // namespace leitai

@@ -1,0 +1,113 @@
+#include "coordinator/web/visitors.h"
+
+#include <algorithm>
+
+#include "base/address.h"
+#include "base/sha256.h"
+#include "base/text.h"
+#include "proto/wire/tokens.h"
+
+namespace leitai {
+namespace {
+
+// Beyond this many, the oldest ends.
+constexpr size_t kMostSessions = 1000;
+constexpr Duration kSessionLife = std::chrono::days(30);
+
+// A Host header leaves out the usual port.
+HostAndPort HostOf(const std::string& header) {
+  const absl::StatusOr<HostAndPort> whole = HostAndPort::Parse(Lower(header));
+  return whole.ok() ? *whole : HostAndPort::Parse(Lower(header) + ":0").value_or(HostAndPort{});
+}
+
+}  // namespace
+
+absl::Status Visitor::May(v1::Role needed) const {
+  if (needed == v1::ROLE_UNSPECIFIED || role == needed || role == v1::ROLE_ADMIN)
+    return absl::OkStatus();
+  RETURN_IF_ERROR(refusal);
+  const std::string cause = needed == v1::ROLE_ADMIN ? "this takes an admin's token"
+                                                     : "this takes a reader's or an admin's token";
+  return secret.empty() ? absl::UnauthenticatedError(cause) : absl::PermissionDeniedError(cause);
+}
+
+absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers) {
+  const HostAndPort host = HostOf(headers.host);
+  const auto is_named = [&](const HostAndPort& address) {
+    return std::ranges::any_of(
+        names_, [&](const std::string& name) { return HostOf(name).host == address.host; });
+  };
+  // A proxy may rewrite Host, and never Origin.
+  const size_t scheme = headers.origin.find("://");
+  const std::string origin = scheme == std::string::npos ? "" : headers.origin.substr(scheme + 3);
+  if (!headers.origin.empty() &&
+      (origin.empty() || !(EqualsIgnoreCase(origin, headers.host) || is_named(HostOf(origin))))) {
+    return absl::PermissionDeniedError("a page from another origin may not use this server");
+  }
+
+  Visitor visitor;
+  if (on_loopback_ && host.is_loopback() && names_.empty()) visitor.role = v1::ROLE_READER;
+  if (headers.authorization.starts_with(kTokenScheme)) {
+    const std::string secret = headers.authorization.substr(kTokenScheme.size());
+    const absl::StatusOr<Pass> pass = Find(sessions_, secret);
+    if (pass.ok()) return Visitor{pass->role, secret};
+    visitor.refusal = pass.status();
+  }
+  // A page from elsewhere can reach loopback under a name of its own.
+  if (on_loopback_ && !host.is_loopback() && !is_named(host)) {
+    return absl::PermissionDeniedError(
+        fmt::format("this server is not known as {}; send a token, or start it with --http-name",
+                    Quoted(headers.host)));
+  }
+  return visitor;
+}
+
+absl::StatusOr<std::string> Visitors::Invite(v1::Role role, Duration lifetime) {
+  ASSIGN_OR_RETURN(const std::string token,
+                   ReadToken(coordinator_.folder().path() / kAdminTokenFile));
+  ASSIGN_OR_RETURN(Pass pass, PassOfToken(token));
+  pass.role = role;
+  return Add(invitations_, std::move(pass), lifetime);
+}
+
+absl::StatusOr<std::string> Visitors::SignIn(std::string_view secret) {
+  ASSIGN_OR_RETURN(Pass pass, Find(invitations_, secret));
+  return Add(sessions_, std::move(pass), kSessionLife);
+}
+
+void Visitors::SignOut(std::string_view session) {
+  const std::string hash = Sha256(session);
+  const std::lock_guard lock(mutex_);
+  std::erase_if(sessions_, [&](const Pass& pass) { return pass.hash == hash; });
+}
+
+absl::StatusOr<Visitors::Pass> Visitors::PassOfToken(std::string_view token) const {
+  const std::string header = fmt::format("{}{}", kTokenScheme, token);
+  Keyring& keyring = coordinator_.keyring();
+  ASSIGN_OR_RETURN(Caller caller, keyring.Authorize(header, v1::ROLE_READER));
+  const bool admin = keyring.Authorize(header, v1::ROLE_ADMIN).ok();
+  return Pass{.role = admin ? v1::ROLE_ADMIN : v1::ROLE_READER, .caller = std::move(caller)};
+}
+
+absl::StatusOr<Visitors::Pass> Visitors::Find(const std::deque<Pass>& passes,
+                                              std::string_view secret) {
+  const std::string hash = Sha256(secret);
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find(passes, hash, &Pass::hash);
+  if (found == passes.end() || Now() > found->expiry) return PassOfToken(secret);
+  RETURN_IF_ERROR(coordinator_.keyring().Recheck(found->caller));
+  return *found;
+}
+
+std::string Visitors::Add(std::deque<Pass>& passes, Pass pass, Duration lifetime) {
+  // 128 bits.
+  std::string secret = SecretText().substr(0, 32);
+  pass.hash = Sha256(secret);
+  pass.expiry = Now() + lifetime;
+  const std::lock_guard lock(mutex_);
+  passes.push_back(std::move(pass));
+  if (passes.size() > kMostSessions) passes.pop_front();
+  return secret;
+}
+
+}  // namespace leitai

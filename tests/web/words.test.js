@@ -1,0 +1,60 @@
+// The page's figures and translations.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { CHINESE } from "../../web/lib/chinese.js";
+import { duration, fixed, scoreText, short, signed } from "../../web/lib/format.js";
+
+const read = (path) => fs.readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+const filesIn = (folder) =>
+  fs
+    .readdirSync(new URL(`../../${folder}`, import.meta.url), { withFileTypes: true })
+    .flatMap((entry) =>
+      entry.isDirectory() ? filesIn(`${folder}/${entry.name}`) : `${folder}/${entry.name}`,
+    );
+const found = (folder, pattern) =>
+  filesIn(folder).flatMap((file) => [...read(file).matchAll(pattern)].map((match) => match[1]));
+
+test("every text has its Chinese, with the same values in it", () => {
+  const texts = found("web", /\bt\(\s*"([^"]*)"/g);
+  assert.ok(texts.length > 200);
+  const names = (text) => text?.match(/\{\w+\}/g)?.sort() ?? (text && []);
+  for (const text of texts) assert.deepEqual(names(CHINESE[text]), names(text), text);
+});
+
+test("so has every way for a game to end, and every state", () => {
+  const reasons = found("engine", /^inline constexpr std::string_view k\w+ = "([a-z_]+)";/gm);
+  const states = found(
+    "proto/leitai/v1",
+    /^ {2}(?:JOB_STATE|WORKER_STATE|VERDICT)_([A-Z]+) = [1-9]/gm,
+  );
+  assert.ok(reasons.includes("perpetual_chase") && states.includes("DRAINING"));
+  for (const key of [...reasons, ...states])
+    assert.ok(CHINESE[key[0].toUpperCase() + key.slice(1).toLowerCase().replaceAll("_", " ")], key);
+});
+
+test("a figure is rounded without changing its sign, and what is unknown is no zero", () => {
+  assert.deepEqual(
+    [12.34, -0.04, 0.04, -7, null].map((n) => signed(n)),
+    ["+12.3", "0.0", "0.0", "−7.0", "–"],
+  );
+  assert.deepEqual([fixed(-0.001, 2), fixed(-10, 0), fixed(0, 0)], ["0.00", "−10", "0"]);
+  assert.deepEqual([950, 12_345, 999_600, 4.5e9, undefined].map(short), [
+    "950",
+    "12.3k",
+    "1M",
+    "4.5G",
+    "–",
+  ]);
+  assert.deepEqual([0, 2.5, 0.9996, 0.0125, 0.00074].map(duration), [
+    "0 s",
+    "2.5 s",
+    "1 s",
+    "12.5 ms",
+    "740 µs",
+  ]);
+  assert.deepEqual(
+    [scoreText(29997, 3), scoreText(-29998, -2), scoreText(-35, null)],
+    ["+M3", "−M2", "−35"],
+  );
+});

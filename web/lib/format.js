@@ -1,0 +1,109 @@
+// Figures as text. What is unknown is a dash, and never a zero.
+import { t, word } from "./words.js";
+
+export const UNKNOWN = "–";
+
+/** @typedef {number | null | undefined} Figure */
+
+/**
+ * @param {Figure} value
+ * @param {(known: number) => string} write
+ */
+function known(value, write) {
+  return value === null || value === undefined ? UNKNOWN : write(value);
+}
+
+/** @param {Figure} value */
+export function count(value) {
+  return known(value, (n) => n.toLocaleString("en"));
+}
+
+/**
+ * @param {Figure} value
+ * @param {number} digits After the point.
+ */
+export function fixed(value, digits = 1) {
+  return known(value, (n) =>
+    n
+      .toFixed(digits)
+      .replace(/^-(?=[0.]*$)/, "")
+      .replace("-", "−"),
+  );
+}
+
+/**
+ * @param {Figure} value
+ * @param {number} digits
+ */
+export function signed(value, digits = 1) {
+  return known(value, (n) => (Number(n.toFixed(digits)) > 0 ? "+" : "") + fixed(n, digits));
+}
+
+/** @param {Figure} fraction */
+export function percent(fraction) {
+  return known(fraction, (n) => `${fixed(100 * n)}%`);
+}
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** @param {Figure} value To three digits: "950", "12.3k", "4.5M". */
+export function short(value) {
+  return known(value, (n) => COMPACT.format(n).replace("K", "k").replace("B", "G"));
+}
+
+/** @param {Figure} seconds */
+export function duration(seconds) {
+  return known(seconds, (n) => {
+    if (n === 0 || n >= 0.9995) return `${short(n)} s`;
+    return n >= 0.0009995 ? `${short(n * 1e3)} ms` : `${short(n * 1e6)} µs`;
+  });
+}
+
+/** @param {string} time */
+export function moment(time) {
+  return new Date(time).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+}
+
+/** @param {Score} score */
+export function winsDrawsLosses(score) {
+  return `${score.wins}-${score.draws}-${score.losses}`;
+}
+
+/** @param {string} result */
+export function resultText(result) {
+  return result.replaceAll("1/2", "½");
+}
+
+/**
+ * @param {number | null} score
+ * @param {number | null} mate Plies to a forced end.
+ */
+export function scoreText(score, mate) {
+  return mate === null ? signed(score, 0) : `${mate > 0 ? "+" : "−"}M${Math.abs(mate)}`;
+}
+
+/** @param {{ game: string, rules: Settings }} of A job or a line. */
+export function gameTitle({ game, rules }) {
+  if (!("size" in rules)) return word(game);
+  return `${word(game)} · ${word(String(rules.rule))} · ${rules.size}×${rules.size}`;
+}
+
+/** @param {JobEngine} engine */
+export function limitsText({ depth, nodes, movetime, tc }) {
+  return [
+    depth && t("depth {n}", { n: depth }),
+    nodes && t("{n} nodes", { n: count(nodes) }),
+    tc && t("clock {tc}", { tc }),
+    movetime && t("{time} a move", { time: duration(movetime) }),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/**
+ * The names of the side that starts a normal game, and of the other.
+ * @param {string} game
+ */
+export function sidesOf(game) {
+  return game === "xiangqi" ? ["red", "black"] : ["black", "white"];
+}

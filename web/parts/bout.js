@@ -1,0 +1,116 @@
+// A game that is being played: whose turn it is, and when the engines think.
+import { analyze, judge, lineUpTo } from "../lib/api.js";
+import { sidesOf } from "../lib/format.js";
+
+/** What a side's player is if it is no engine. */
+export const PERSON = "person";
+
+export class Bout {
+  thinking = false;
+  /** With an engine on each side, they play on without being asked. */
+  running = false;
+  // An answer is dropped if anything has changed since its question.
+  #changes = 0;
+  #seed = Math.floor(Math.random() * 2 ** 31);
+  #signal;
+  #onChange;
+
+  /**
+   * @param {JudgedLine} line
+   * @param {string[]} players By side.
+   * @param {number} movetime
+   * @param {AbortSignal} signal
+   * @param {() => void} onChange
+   */
+  constructor(line, players, movetime, signal, onChange) {
+    this.line = line;
+    this.players = players;
+    this.movetime = movetime;
+    this.#signal = signal;
+    this.#onChange = onChange;
+  }
+
+  get verdict() {
+    return this.line.positions[this.line.moves.length];
+  }
+
+  get over() {
+    return this.verdict.result !== "*";
+  }
+
+  get awaitsPerson() {
+    return !this.over && this.#playerAt(this.line.moves.length) === PERSON;
+  }
+
+  get hasPerson() {
+    return this.players.includes(PERSON);
+  }
+
+  /** @param {string} move */
+  async play(move) {
+    await this.#become([...this.line.moves, move]);
+  }
+
+  /** Goes back to a person's last turn, or else by one move. */
+  async undo() {
+    let ply = this.line.moves.length - 1;
+    if (this.hasPerson && ply > 0 && this.#playerAt(ply) !== PERSON) --ply;
+    this.running = false;
+    await this.#become(this.line.moves.slice(0, Math.max(ply, 0)));
+  }
+
+  /** Follows a change of players, or of `running`. */
+  async goOn() {
+    ++this.#changes;
+    this.thinking = false;
+    this.running &&= !this.over && !this.hasPerson;
+    this.#onChange();
+    if (this.hasPerson || this.running) await this.step();
+  }
+
+  /** Has the engine whose turn it is play one move. */
+  async step() {
+    if (this.over || this.awaitsPerson || this.thinking) return;
+    const changes = ++this.#changes;
+    const ply = this.line.moves.length;
+    this.thinking = true;
+    this.#onChange();
+    try {
+      const [{ move }] = await Promise.all([
+        analyze(this.line, {
+          engine: this.#playerAt(ply),
+          movetime: this.movetime,
+          seed: this.#seed + ply,
+        }),
+        // Some engines answer faster than an eye can follow.
+        new Promise((resolve) =>
+          setTimeout(resolve, this.running ? 1000 * Math.min(this.movetime, 0.3) : 0),
+        ),
+      ]);
+      if (move && this.#stands(changes)) await this.play(move);
+    } catch (error) {
+      this.thinking = this.running = false;
+      this.#onChange();
+      throw error;
+    }
+  }
+
+  /** @param {number} changes */
+  #stands(changes) {
+    return changes === this.#changes && !this.#signal.aborted;
+  }
+
+  /** @param {number} ply */
+  #playerAt(ply) {
+    return this.players[sidesOf(this.line.game).indexOf(this.line.positions[ply].turn)];
+  }
+
+  /** @param {string[]} moves */
+  async #become(moves) {
+    const changes = ++this.#changes;
+    const line = await judge({ ...lineUpTo(this.line), moves });
+    if (!this.#stands(changes)) return;
+    this.line = line;
+    await this.goOn();
+  }
+}

@@ -1,0 +1,110 @@
+// The ways to begin: a new game under chosen rules, or a record from a file.
+import { fetchJson } from "../lib/api.js";
+import { h, replace } from "../lib/dom.js";
+import { resultText } from "../lib/format.js";
+import { withQuery } from "../lib/links.js";
+import { button, errorBox, field, fileButton, notice, select } from "../lib/widgets.js";
+import { t, word } from "../lib/words.js";
+
+/** @typedef {Line & { first: string, second: string, result: string }} LoadedGame */
+
+const LARGEST_RECORD = 4 * 2 ** 20;
+
+/**
+ * Controls for the rules that players choose between: Gomoku's rule and size.
+ * @param {Catalog} catalog
+ * @param {{ game: string, rules: Settings }} present
+ * @param {() => void} [onChange]
+ */
+export function rulesChooser(catalog, present, onChange) {
+  const game = select(
+    Object.keys(catalog.rules).map((name) => [name, word(name)]),
+    present.game,
+    () => {
+      showRules();
+      onChange?.();
+    },
+  );
+  const element = h("div", { class: "row" });
+  const details = h("div", { class: "row" });
+  /** @type {Map<string, HTMLSelectElement>} */
+  const controls = new Map();
+  function showRules() {
+    controls.clear();
+    for (const spec of catalog.rules[game.value].filter(
+      ({ name }) => name === "rule" || name === "size",
+    )) {
+      const min = spec.min ?? 0;
+      const values =
+        spec.choices ??
+        Array.from({ length: (spec.max ?? 0) - min + 1 }, (_, i) => String(min + i));
+      controls.set(
+        spec.name,
+        select(
+          values.map((value) => [value, spec.choices ? word(value) : `${value}×${value}`]),
+          String(present.rules[spec.name] ?? spec.default),
+          onChange,
+        ),
+      );
+    }
+    replace(
+      details,
+      [...controls].map(([name, control]) => field(word(name), control)),
+    );
+  }
+  showRules();
+  element.append(field(t("Game"), game), details);
+  const chosen = () => ({
+    game: game.value,
+    rules: Object.fromEntries([...controls].map(([name, { value }]) => [name, value])),
+  });
+  return { element, chosen };
+}
+
+/**
+ * @param {Catalog} catalog
+ * @param {Line} present
+ * @param {(line: Line, loaded: boolean) => void} begin
+ */
+export function gameChooser(catalog, present, begin) {
+  const rules = rulesChooser(catalog, present);
+  const errors = errorBox();
+  const choice = h("div", { class: "live" });
+  /** @param {File} file */
+  async function load(file) {
+    if (file.size > LARGEST_RECORD)
+      throw new Error(t("{name} is larger than 4 MiB.", { name: file.name }));
+    /** @type {{ games: LoadedGame[], more: boolean }} */
+    const { games, more } = await fetchJson(withQuery("records/read", { name: file.name }), file);
+    if (games.length === 1) return begin(games[0], true);
+    const list = select(
+      games.map(({ first, second, result }, i) => [
+        String(i),
+        `${i + 1}. ${first} – ${second} ${resultText(result)}`,
+      ]),
+      "0",
+    );
+    replace(
+      choice,
+      h(
+        "div",
+        { class: "row" },
+        field(file.name, list),
+        button(t("Open"), () => begin(games[Number(list.value)], true)),
+      ),
+      more && notice("note", t("Only its first {n} games are listed.", { n: games.length })),
+    );
+    list.focus();
+  }
+  return [
+    rules.element,
+    h(
+      "div",
+      { class: "row" },
+      button(t("New game"), () => begin({ ...rules.chosen(), fen: null, moves: [] }, false)),
+      fileButton(t("Load record"), (file) => errors.attempt(() => load(file))),
+    ),
+    choice,
+    errors.element,
+  ];
+}

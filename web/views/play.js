@@ -1,0 +1,201 @@
+import { catalog, fetchText, judge, lineUpTo } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { gameTitle, sidesOf } from "../lib/format.js";
+import { keepInAddress, playLink } from "../lib/links.js";
+import { button, card, errorBox, field, select } from "../lib/widgets.js";
+import { t, word } from "../lib/words.js";
+import { Bout, PERSON } from "../parts/bout.js";
+import { gameChooser } from "../parts/game-chooser.js";
+import { thinkingTime } from "../parts/insight.js";
+import { savingControls } from "../parts/saving.js";
+import { Viewer, outcomeText } from "../parts/viewer.js";
+
+/**
+ * @param {URLSearchParams} query
+ * @param {Catalog} known
+ * @returns {Line}
+ */
+function lineOf(query, known) {
+  const game = query.get("game") ?? "xiangqi";
+  const names = Object.hasOwn(known.rules, game) ? known.rules[game].map(({ name }) => name) : [];
+  const rules = Object.fromEntries([...query].filter(([name]) => names.includes(name)));
+  return { game, rules, fen: query.get("fen"), moves: query.get("moves")?.match(/\S+/g) ?? [] };
+}
+
+/** @param {string} player */
+function playerName(player) {
+  return player === PERSON ? t("A person") : player;
+}
+
+/** @param {Bout} bout */
+function statusText({ line, verdict, over, thinking }) {
+  if (over) return outcomeText(line.game, verdict.result, verdict.reason);
+  const side = word(verdict.turn);
+  const turn = thinking ? t("{side} is thinking…", { side }) : t("{side} to move", { side });
+  return verdict.forbidden.length === 0
+    ? turn
+    : `${turn} · ${t("Forbidden")}: ${verdict.forbidden.join(" ")}`;
+}
+
+class PlayPage {
+  #errors = errorBox();
+  #status = h("p", { id: "outcome", role: "status", class: "status" });
+  #typed = h("input", { size: 8, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+  #undo = button(t("Undo"), () => this.#do(() => this.#bout.undo()));
+  #step = button(t("One move"), () => this.#do(() => this.#bout.step()));
+  #run = button("", () => this.#alter(() => (this.#bout.running = !this.#bout.running)));
+  #entry = h(
+    "form",
+    { class: "row" },
+    field(t("Type a move"), this.#typed),
+    h("button", {}, t("Play it")),
+  );
+  #signal;
+  #known;
+  #engines;
+  #bout;
+  #viewer;
+
+  /**
+   * @param {Visit} visit
+   * @param {Catalog} known
+   * @param {JudgedLine} line
+   */
+  constructor({ query, signal }, known, line) {
+    this.#signal = signal;
+    this.#known = known;
+    this.#engines = known.engines.filter(({ game }) => game === line.game).map(({ name }) => name);
+    const players = [
+      query.get("first") ?? PERSON,
+      query.get("second") ?? (line.moves.length > 0 ? PERSON : "modern"),
+    ].map((name) => (name === PERSON || this.#engines.includes(name) ? name : "modern"));
+    this.#bout = new Bout(line, players, Number(query.get("time")), signal, () => this.#refresh());
+    this.#viewer = new Viewer(line, {
+      catalog: known,
+      signal,
+      onPoint: (point) => this.#touch(point),
+      onStep: () => {},
+    });
+    this.#viewer.scene.flipped =
+      line.game === "xiangqi" && players[0] !== PERSON && players[1] === PERSON;
+    this.#viewer.show(line);
+    this.#typed.placeholder = line.game === "xiangqi" ? "h2e2" : "h8";
+    this.#entry.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const move = this.#typed.value.trim();
+      this.#typed.value = "";
+      if (move && this.#bout.awaitsPerson) this.#do(() => this.#bout.play(move));
+    });
+  }
+
+  render() {
+    const bout = this.#bout;
+    const seats = sidesOf(bout.line.game).map((side, index) =>
+      field(
+        word(side),
+        select(
+          [PERSON, ...this.#engines].map((name) => [name, playerName(name)]),
+          bout.players[index],
+          (name) => this.#alter(() => (bout.players[index] = name)),
+        ),
+      ),
+    );
+    const time = thinkingTime(bout.movetime, (seconds) =>
+      this.#alter(() => (bout.movetime = Number(seconds))),
+    );
+    this.#alter(() => (bout.movetime = Number(time.value)));
+    const recordOf = (/** @type {object} */ form) =>
+      fetchText("records/write", {
+        ...lineUpTo(bout.line),
+        first: playerName(bout.players[0]),
+        second: playerName(bout.players[1]),
+        ...form,
+      });
+    return [
+      h("h1", {}, t("Play"), " ", h("span", { class: "muted" }, gameTitle(bout.line))),
+      h(
+        "div",
+        { class: "game" },
+        this.#viewer.element,
+        h(
+          "div",
+          { class: "stack" },
+          h(
+            "section",
+            { class: "card" },
+            this.#status,
+            this.#errors.element,
+            h("div", { class: "row" }, seats, field(t("Time/move"), time)),
+            h("div", { class: "row" }, this.#entry, this.#step, this.#run, this.#undo),
+          ),
+          card(
+            t("Begin"),
+            ...gameChooser(this.#known, bout.line, (line, loaded) => this.#begin(line, loaded)),
+          ),
+          this.#viewer.insight.element,
+          card(t("Moves"), this.#viewer.moves.element),
+          card(t("Save"), ...savingControls(this.#viewer, bout.line.game, recordOf)),
+        ),
+      ),
+    ];
+  }
+
+  /** @param {() => Promise<void>} action */
+  #do(action) {
+    this.#errors.attempt(action);
+  }
+
+  /** @param {() => unknown} change */
+  #alter(change) {
+    change();
+    this.#do(() => this.#bout.goOn());
+  }
+
+  /**
+   * @param {Line} line
+   * @param {boolean} loaded No engine plays on in a game that was opened to be looked at.
+   */
+  #begin(line, loaded) {
+    const [first, second] = loaded ? [PERSON, PERSON] : this.#bout.players;
+    history.pushState(null, "", playLink(line, { first, second, time: this.#bout.movetime }));
+    dispatchEvent(new Event("hashchange"));
+  }
+
+  /** @param {string} point */
+  #touch(point) {
+    const { line, ply, selected } = this.#viewer.scene;
+    if (ply < line.moves.length) return this.#viewer.goTo(Infinity);
+    if (!this.#bout.awaitsPerson) return;
+    const move = (selected ?? "") + point;
+    if (line.legal.includes(move)) return this.#do(() => this.#bout.play(move));
+    const movable =
+      point !== selected &&
+      line.legal.some(
+        (legal) => legal.startsWith(point) && /[a-z]/.test(legal[point.length] ?? ""),
+      );
+    this.#viewer.change({ selected: movable ? point : null });
+  }
+
+  #refresh() {
+    const bout = this.#bout;
+    const {
+      line,
+      players: [first, second],
+    } = bout;
+    if (this.#viewer.scene.line !== line) this.#viewer.show(line);
+    this.#viewer.seat(bout.players.map(playerName));
+    this.#status.textContent = statusText(bout);
+    this.#undo.disabled = line.moves.length === 0;
+    this.#entry.hidden = !bout.hasPerson;
+    this.#step.hidden = bout.over || bout.awaitsPerson || (bout.hasPerson && bout.thinking);
+    this.#run.hidden = bout.hasPerson || bout.over;
+    this.#run.textContent = bout.running ? t("Stop") : t("Play to the end");
+    keepInAddress(this.#signal, playLink(line, { first, second, time: bout.movetime }));
+  }
+}
+
+/** @param {Visit} visit */
+export async function playPage(visit) {
+  const known = await catalog();
+  return new PlayPage(visit, known, await judge(lineOf(visit.query, known))).render();
+}
