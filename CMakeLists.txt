@@ -15,6 +15,7 @@ add_subdirectory(worker)
 add_subdirectory(cli)
 
 add_custom_target(programs DEPENDS leitai leitai-xiangqi pbrain-leitai)
+include(cmake/install.cmake)
 
 if(LEITAI_TESTS)
   enable_testing()

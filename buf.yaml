@@ -5,3 +5,5 @@ lint:
   use: [STANDARD]
 breaking:
   use: [FILE]
+  # Saved totals are a cache, and no part of the API.
+  ignore: [proto/leitai/store]

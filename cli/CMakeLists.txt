@@ -1,5 +1,5 @@
 leitai_library(cli_args
-  SOURCES args/arguments.cc args/parser.cc
+  SOURCES args/arguments.cc args/completion.cc args/manual.cc args/parser.cc
   USES base
   HIDES CLI11::CLI11)
 # It runs once, and CLI11 is slow to optimize.

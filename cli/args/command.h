@@ -27,6 +27,10 @@ struct Flag {
   bool repeatable = false;
   // The variable that gives it when the command line does not.
   std::string variable;
+  // Its heading in help; the command's own flags have none.
+  std::string group;
+
+  std::string HelpText() const { return variable.empty() ? help : help + " ($" + variable + ")"; }
 };
 
 // The flag for a key or an option: "Opening_Plies" gives "opening-plies".
@@ -37,6 +41,11 @@ using Flags = std::vector<Flag>;
 inline Flags operator+(Flags a, const Flags& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
+}
+
+inline Flags Grouped(const std::string& group, Flags flags) {
+  for (Flag& flag : flags) flag.group = group;
+  return flags;
 }
 
 struct Command {
@@ -51,6 +60,10 @@ struct Command {
   std::function<absl::StatusOr<ExitStatus>(const Arguments&)> run;
   std::vector<Command> subcommands;
 };
+
+// The whole tree of commands as a manual page, in roff, and as a completion script for Bash.
+std::string ManualPage(const Command& root, const std::string& version);
+std::string BashCompletion(const Command& root);
 
 // Runs the command that the command line names, or prints help or the version.
 absl::StatusOr<ExitStatus> RunCommandLine(const Command& root, const std::string& version, int argc,

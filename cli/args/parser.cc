@@ -13,15 +13,15 @@ namespace {
 void Declare(const Command& command, CLI::App& app) {
   app.allow_extras();
   app.require_subcommand(0, 1);
-  if (!command.example.empty()) app.footer("Example:\n  " + command.example);
+  app.footer("Example:\n  " + command.example);
   for (const Flag& flag : command.flags) {
-    const std::string help =
-        flag.variable.empty() ? flag.help : fmt::format("{} (${})", flag.help, flag.variable);
+    const std::string help = flag.HelpText();
     CLI::Option* option =
         flag.value.empty()
             ? app.add_flag("--" + flag.name, help)
             : app.add_option("--" + flag.name, help)->option_text(flag.value)->expected(1);
     option->take_all();
+    if (!flag.group.empty()) option->group(flag.group);
   }
   if (command.operands) {
     CLI::Option* operands =
@@ -100,8 +100,13 @@ absl::StatusOr<ExitStatus> RunCommandLine(const Command& root, const std::string
   app.get_formatter()->column_width(28);
   app.set_version_flag("--version", root.name + " " + version);
   Declare(root, app);
+  std::vector<const char*> words(argv, argv + argc);
+  if (argc > 1 && words[1] == std::string_view("help")) {
+    words.erase(words.begin() + 1);
+    words.push_back("--help");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(argc, words.data());
   } catch (const CLI::Success& request) {
     app.exit(request);
     return kExitDone;

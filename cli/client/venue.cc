@@ -49,22 +49,22 @@ Flag DataFlag() {
 }
 
 Flags VenueFlags() {
-  return {DataFlag(),
-          {.name = "coordinator",
-           .value = "HOST:PORT",
-           .help = "the coordinator to use",
-           .variable = "LEITAI_COORDINATOR"},
-          {.name = "token-file",
-           .value = "FILE",
-           .help = "the file that holds its token",
-           .variable = "LEITAI_TOKEN_FILE"},
-          {.name = "tls",
-           .help = "use TLS, and trust the system's authorities",
-           .variable = "LEITAI_TLS"},
-          {.name = "tls-ca",
-           .value = "FILE",
-           .help = "use TLS, and trust the certificates in this file",
-           .variable = "LEITAI_TLS_CA"}};
+  return Grouped("Where jobs are", {DataFlag(),
+                                    {.name = "coordinator",
+                                     .value = "HOST:PORT",
+                                     .help = "the coordinator to use",
+                                     .variable = "LEITAI_COORDINATOR"},
+                                    {.name = "token-file",
+                                     .value = "FILE",
+                                     .help = "the file that holds its token",
+                                     .variable = "LEITAI_TOKEN_FILE"},
+                                    {.name = "tls",
+                                     .help = "use TLS, and trust the system's authorities",
+                                     .variable = "LEITAI_TLS"},
+                                    {.name = "tls-ca",
+                                     .value = "FILE",
+                                     .help = "use TLS, and trust the certificates in this file",
+                                     .variable = "LEITAI_TLS_CA"}});
 }
 
 std::filesystem::path DataFolderOf(const Arguments& arguments) {

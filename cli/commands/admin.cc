@@ -132,6 +132,7 @@ Command TokenCommand() {
   const Flag token = {"name", "NAME", "the token's name"};
   return {.name = "token",
           .summary = "Issue, list or revoke a coordinator's tokens",
+          .example = "leitai token list",
           .subcommands = {
               FleetCommand(
                   {.name = "issue",

@@ -1,8 +1,20 @@
 #include "cli/commands/commands.h"
 
 #include "base/encoding.h"
+#include "proto/wire/convert.h"
 
 namespace leitai {
+namespace {
+
+Command PrintingCommand(Command command, std::string (*make)()) {
+  command.run = [make](const Arguments&) -> absl::StatusOr<ExitStatus> {
+    RETURN_IF_ERROR(Print(make()));
+    return kExitDone;
+  };
+  return command;
+}
+
+}  // namespace
 
 Command RootCommand() {
   Command root{
@@ -14,7 +26,15 @@ Command RootCommand() {
       root.subcommands.end(),
       {FitCommand(), JobCommand(), CoordinatorCommand(), WorkerCommand(), WorkersCommand(),
        TokenCommand(), BackupCommand(), EnginesCommand(), AnalyzeCommand(), JudgeCommand(),
-       PerftCommand(), StatsCommand(), OpeningsCommand()});
+       PerftCommand(), StatsCommand(), OpeningsCommand(),
+       PrintingCommand({.name = "manual",
+                        .summary = "Print the manual page, in roff",
+                        .example = "leitai manual | man -l -"},
+                       [] { return ManualPage(RootCommand(), LeitaiVersion()); }),
+       PrintingCommand({.name = "completion",
+                        .summary = "Print a completion script for Bash",
+                        .example = "source <(leitai completion)"},
+                       [] { return BashCompletion(RootCommand()); })});
   return root;
 }
 

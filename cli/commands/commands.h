@@ -30,7 +30,6 @@ Command PerftCommand();
 Command StatsCommand();
 
 inline const Flag kJsonFlag = {"json", "", "print the result as JSON"};
-inline const Flag kCsvFlag = {"csv", "", "print a speed job's result as CSV"};
 inline const Flag kLogEnginesFlag = {"log-engines", "DIR",
                                      "write all that programs say and hear into this folder"};
 

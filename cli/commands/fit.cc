@@ -174,7 +174,7 @@ Command FitCommand() {
               {"score-share", "PERCENT",
                "how far to aim at the search's scores in place of results (0%)"},
               {"score-decay", "X",
-               "... each a mean of the later ones, which count this much less a ply (0)"},
+               "take each score as a mean of the later ones, which count this much less a ply (0)"},
               {"max-positions", "N", "read no more than this many (1000000)"}} +
           VenueFlags() + Flags{kJsonFlag},
       .run = AtVenue(FitEngine)};

@@ -151,6 +151,7 @@ Command JobCommand() {
   return {
       .name = "job",
       .summary = "List, show, change or export jobs",
+      .example = "leitai job list",
       .subcommands = {
           {.name = "list",
            .summary = "List the jobs",

@@ -34,6 +34,7 @@ absl::StatusOr<ExitStatus> CheckBook(const Arguments& arguments) {
 Command OpeningsCommand() {
   return {.name = "openings",
           .summary = "Check or make a book of openings",
+          .example = "leitai openings generate --count 1000 --output book.txt",
           .subcommands = {
               {.name = "check",
                .summary = "Check every opening in a book, and count duplicates",

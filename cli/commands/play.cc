@@ -73,18 +73,18 @@ absl::StatusOr<ExitStatus> RunJobFile(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> PlayCommands() {
-  const Flags how = RunningFlags() + Flags{kRequestIdFlag, kCsvFlag, kPrintJobFlag};
+  const Flags how = RunningFlags() + Flags{kRequestIdFlag, kPrintJobFlag};
   std::vector<Command> commands;
   for (const JobKind& kind : JobKinds()) {
     Command& command = commands.emplace_back(kind.command);
-    command.flags = command.flags + how;
+    command.flags = command.flags + how + kind.report_flags;
     command.run = [&kind](const Arguments& arguments) { return Play(kind, arguments); };
   }
   commands.push_back({.name = "run",
                       .summary = "Run a job file; flags override its keys",
                       .example = "leitai run examples/gomoku-match.toml --games 2000",
                       .operands = Flag{"file", "JOB.toml", "the job file"},
-                      .flags = FlagsOfAllKinds() + how,
+                      .flags = FlagsOfAllKinds() + how + Flags{kCsvFlag},
                       .run = RunJobFile});
   return commands;
 }

@@ -23,7 +23,7 @@ Flags DashboardFlags(bool standing) {
   for (Flag& flag : flags) {
     if (!standing) flag.variable.clear();
   }
-  return flags;
+  return standing ? flags : Grouped("The dashboard", flags);
 }
 
 absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& arguments, bool has_tls) {

@@ -163,11 +163,12 @@ absl::Status FillEngine(const GameType& game, const EngineText& text, Parcels& p
 }  // namespace
 
 Flags LimitFlags() {
-  return {{"depth", "N", "search each move to this depth"},
-          {"nodes", "N", "search this many nodes for each move"},
-          {"movetime", "TIME", "the time for each move, such as 100ms; with --tc, a cap"},
-          {"tc", "TC", "a clock, in seconds: 10+0.1, or 40/60 for moves in a period"},
-          kEachFlag};
+  return Grouped("Limits",
+                 {{"depth", "N", "search each move to this depth"},
+                  {"nodes", "N", "search this many nodes for each move"},
+                  {"movetime", "TIME", "the time for each move, such as 100ms; with --tc, a cap"},
+                  {"tc", "TC", "a clock, in seconds: 10+0.1, or 40/60 for moves in a period"},
+                  kEachFlag});
 }
 
 absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& game,

@@ -43,8 +43,9 @@ Flags GameFlags() {
                        fmt::format("{}: {} ({})", type->name, rule.help, rule.Text(rule.initial))});
     }
   }
-  return Flags{{"game", Join(names, "|"), "the game (the first that fits the other arguments)"}} +
-         flags;
+  return Grouped("The game", Flags{{"game", Join(names, "|"),
+                                    "the game (the first that fits the other arguments)"}} +
+                                 flags);
 }
 
 absl::StatusOr<std::shared_ptr<const Game>> ReadGame(const Arguments& arguments) {

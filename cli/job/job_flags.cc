@@ -17,23 +17,26 @@ namespace leitai {
 namespace {
 
 Flags OpeningFlags() {
-  return {
-      {"openings", "FILE|none", "a book, or none for the normal start (made from the seed)"},
-      {"opening-plies", "N", "the length of openings made from the seed, or to cut a book's to"},
-      {"opening-order", "random|sequential", "the order in which a book is played (random)"},
-      {"opening-symmetries", "", "once a book is played out, play it turned and mirrored"}};
+  return Grouped(
+      "Openings",
+      {{"openings", "FILE|none", "a book, or none for the normal start (made from the seed)"},
+       {"opening-plies", "N", "the length of openings made from the seed, or to cut a book's to"},
+       {"opening-order", "random|sequential", "the order in which a book is played (random)"},
+       {"opening-symmetries", "", "once a book is played out, play it turned and mirrored"}});
 }
 
 Flags RefereeFlags() {
-  return {{"max-plies", "N", "draw a game at this many plies, the opening's included"},
-          {"resign-score", "N", "end a game once both engines put one side this far behind"},
-          {"resign-moves", "N", "... for this many moves each (3)"},
-          {"draw-score", "N", "draw a game once both engines score this near to 0"},
-          {"draw-moves", "N", "... for this many moves each (8)"},
-          {"draw-after", "N", "... and not before this move (30)"},
-          {"scale-clock", "", "stretch times by how much slower than a reference each worker is"},
-          {"margin", "TIME", "how far past its time an engine may go (100ms)"},
-          {"move-timeout", "TIME", "when a program with no time limit counts as hung (60s)"}};
+  return Grouped(
+      "The referee",
+      {{"max-plies", "N", "draw a game at this many plies, the opening's included"},
+       {"resign-score", "N", "end a game once both engines put one side this far behind"},
+       {"resign-moves", "N", "the moves each for which they must (3)"},
+       {"draw-score", "N", "draw a game once both engines score this near to 0"},
+       {"draw-moves", "N", "the moves each for which they must (8)"},
+       {"draw-after", "N", "the move before which no game is so drawn (30)"},
+       {"scale-clock", "", "stretch times by how much slower than a reference each worker is"},
+       {"margin", "TIME", "how far past its time an engine may go (100ms)"},
+       {"move-timeout", "TIME", "when a program with no time limit counts as hung (60s)"}});
 }
 
 absl::Status ReadAdjudication(const Arguments& arguments, v1::Adjudication& rules) {
@@ -139,8 +142,8 @@ absl::Status NeedsFlag(const Arguments& arguments, const std::string& name,
 }
 
 Flags ShareFlags() {
-  return {{"priority", "N", "in a fleet: jobs of higher priority get the workers first (0)"},
-          {"share", "N", "... and its weight among jobs of its own priority (1)"}};
+  return {{"priority", "N", "jobs of higher priority get the workers first (0)"},
+          {"share", "N", "its weight among jobs of its own priority (1)"}};
 }
 
 absl::Status ReadShare(const Arguments& arguments, v1::UpdateJobRequest& share) {
@@ -166,8 +169,9 @@ Flags CommonJobFlags() {
          Flags{{"seed", "N", "what every random choice follows from (drawn and printed)"},
                {"name", "TEXT", "a label for the job"},
                {"startup-timeout", "TIME", "how long a program may take to get ready (10s)"}} +
-         ShareFlags() +
-         Flags{{"require", "LABEL", "in a fleet: only workers with this label play it", true}};
+         Grouped("In a fleet",
+                 ShareFlags() +
+                     Flags{{"require", "LABEL", "only workers with this label play it", true}});
 }
 
 Flags MatchFlags() { return LimitFlags() + CommonJobFlags() + OpeningFlags() + RefereeFlags(); }

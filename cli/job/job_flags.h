@@ -17,7 +17,11 @@ struct JobKind {
   Command command;
   // Sets the kind's own part of the job.
   std::function<absl::Status(const Game&, const Arguments&, Submission&)> read;
+  // Further forms of its report, which are no part of the job.
+  Flags report_flags;
 };
+
+inline const Flag kCsvFlag = {"csv", "", "print a speed job's result as CSV"};
 
 const std::vector<JobKind>& JobKinds();
 

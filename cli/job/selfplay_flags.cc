@@ -28,20 +28,20 @@ absl::Status ReadSelfPlay(const Game& game, const Arguments& arguments, Submissi
 }  // namespace
 
 JobKind SelfPlayKind() {
-  return {.command = {.name = "selfplay",
-                      .summary = "Play an engine against itself, for games and training samples",
-                      .example = "leitai selfplay classic --depth 3 --positions 1000000",
-                      .operands = kEngineOperands,
-                      .flags = Flags{{"games", "N", "stop after this many games (1000)"},
-                                     {"positions", "N",
-                                      "stop after this many positions that give samples"},
-                                     {"random-plies", "N",
-                                      "after the opening, play this many random legal moves"},
-                                     {"near-best", "SCORE",
-                                      "then draw moves from those this near to the best"},
-                                     {"near-best-plies", "N", "... for this many plies (8)"}} +
-                               MatchFlags()},
-          .read = ReadSelfPlay};
+  return {
+      .command =
+          {.name = "selfplay",
+           .summary = "Play an engine against itself, for games and training samples",
+           .example = "leitai selfplay classic --depth 3 --positions 1000000",
+           .operands = kEngineOperands,
+           .flags =
+               Flags{{"games", "N", "stop after this many games (1000)"},
+                     {"positions", "N", "stop after this many positions that give samples"},
+                     {"random-plies", "N", "after the opening, play this many random legal moves"},
+                     {"near-best", "SCORE", "then draw moves from those this near to the best"},
+                     {"near-best-plies", "N", "the plies that --near-best adds (8)"}} +
+               MatchFlags()},
+      .read = ReadSelfPlay};
 }
 
 }  // namespace leitai

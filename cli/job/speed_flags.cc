@@ -70,11 +70,12 @@ JobKind SpeedKind() {
                      {"max-slowdown", "PERCENT",
                       "fail if an engine takes more than this longer than the first"},
                      {"precision", "PERCENT", "sample until each ratio is known this well (1%)"},
-                     {"max-samples", "N", "... or for this many samples (1000)"},
-                     {"max-time", "TIME", "... or, after 20 samples, for this long (45s)"},
+                     {"max-samples", "N", "stop at this many samples in any case (1000)"},
+                     {"max-time", "TIME", "stop after this long, once there are 20 samples (45s)"},
                      kEachFlag} +
                CommonJobFlags()},
-      .read = ReadSpeed};
+      .read = ReadSpeed,
+      .report_flags = {kCsvFlag}};
 }
 
 }  // namespace leitai

@@ -40,6 +40,17 @@ TEST(EngineText, SweepsExpandAsAShellWouldWithinALimit) {
   EXPECT_THAT(ErrorOf(ExpandSweeps("e,d={1,2")), HasSubstr("never closed"));
 }
 
+TEST(EngineText, MemoryIsTheHashTableOfABuiltinEngineThatHasOne) {
+  const Submission submission = Must(SubmissionOf(
+      "depth = 1\neach = ['memory=32MB']\nengines = ['modern', 'modern,hash=2', 'classic']"));
+  std::vector<std::string> sizes;
+  for (const v1::Engine& engine : submission.spec.engines()) {
+    for (const v1::Setting& setting : engine.settings())
+      sizes.push_back(setting.name() + setting.value());
+  }
+  EXPECT_THAT(sizes, ElementsAre("hash32", "hash2"));
+}
+
 TEST(EngineText, EscapesRoundTrip) {
   const EngineText engine =
       Must(ParseEngineText(R"(a\,b, Depth=3,arg=x\,y=z,Skill Level=c:\dir\\)"));

@@ -23,6 +23,30 @@ TEST(Sprt, MatchesTheVectors) {
   }
 }
 
+TEST(Sprt, ItsPathHasTheRatioAtEachPointHoweverOftenItIsThinnedAndRestored) {
+  const v1::JobSpec spec = MatchSpec("sprt { elo1: 1 alpha: 0.05 beta: 0.05 max_pairs: 5000 }");
+  auto test = std::make_unique<TestJob>(spec);
+  const std::vector results = {test->Play(0), test->Play(1), test->Play(2), test->Play(3)};
+  std::vector<double> ratios = {0};
+  v1::Job job;
+  for (uint64_t unit = 0; unit < 1101; ++unit) {
+    Must(test->job->Count(unit, results[unit * unit % 7 % 4], false));
+    job.set_units(unit + 1);
+    test->job->DescribeProgress(job);
+    ratios.push_back(job.sprt().llr());
+    if (unit % 255 != 0) continue;
+    const std::string saved = test->job->SaveTotals();
+    test = std::make_unique<TestJob>(spec);
+    ASSERT_TRUE(test->job->RestoreTotals(saved));
+  }
+  test->job->DescribeResults(job);
+  const v1::SprtReport& report = job.sprt();
+  ASSERT_EQ(report.llr_path_size(), 1 + 1101 / 8 + 1);
+  for (int i = 0; i < report.llr_path_size(); ++i)
+    EXPECT_EQ(report.llr_path(i), ratios[report.path_pairs(i)]);
+  EXPECT_EQ(*report.path_pairs().rbegin(), 1101);
+}
+
 TEST(Sprt, IsFiniteAndSymmetricForAnyCountsAndAcceptedBounds) {
   EXPECT_TRUE(rc::check([] {
     Random random(*rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint64_t>()));

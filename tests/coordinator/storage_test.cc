@@ -68,13 +68,30 @@ TEST_F(Storage, DamagedTotalsAreMadeAgainFromTheGames) {
   EXPECT_EQ(Stored().DebugString(), before);
 }
 
+TEST_F(Storage, TheIndexOfGamesLosesADiscardedUnitAndGainsItsReplacementOnce) {
+  FinishedDatabase();
+  const auto numbers = [&](std::string_view reason) {
+    const auto is_wanted = [&](const GameKind& game) { return game.reason.starts_with(reason); };
+    return Must(store_.FindGames(1, {.highest = 8, .most = 8, .is_wanted = is_wanted}));
+  };
+  Must(store_.Discard(1, {1}));
+  EXPECT_THAT(numbers(""), ElementsAre(1, 2, 5, 6, 7, 8));
+  const Attempt again{
+      .job = 1, .unit = 1, .attempt = 99, .games = {{.reason = "five"}, {.reason = "crash"}}};
+  Must(store_.AddAttempt(again));
+  Must(store_.AddAttempt(again));
+  EXPECT_THAT(numbers(""), ElementsAre(1, 2, 3, 4, 5, 6, 7, 8));
+  EXPECT_THAT(numbers("crash"), ElementsAre(4));
+}
+
 TEST_F(Storage, ADeletedJobLeavesNoRow) {
   FinishedDatabase();
   Must(store_.DeleteJob(1));
   Must(store_.Purge());
   EXPECT_EQ(Must(RawDatabase().Number(
                 "SELECT count(*) FROM (SELECT job FROM attempts UNION ALL SELECT job FROM totals "
-                "UNION ALL SELECT id FROM jobs UNION ALL SELECT id FROM deleted_jobs)")),
+                "UNION ALL SELECT job FROM games UNION ALL SELECT id FROM jobs UNION ALL SELECT id "
+                "FROM deleted_jobs)")),
             0);
 }
 

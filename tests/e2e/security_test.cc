@@ -131,7 +131,25 @@ TEST_F(Security, ConnectionsAndUploadsBeyondTheLimitsAreRefused) {
   EXPECT_THAT(coordinator_->err(), HasSubstr("--max-connections"));
 }
 
+TEST_F(Security, InTheSandboxABuildSeesNoTokenAndWritesOnlyItsOwnFolder) {
+  scratch_.WriteScript("engine.sh", "cat seen >&2");
+  Shell(
+      "sh -c 'git init -q && git add engine.sh && git -c user.name=t -c user.email=t@t commit -qm "
+      "t'");
+  StartCoordinator();
+  const Command worker = StartWorker("--sandbox --allow-programs");
+  const std::string build =
+      fmt::format("cp engine.sh engine; echo token=$(cat {}) wrote=$(touch {} && echo yes). >seen",
+                  scratch_.Path("data/worker.token"), scratch_.Path("escaped"));
+  EXPECT_THAT(Run("match " + ShellWord("engine,git=.,proto=uci,build=" + build) +
+                      " random --depth 1" + There(),
+                  4),
+              HasSubstr("token= wrote=."));
+  EXPECT_FALSE(std::filesystem::exists(scratch_.Path("escaped")));
+}
+
 TEST_F(Security, AProgramGetsACleanEnvironmentAndAMemoryLimit) {
+  if (kSanitized) GTEST_SKIP() << "a sanitized engine cannot start under any limit";
   const std::string seen = SeenByEngine(
       "env LEITAI_TOKEN=$(cat data/worker.token) CLOUD_KEY=secret WANTED=yes leitai worker "
       "--pass-env WANTED,LEITAI_TOKEN --memory-limit 512MB",

@@ -96,6 +96,19 @@ TEST(GomokuWeights, MapsMatchTheVectors) {
   }
 }
 
+TEST(GomokuRules, TheWinningLineIsTheFiveAndNotAnOverlineThatCrossesIt) {
+  const auto line = [](const char* rule, const std::string& last) {
+    const auto position = Must(Gomoku(rule)->Open(
+        {.moves = "a5 o1 b5 o3 c5 o5 e5 o7 f5 o9 d1 o11 d2 o13 d3 o15 d4 m1 " + last}));
+    std::string text;
+    for (const Move point : position->WinningLine()) text += position->MoveText(point);
+    return text;
+  };
+  EXPECT_EQ(line("standard", "d5"), "d1d2d3d4d5");
+  EXPECT_EQ(line("freestyle", "d5"), "a5b5c5d5e5f5");
+  EXPECT_EQ(line("freestyle", "h8"), "");
+}
+
 TEST(GomokuEngines, MakeTheirOwnFiveBeforeBlockingOne) {
   for (const char* engine : {"patterns", "runs", "classic"}) {
     EXPECT_EQ(GomokuReply(engine, "a15 f3 b15 g3 c15 h3 d15 i3"), "e15") << engine;

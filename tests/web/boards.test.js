@@ -1,15 +1,8 @@
 // Replays, what an engine sees, and play, in a browser.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import {
-  Site,
-  chartOf,
-  downloadBy,
-  eventually,
-  launchBrowser,
-  tableOf,
-  withPage,
-} from "./harness.js";
+import { Site, eventually } from "../support/site.js";
+import { chartOf, downloadBy, launchBrowser, tableOf, withPage } from "./browser.js";
 
 const site = new Site();
 let browser;

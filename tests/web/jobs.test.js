@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, before, test } from "node:test";
-import { Site, chartOf, eventually, launchBrowser, tableOf, withPage } from "./harness.js";
+import { Site, eventually, siteFor } from "../support/site.js";
+import { chartOf, launchBrowser, tableOf, withPage } from "./browser.js";
 
 const HOSTILE = "<script>alert(1)</script><img/src=x/onerror=alert(2)>";
 const site = new Site();
@@ -10,9 +11,7 @@ let browser;
 
 before(async () => {
   await site.serve();
-  site.start(
-    `worker --slots 1 --name <b>node</b> --allow-programs --memory-limit none ${site.there}`,
-  );
+  site.start(`worker --slots 1 --name <b>node</b> --allow-programs ${site.there}`);
   browser = await launchBrowser();
 });
 after(() => Promise.all([site.close(), browser?.close()]));
@@ -255,8 +254,7 @@ test("a phone gets Chinese and the dark theme, and no page is wider than its scr
 });
 
 test("a local run serves its job, and says when it has ended", async (context) => {
-  const local = new Site();
-  context.after(() => local.close());
+  const local = siteFor(context);
   const run = await local.serve("match patterns runs --games 10000000 --concurrency 1 --http 0");
   await withPage(
     browser,
@@ -278,8 +276,7 @@ test("a local run serves its job, and says when it has ended", async (context) =
 });
 
 test("behind a proxy's name, nothing shows until a token is given", async (context) => {
-  const guarded = new Site();
-  context.after(() => guarded.close());
+  const guarded = siteFor(context);
   await guarded.serve("coordinator --listen 0 --http 0 --http-name leitai.example");
   await withPage(browser, `${guarded.url}/#/workers`, async (page) => {
     await page.getByLabel("Token").fill(guarded.token("admin"));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, before, test } from "node:test";
-import { Site, eventually } from "./harness.js";
+import { Site, eventually, siteFor } from "../support/site.js";
 
 const site = new Site();
 const JOB = { job: 'engines = ["patterns", "runs"]' };
@@ -112,8 +112,7 @@ test("a page from elsewhere gets nothing", async () => {
 });
 
 test("where others may reach it, reading takes a token, and a link in a log only reads", async (context) => {
-  const open = new Site();
-  context.after(() => open.close());
+  const open = siteFor(context);
   await open.serve("coordinator --listen 0 --http 0 --http-name leitai.example");
   const { session } = (
     await open.request("/api/v1/sign-in", { body: { secret: open.link.split("=").at(-1) } })

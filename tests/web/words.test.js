@@ -1,19 +1,14 @@
 // The page's figures and translations.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { test } from "node:test";
 import { CHINESE } from "../../web/lib/chinese.js";
 import { duration, fixed, scoreText, short, signed } from "../../web/lib/format.js";
+import { filesIn, readSource } from "../support/site.js";
 
-const read = (path) => fs.readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
-const filesIn = (folder) =>
-  fs
-    .readdirSync(new URL(`../../${folder}`, import.meta.url), { withFileTypes: true })
-    .flatMap((entry) =>
-      entry.isDirectory() ? filesIn(`${folder}/${entry.name}`) : `${folder}/${entry.name}`,
-    );
 const found = (folder, pattern) =>
-  filesIn(folder).flatMap((file) => [...read(file).matchAll(pattern)].map((match) => match[1]));
+  filesIn(folder).flatMap((file) =>
+    [...readSource(file).matchAll(pattern)].map((match) => match[1]),
+  );
 
 test("every text has its Chinese, with the same values in it", () => {
   const texts = found("web", /\bt\(\s*"([^"]*)"/g);

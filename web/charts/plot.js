@@ -69,7 +69,7 @@ function scaleOf({ title, write = String, log, whole, min, max, names }, values,
   /** @param {number} value */
   function tick(value) {
     const name = names?.[value] ?? "";
-    if (names) return name.length > room ? `${name.slice(0, room - 1)}…` : name;
+    if (names) return name.length > room ? `${name.slice(0, room / 3)}…${name.slice(-2 * room / 3)}` : name;
     if (!log || !(high / low > NARROWEST_LOG_RANGE)) return write(value);
     const marked = high / low > 300 ? /^1e/ : /^[125]e/;
     return marked.test(Number(value.toPrecision(6)).toExponential()) ? write(value) : null;
@@ -167,7 +167,7 @@ function configure(picture, width, onPick) {
       onClick: (event, _, chart) => onPick?.(chart.scales.x.getValueForPixel(event.x ?? 0) ?? 0),
       scales: {
         x: scaleOf(x, extentOf(picture, "x"), 0),
-        y: scaleOf(y, extentOf(picture, "y"), Math.floor(width / 16)),
+        y: scaleOf(y, extentOf(picture, "y"), 3 * Math.floor(width / 45)),
       },
       plugins: {
         legend: {

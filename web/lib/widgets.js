@@ -36,6 +36,11 @@ export function table(label, headings, rows) {
   );
 }
 
+/** @param {Child} text An engine's name, in a table. */
+export function named(text) {
+  return h("span", { class: "name" }, text);
+}
+
 /** @param {[string, Child][]} pairs Each a label and its figure. */
 export function figures(pairs) {
   const items = pairs.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));

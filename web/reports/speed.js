@@ -1,7 +1,7 @@
 import { plot } from "../charts/plot.js";
 import { group, h, live } from "../lib/dom.js";
 import { UNKNOWN, count, duration, fixed, short } from "../lib/format.js";
-import { badge, card, table } from "../lib/widgets.js";
+import { badge, card, named, table } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 
 /** @param {{ ratio: number | null, ratio_error: number | null }} row */
@@ -52,7 +52,7 @@ function comparisons() {
     const rows = job.summaries
       .filter((row) => row.engine !== base)
       .map((row) => [
-        nameOf(job, row),
+        named(nameOf(job, row)),
         count(row.depth),
         h("b", {}, ratioText(row)),
         row.nodes_changed === null ? UNKNOWN : row.nodes_changed ? t("differ") : t("the same"),
@@ -85,7 +85,7 @@ function measurements() {
         ),
       ],
       job.depths.map((row) => [
-        nameOf(job, row),
+        named(nameOf(job, row)),
         row.depth,
         short(row.nodes),
         row.cut_off ? t("cut off") : duration(row.seconds),

@@ -10,7 +10,7 @@ import {
   signed,
   winsDrawsLosses,
 } from "../lib/format.js";
-import { card, table } from "../lib/widgets.js";
+import { card, named, table } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 import { endings } from "./endings.js";
 
@@ -55,7 +55,7 @@ export function standings(link) {
       ],
       job.standings.map((row, index) => [
         index + 1,
-        link(row.name, { engine: row.name }),
+        named(link(row.name, { engine: row.name })),
         h("b", {}, ratingText(row)),
         errorText(row),
         count(row.games),
@@ -105,7 +105,7 @@ function ratingsPlot() {
       },
     ],
     x: { title: t("Elo, with its 95% interval"), write: (elo) => signed(elo, 0), whole: true },
-    y: { names: rows.map((row) => row.name) },
+    y: { names: rows.map((row, index) => `${index + 1}. ${row.name}`) },
     height: 70 + 30 * rows.length,
   }));
 }
@@ -156,7 +156,7 @@ function crossTable(link) {
     const names = job.standings.map((row) => row.name);
     const rows = names.map((engine, index) => [
       index + 1,
-      engine,
+      named(engine),
       ...names.map((opponent) => {
         const { points = 0, games = 0 } = met.get(JSON.stringify([engine, opponent])) ?? {};
         if (games === 0) return UNKNOWN;
@@ -183,8 +183,8 @@ export function pairings() {
       t("Pairings"),
       [t("Engine"), t("Opponent"), `>${t("W-D-L")}`, `>${t("Pairs (0 to 2)")}`, ">Elo", ">LOS"],
       job.pairings.map((row) => [
-        row.engine,
-        row.opponent,
+        named(row.engine),
+        named(row.opponent),
         winsDrawsLosses(row),
         row.pentanomial.join(" · "),
         eloText(row),

@@ -14,7 +14,7 @@ function rowOf(job) {
   return [
     job.id,
     [
-      h("a", { href: `#/jobs/${job.id}`, class: "name", title: engines }, jobTitle(job)),
+      h("a", { href: `#/jobs/${job.id}`, class: "name title", title: engines }, jobTitle(job)),
       h(
         "small",
         { class: "below" },

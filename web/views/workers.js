@@ -3,7 +3,7 @@ import { group, h, live } from "../lib/dom.js";
 import { follow } from "../lib/follow.js";
 import { UNKNOWN, count, short } from "../lib/format.js";
 import { withQuery } from "../lib/links.js";
-import { badge, card, figures, notice, table } from "../lib/widgets.js";
+import { badge, card, figures, named, notice, table } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 
 const WORKERS_ON_A_PAGE = 100;
@@ -73,7 +73,7 @@ function roster(offset) {
               t("Labels"),
             ],
             workers.map((worker) => [
-              h("span", { class: "name" }, worker.name),
+              named(worker.name),
               badge(worker.state),
               worker.slots,
               count(worker.leases),

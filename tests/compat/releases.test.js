@@ -1,0 +1,69 @@
+// Every release's commands, flags, job files, JSON, routes and data folder still work. A folder under
+// tests/data/formats never changes; record.js makes the next.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { SOURCE, readSource, siteFor } from "../support/site.js";
+import { playJobFiles, survey } from "./survey.js";
+
+/** Later releases may add keys. */
+function assertHolds(now, then, place) {
+  if (typeof then === "number" && typeof now === "number") {
+    assert.ok(
+      Math.abs(now - then) <= 1e-9 * Math.max(1, Math.abs(then)),
+      `${place}: ${now}, and was ${then}`,
+    );
+  } else if (then !== null && typeof then === "object") {
+    assert.ok(now && (!Array.isArray(then) || now.length === then.length), place);
+    for (const [key, value] of Object.entries(then))
+      assertHolds(now[key], value, `${place}.${key}`);
+  } else {
+    assert.equal(now, then, place);
+  }
+}
+
+for (const format of fs.readdirSync(`${SOURCE}/tests/data/formats`)) {
+  const folder = `tests/data/formats/${format}`;
+  const recorded = (file) => JSON.parse(readSource(`${folder}/${file}`));
+
+  test(`all that format ${format}'s release offered is still offered`, async (context) => {
+    const offers = await survey(siteFor(context));
+    for (const [source, names] of Object.entries(recorded("offers.json")))
+      assert.deepEqual(
+        names.filter((name) => !offers[source]?.includes(name)),
+        [],
+        source,
+      );
+  });
+
+  test(`its job files mean what they meant`, async (context) => {
+    assertHolds(
+      await playJobFiles(siteFor(context), `${SOURCE}/${folder}/jobs`),
+      recorded("played.json"),
+      "jobs",
+    );
+  });
+
+  test(`its data folder gives the same reports and games, and its jobs go on`, async (context) => {
+    const site = siteFor(context);
+    fs.cpSync(`${SOURCE}/${folder}/leitai.db`, `${site.folder}/data/leitai.db`);
+    const { jobs, games } = recorded("printed.json");
+    assert.deepEqual(
+      new Set(jobs.map((job) => job.kind)),
+      new Set(["tournament", "sprt", "speed", "selfplay", "tune"]),
+    );
+    for (const source of ["the saved totals", "the games"]) {
+      for (const job of jobs)
+        assertHolds(await site.ask(`job show ${job.id}`), job, `job ${job.id}, from ${source}`);
+      assert.equal((await site.shell("sqlite3 data/leitai.db 'DELETE FROM totals'")).status, 0);
+    }
+    for (const [id, all] of Object.entries(games))
+      assertHolds(await site.games(`${id} --all`), all, `games of ${id}`);
+    assert.match(await site.run("token list"), /grafana/);
+    assert.match(await site.run("workers"), /quarantined/);
+    assert.equal((await site.ask("job extend 1 --games 4")).games, 12);
+    assert.equal((await site.ask("job resume 7")).games, 4);
+    await site.serve();
+    assert.equal((await site.request("/api/v1/jobs/4/games?reason=crash")).json.games.length, 4);
+  });
+}

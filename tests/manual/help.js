@@ -1,0 +1,12 @@
+/** Each command's help, by its words after `leitai`. */
+export async function helpTexts(site, words = "") {
+  const text = await site.run(`${words} --help`.trim());
+  const texts = { [words]: text };
+  const listed = /^Subcommands:\n((?: {2}.*\n)+)/m.exec(text)?.[1] ?? "";
+  for (const [, name] of listed.matchAll(/^ {2}(\w+)/gm))
+    Object.assign(texts, await helpTexts(site, `${words} ${name}`.trim()));
+  return texts;
+}
+
+export const flagsIn = (help) =>
+  [...help.matchAll(/^ {2}(?:-h,)?(--[\w-]+)/gm)].map((match) => match[1]);

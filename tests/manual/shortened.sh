@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Stands in for `leitai` while the manual's commands are tried. It runs the real one, $REAL_LEITAI,
+# with flags that cut a job short, and puts what would never end into the background.
+set -euo pipefail
+kind=${1:-}
+[[ $kind != run ]] || kind=$("$REAL_LEITAI" "$@" --print-job | sed -n 's/^kind = "\(.*\)"/\1/p')
+short=()
+case $kind in
+  tournament | match) short=(--games 2 --max-plies 10) ;;
+  tune) short=(--games 4 --max-plies 10) ;;
+  sprt) short=(--max-games 2 --max-plies 10) ;;
+  selfplay) short=(--games 40 --depth 1) ;;
+  speed) short=(--depths 1 --max-time 300ms) ;;
+  openings) [[ $2 != generate ]] || short=(--count 2 --depth 2) ;;
+  coordinator | worker)
+    "$REAL_LEITAI" "$@" >"$kind.log" 2>&1 &
+    until grep -qE '^listening|connected to' "$kind.log"; do
+      kill -0 $! || { cat "$kind.log" && exit 4; }
+      sleep 0.02
+    done
+    exit
+    ;;
+esac
+status=0
+"$REAL_LEITAI" "$@" "${short[@]}" || status=$?
+# So short a test has no verdict to go by.
+[[ $kind =~ sprt|speed && $status =~ 1|3 ]] || exit $status
