@@ -1,5 +1,5 @@
 // The dashboard: its header, and the page that the address names.
-import { releasePlots } from "./charts/plot.js";
+import { renewPlots } from "./charts/plot.js";
 import { ApiError, fetchJson, signIn, signOut } from "./lib/api.js";
 import { appearanceControls } from "./lib/appearance.js";
 import { h, replace } from "./lib/dom.js";
@@ -38,7 +38,7 @@ let shownPath = "";
 
 /** @param {string} path */
 function drawHeader(path) {
-  const controls = appearanceControls(draw);
+  const controls = appearanceControls(draw, renewPlots);
   const focused = header.contains(document.activeElement) && document.activeElement?.id;
   const section = ["/workers", "/play", "/sign-in"].includes(path) ? path : "/";
   const link = (/** @type {string} */ to, /** @type {string} */ text) =>
@@ -112,9 +112,9 @@ async function draw() {
   });
   if (signal.aborted) return;
   const focused = document.activeElement?.id;
-  releasePlots();
   drawHeader(path);
   replace(main, ...content);
+  renewPlots();
   document.title = `${main.querySelector("h1")?.textContent} – Leitai`;
   // After a filter or a choice of language, the visitor goes on from the same control.
   const kept = path === shownPath && focused ? document.getElementById(focused) : null;
@@ -125,5 +125,4 @@ async function draw() {
 }
 
 addEventListener("hashchange", draw);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
 draw();

@@ -1,5 +1,5 @@
 // Draws `leitai job report --format html`, from the job that the file holds.
-import { releasePlots } from "./charts/plot.js";
+import { renewPlots } from "./charts/plot.js";
 import { appearanceControls } from "./lib/appearance.js";
 import { group, h } from "./lib/dom.js";
 import { card } from "./lib/widgets.js";
@@ -10,8 +10,7 @@ import { jobHeading, jobReport } from "./reports/report.js";
 const { job, command } = JSON.parse(document.getElementById("content")?.textContent ?? "");
 
 function draw() {
-  releasePlots();
-  const controls = appearanceControls(draw);
+  const controls = appearanceControls(draw, renewPlots);
   const page = group(
     h("div", { class: "stack" }),
     group(h("div", { class: "heading" }), jobHeading()),
@@ -20,8 +19,8 @@ function draw() {
   page.element.firstElementChild?.append(controls);
   page.element.append(card(t("To reproduce it"), h("pre", {}, command)));
   document.querySelector("main")?.replaceChildren(page.element);
+  renewPlots();
   page.update(job);
 }
 
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
 draw();

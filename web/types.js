@@ -103,7 +103,7 @@
  */
 
 /**
- * @typedef {{ workers: FleetWorker[], count: number, slots: number, games: number,
+ * @typedef {{ workers: FleetWorker[], count: number, slots: number, games_played: number,
  *   rates: { seconds_ago: number, games_per_second: number }[] }} Fleet
  */
 

@@ -30,6 +30,8 @@ struct Flag {
   // Its heading in help; the command's own flags have none.
   std::string group;
 
+  // A value that is a path must be called FILE or DIR.
+  bool names_path() const { return value.starts_with("FILE") || value.starts_with("DIR"); }
   std::string HelpText() const { return variable.empty() ? help : help + " ($" + variable + ")"; }
 };
 

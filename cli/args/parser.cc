@@ -47,6 +47,10 @@ absl::Status RefuseExtras(const Command& command, const CLI::App& app) {
   } else {
     for (const Command& subcommand : command.subcommands) known.push_back(subcommand.name);
   }
+  // "--games" is nearer in spelling to "--game", but in meaning to "--max-games".
+  const auto longer = std::ranges::find(known, "--max" + word.substr(is_flag ? 1 : 0));
+  if (longer != known.end())
+    return BadInput("{} has no flag {}; did you mean '{}'?", command.name, Quoted(word), *longer);
   if (known.empty()) return BadInput("{} does not take {}; see --help", command.name, Quoted(word));
   return BadInput("{} has no {} {}; {}", command.name, is_flag ? "flag" : "command", Quoted(word),
                   Suggestion(word, known));

@@ -78,6 +78,19 @@ absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::s
   return At(arguments.Has(flag) ? arguments.Find(flag)->place : "", HostAndPort::Parse(text));
 }
 
+absl::Status CheckExposure(const Arguments& arguments, const HostAndPort& address, bool has_tls) {
+  ASSIGN_OR_RETURN(const bool insecure, arguments.Switch("insecure"));
+  if (address.is_loopback() || has_tls) return absl::OkStatus();
+  if (!insecure) {
+    return BadInput(
+        "{} is beyond loopback, where tokens would cross the network unencrypted; give `leitai "
+        "coordinator` --tls-cert and --tls-key, or give --insecure for a network that you trust",
+        address.Text());
+  }
+  LogWarning({"insecure"}, "traffic on {} is not encrypted", address.Text());
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_view token_file) {
   Endpoint endpoint{arguments.Text("coordinator", kDefaultAddress)};
   bool on_this_machine = endpoint.address.starts_with("unix-abstract:");

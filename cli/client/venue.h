@@ -22,6 +22,9 @@ std::filesystem::path DataFolderOf(const Arguments& arguments);
 // A port alone, where one listens, is on loopback.
 absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::string& flag);
 
+// Listening beyond loopback takes TLS or --insecure.
+absl::Status CheckExposure(const Arguments& arguments, const HostAndPort& address, bool has_tls);
+
 // The token is from --token-file or $LEITAI_TOKEN; or, for a coordinator on this machine, from
 // `token_file` in the data folder.
 absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_view token_file);

@@ -89,7 +89,7 @@ absl::StatusOr<ExitStatus> MakeBackup(const Arguments& arguments) {
 
 Command CoordinatorCommand() {
   return {.name = "coordinator",
-          .summary = "Hand jobs to workers, and store their games",
+          .summary = "Hand jobs to workers, store their games, and with --http serve the dashboard",
           .example = "leitai coordinator --data /srv/leitai --http 7465",
           .flags = Flags{DataFlag(),
                          {.name = "listen",

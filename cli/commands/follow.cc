@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <thread>
+
 #include "base/machine.h"
 #include "base/text.h"
 #include "cli/client/interrupt.h"
@@ -17,6 +19,8 @@ namespace leitai {
 namespace {
 
 constexpr int kMostConcurrency = 1024;
+// Long enough for an open page to ask once more, and get the job's end.
+constexpr Duration kDashboardFarewell = 2s;
 
 // Keeps `job` up to date, also across a restart of the coordinator. A job that runs here ends with
 // a pause, since no one else could make this command play on.
@@ -100,7 +104,9 @@ absl::StatusOr<ExitStatus> StartAndFollow(
     const auto left = static_cast<int64_t>(job.planned_units() - job.units());
     venue->StartWorkers(static_cast<int>(std::min(games, left)), setup.threads(), log_folder);
   }
-  return Follow(arguments, *venue, job, venue->is_local());
+  absl::StatusOr<ExitStatus> status = Follow(arguments, *venue, job, venue->is_local());
+  if (http && !Interrupted()) std::this_thread::sleep_for(kDashboardFarewell);
+  return status;
 }
 
 absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::Job job,

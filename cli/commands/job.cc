@@ -12,7 +12,9 @@
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
 #include "cli/output/junit.h"
+#include "cli/output/output_file.h"
 #include "cli/output/reproduce.h"
+#include "coordinator/jobs/game_plan.h"
 #include "proto/wire/pins.h"
 
 namespace leitai {
@@ -63,12 +65,10 @@ absl::StatusOr<ExitStatus> ResumeJob(const Arguments& arguments) {
 absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
   if (!arguments.Has("games")) return BadInput("say how many games to add, with --games");
-  std::vector<std::string> warnings;
-  ASSIGN_OR_RETURN(const uint64_t pairs, ReadPairs(arguments, "games", 0, warnings));
-  for (const std::string& warning : warnings) PrintNotice("warning: " + warning);
+  ASSIGN_OR_RETURN(const auto games, arguments.Int("games", 1, 2 * kMostPairs));
   v1::ExtendJobRequest request;
   request.set_id(id);
-  request.set_pairs(pairs);
+  request.set_games(*games);
   request.set_reuse_openings(arguments.Has("reuse-openings"));
   return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
     RETURN_IF_ERROR(CheckUnchanged(control, id, true));
@@ -76,26 +76,35 @@ absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
   });
 }
 
-absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  ASSIGN_OR_RETURN(const std::string format,
-                   arguments.Choice("format", {"markdown", "html", "junit", "csv", "settings"}));
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
-  if (format == "csv" && !job.has_speed())
+absl::StatusOr<std::string> ReportText(const v1::Job& job, std::string_view format) {
+  if (format == "csv") {
+    if (job.has_speed()) return SpeedCsv(job.speed());
     return BadInput("only a speed job's report is a table; `job export` writes games as CSV");
+  }
   if (format == "settings") {
     if (!job.has_tune()) return BadInput("only a tuning job's result is settings");
-    RETURN_IF_ERROR(
-        Print(SettingsFileText(fmt::format("Tuned by SPSA in {}.", Count(job.games(), "game")),
-                               ResultOfTuning(job).settings)));
-    return kExitDone;
+    return SettingsFileText(fmt::format("Tuned by SPSA in {}.", Count(job.games(), "game")),
+                            ResultOfTuning(job).settings);
   }
   Document document = JobDocument(job);
   document.Add("To reproduce it:");
   document.AddVerbatim(ReproducingCommand(job.spec()));
-  RETURN_IF_ERROR(Print(format == "markdown" ? document.Markdown()
-                        : format == "html"   ? HtmlReport(job, document)
-                        : format == "junit"  ? JunitText(job, document.Text())
-                                             : SpeedCsv(job.speed())));
+  if (format == "html") return HtmlReport(job, document);
+  return format == "junit" ? JunitText(job, document.Text()) : document.Markdown();
+}
+
+absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  const std::optional<std::filesystem::path> output = arguments.Path("output");
+  const std::map<std::string, std::string> by_ending = {
+      {".html", "html"}, {".xml", "junit"}, {".csv", "csv"}, {".toml", "settings"}};
+  ASSIGN_OR_RETURN(std::string format,
+                   arguments.Choice("format", {"markdown", "html", "junit", "csv", "settings"}));
+  if (const auto named = by_ending.find(Lower(output.value_or("").extension().string()));
+      named != by_ending.end() && !arguments.Has("format"))
+    format = named->second;
+  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
+  ASSIGN_OR_RETURN(const std::string text, ReportText(job, format));
+  RETURN_IF_ERROR(OutputFile::WriteWhole(output, text));
   return kExitDone;
 }
 
@@ -180,7 +189,8 @@ Command JobCommand() {
            .summary = "Add games to a tournament, to self-play, or to a test that was inconclusive",
            .example = "leitai job extend 1 --games 1000",
            .operands = kNamedJob,
-           .flags = Flags{{"games", "N", "games to add for each pairing"},
+           .flags = Flags{{"games", "N",
+                           "games to add for each pairing, rounded up to pairs but in self-play"},
                           {"reuse-openings", "", "let a test go on past the end of its book"}} +
                     RunningFlags(),
            .run = ExtendJob},
@@ -189,7 +199,8 @@ Command JobCommand() {
            .example = "leitai job report 1 --format junit",
            .operands = kAnyJob,
            .flags = Flags{{"format", "markdown|html|junit|csv|settings",
-                           "the form of the report (markdown)"}} +
+                           "the form of the report (by --output's ending, else markdown)"},
+                          {"output", "FILE", "where to write (standard output)"}} +
                     VenueFlags(),
            .run = AtVenue(ReportJob)},
           {.name = "cancel",

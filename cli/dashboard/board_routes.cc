@@ -86,16 +86,18 @@ absl::StatusOr<WebReply> JudgeLine(const WebRequest& request) {
 
 absl::StatusOr<WebReply> AnalyzeLine(ThinkingRoom& room, const WebRequest& request) {
   ASSIGN_OR_RETURN(const PostedLine line,
-                   ReadLine(request, {"engine", "settings", "movetime", "depth", "seed"}));
+                   ReadLine(request, {"engine", "settings", "movetime", "depth", "nodes", "seed"}));
   ASSIGN_OR_RETURN(const std::string name, line.body.Text("engine"));
   ASSIGN_OR_RETURN(const EngineType* type, line.game->type().FindEngine(name));
   ASSIGN_OR_RETURN(const SettingTexts given, line.body.Pairs("settings"));
   ASSIGN_OR_RETURN(const Settings settings, Settings::Resolve(type->settings, given, type->name));
   ASSIGN_OR_RETURN(const auto seconds,
                    line.body.Number("movetime", 0.001, Seconds(ThinkingRoom::kLongestThought)));
-  ASSIGN_OR_RETURN(const auto depth, line.body.Number("depth", 0, kMaxDepth));
-  ASSIGN_OR_RETURN(const auto seed, line.body.Number("seed", 0, UINT32_MAX));
-  const Limits limits{.depth = depth, .move_time = FromSeconds(seconds.value_or(1))};
+  ASSIGN_OR_RETURN(const auto depth, line.body.Int("depth", 0, kMaxDepth));
+  ASSIGN_OR_RETURN(const auto seed, line.body.Int("seed", 0, INT64_MAX));
+  ASSIGN_OR_RETURN(const auto nodes, line.body.Int("nodes", 1, INT64_MAX));
+  const Limits limits{
+      .depth = depth, .nodes = nodes, .move_time = FromSeconds(seconds.value_or(1))};
   ASSIGN_OR_RETURN(const Analysis analysis,
                    room.Think(*type, settings, *line.position, limits, seed.value_or(0)));
   return JsonReply(AnalysisJson(analysis, *line.position));
@@ -103,10 +105,19 @@ absl::StatusOr<WebReply> AnalyzeLine(ThinkingRoom& room, const WebRequest& reque
 
 absl::StatusOr<WebReply> WriteLine(const WebRequest& request) {
   ASSIGN_OR_RETURN(const PostedLine line,
-                   ReadLine(request, {"first", "second", "format", "notation"}));
+                   ReadLine(request, {"first", "second", "result", "format", "notation"}));
   Record record = RecordOfLine(line);
   ASSIGN_OR_RETURN(record.players[kFirst], line.body.Text("first"));
   ASSIGN_OR_RETURN(record.players[kSecond], line.body.Text("second"));
+  ASSIGN_OR_RETURN(const std::string claimed, line.body.Text("result"));
+  if (!claimed.empty()) {
+    const std::array results = {Result::kOngoing, Result::kFirstWins, Result::kSecondWins,
+                                Result::kDraw};
+    const auto* found = std::ranges::find(results, claimed, ResultText);
+    if (found == results.end())
+      return BadInput("result: {} is not 1-0, 0-1, 1/2-1/2 or *", Quoted(claimed));
+    if (record.result == Result::kOngoing) record.result = *found;
+  }
   ASSIGN_OR_RETURN(const std::string format, line.body.Text("format"));
   ASSIGN_OR_RETURN(const std::string notation, line.body.Text("notation"));
   return RecordReply(*line.game, record, format.empty() ? "pgn" : format, notation);

@@ -10,7 +10,6 @@ namespace leitai {
 namespace {
 
 constexpr int64_t kUsualGamesOnAPage = 50;
-constexpr int64_t kMostGamesOnAPage = 500;
 
 struct GameFilter {
   bool operator()(const GameKind& game) const {
@@ -75,19 +74,13 @@ Json ListedGameJson(const StoredGame& game) {
 
 }  // namespace
 
-absl::StatusOr<int64_t> IntParameter(const WebRequest& request, const std::string& name,
-                                     int64_t min, int64_t max, int64_t otherwise) {
-  const std::string text = request.Parameter(name);
-  return text.empty() ? otherwise : At(name, ParseInt(text, min, max));
-}
-
 absl::StatusOr<Json> GameListJson(const Coordinator& coordinator, const v1::Job& job,
                                   const WebRequest& request) {
   ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
-  ASSIGN_OR_RETURN(const uint64_t after, IntParameter(request, "after", 0, INT64_MAX - 1, 0));
-  ASSIGN_OR_RETURN(const uint64_t before, IntParameter(request, "before", 1, INT64_MAX, INT64_MAX));
+  ASSIGN_OR_RETURN(const uint64_t after, request.IntParameter("after", 0, INT64_MAX - 1, 0));
+  ASSIGN_OR_RETURN(const uint64_t before, request.IntParameter("before", 1, INT64_MAX, INT64_MAX));
   ASSIGN_OR_RETURN(const size_t limit,
-                   IntParameter(request, "limit", 1, kMostGamesOnAPage, kUsualGamesOnAPage));
+                   request.IntParameter("limit", 1, kMostOnAPage, kUsualGamesOnAPage));
   // One more shows whether the list goes on.
   GameQuery query{.lowest = after + 1,
                   .highest = before - 1,

@@ -11,7 +11,6 @@
 #include "cli/output/catalog_json.h"
 #include "cli/output/job_json.h"
 #include "cli/output/stored_game.h"
-#include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
@@ -41,15 +40,15 @@ class JobPages {
   explicit JobPages(Site site) : site_(std::move(site)) {}
 
   absl::StatusOr<WebReply> List(const WebRequest& request) {
-    ASSIGN_OR_RETURN(const JobId before, IntParameter(request, "before", 1, INT64_MAX, INT64_MAX));
+    ASSIGN_OR_RETURN(const JobId before, request.IntParameter("before", 1, INT64_MAX, INT64_MAX));
+    ASSIGN_OR_RETURN(const int64_t limit,
+                     request.IntParameter("limit", 1, kMostOnAPage, kJobsOnAPage));
     ASSIGN_OR_RETURN(std::vector<JobId> ids, site_.coordinator.JobIds());
     ids.erase(std::ranges::lower_bound(ids, before), ids.end());
     Json jobs = Json::array();
-    for (; !ids.empty() && std::ssize(jobs) < kJobsOnAPage; ids.pop_back()) {
-      const absl::StatusOr<v1::Job> job = site_.coordinator.Describe(ids.back(), Detail::kProgress);
-      if (absl::IsNotFound(job.status())) continue;
-      RETURN_IF_ERROR(job.status());
-      jobs.push_back(JobJson(*job));
+    for (; !ids.empty() && std::ssize(jobs) < limit; ids.pop_back()) {
+      if (const std::optional<v1::Job> job = site_.coordinator.Summarize(ids.back()))
+        jobs.push_back(JobJson(*job));
     }
     return JsonReply({{"jobs", std::move(jobs)}, {"more", !ids.empty()}});
   }
@@ -84,7 +83,9 @@ class JobPages {
   }
 
   absl::StatusOr<WebReply> Workers(const WebRequest& request) {
-    ASSIGN_OR_RETURN(const int64_t offset, IntParameter(request, "offset", 0, INT32_MAX, 0));
+    ASSIGN_OR_RETURN(const int64_t offset, request.IntParameter("offset", 0, INT32_MAX, 0));
+    ASSIGN_OR_RETURN(const int64_t limit,
+                     request.IntParameter("limit", 1, kMostOnAPage, kWorkersOnAPage));
     const auto kept = workers_.Get("", [&] {
       std::vector<v1::Worker> all = site_.coordinator.Workers();
       std::ranges::stable_partition(all,
@@ -94,12 +95,13 @@ class JobPages {
     const std::vector<v1::Worker>& all = kept.get();
     const FleetFigures figures = site_.coordinator.Figures();
     Json workers = Json::array();
-    for (int64_t i = offset; i < std::min(offset + kWorkersOnAPage, std::ssize(all)); ++i)
+    for (int64_t i = offset; i < std::min(offset + limit, std::ssize(all)); ++i)
       workers.push_back(WorkerJson(all[i]));
     return JsonReply({{"workers", std::move(workers)},
+                      {"more", offset + limit < std::ssize(all)},
                       {"count", all.size()},
                       {"slots", figures.slots},
-                      {"games", figures.counters.games},
+                      {"games_played", figures.counters.games},
                       {"rates", RatesJson(figures.recent_games)}});
   }
 
@@ -143,8 +145,7 @@ class JobPages {
   // Through Control, which knows how to reach a job that another process runs.
   absl::StatusOr<WebReply> Change(
       const std::function<absl::StatusOr<v1::Job>(ControlClient&)>& change) {
-    ASSIGN_OR_RETURN(const std::string token,
-                     ReadToken(site_.coordinator.folder().path() / kAdminTokenFile));
+    ASSIGN_OR_RETURN(const std::string token, site_.coordinator.folder().AdminToken());
     const absl::StatusOr<v1::Job> job =
         change(*ControlClient::Connect({site_.private_address, token}));
     replies_.Clear();

@@ -50,6 +50,12 @@ absl::StatusOr<std::optional<double>> JsonBody::Number(const std::string& key, d
   return value.get<double>();
 }
 
+absl::StatusOr<std::optional<int64_t>> JsonBody::Int(const std::string& key, int64_t min,
+                                                     int64_t max) const {
+  if (Find(key).is_null()) return std::nullopt;
+  return At(key, ParseInt(Find(key).dump(), min, max));
+}
+
 absl::StatusOr<SettingTexts> JsonBody::Pairs(const std::string& key) const {
   const nlohmann::json& object = Find(key);
   if (!object.is_null() && !object.is_object()) return BadInput("{}: this is not an object", key);

@@ -22,6 +22,8 @@ class JsonBody {
   absl::StatusOr<std::vector<std::string>> Texts(const std::string& key) const;
   absl::StatusOr<std::optional<double>> Number(const std::string& key, double min,
                                                double max) const;
+  absl::StatusOr<std::optional<int64_t>> Int(const std::string& key, int64_t min,
+                                             int64_t max) const;
   // An object of strings and numbers.
   absl::StatusOr<SettingTexts> Pairs(const std::string& key) const;
 

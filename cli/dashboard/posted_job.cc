@@ -1,7 +1,5 @@
 #include "cli/dashboard/posted_job.h"
 
-#include <algorithm>
-
 #include <absl/strings/str_replace.h>
 
 #include "base/encoding.h"
@@ -20,16 +18,15 @@ absl::Status NeedsCommand(std::string_view what) {
 }
 
 absl::Status CheckBuiltinText(const GameType& game, const std::string& written) {
-  const std::array<std::string_view, 6> harmless = {"name", "depth",    "nodes",
-                                                    "tc",   "movetime", "memory"};
   ASSIGN_OR_RETURN(const std::vector<std::string> texts, ExpandSweeps(written));
   for (const std::string& text : texts) {
     ASSIGN_OR_RETURN(const EngineText engine, ParseEngineText(text));
     if (engine.source.find('/') != std::string::npos) return NeedsCommand(Quoted(engine.source));
     RETURN_IF_ERROR(game.FindEngine(engine.source).status());
     for (const auto& [key, value] : engine.pairs) {
-      if ((IsRunnerKey(key) && std::ranges::count(harmless, key) == 0) || value.starts_with('~'))
-        return NeedsCommand(Quoted(key));
+      const bool harmless =
+          !IsRunnerKey(key) || IsLimitKey(key) || key == "name" || key == "memory";
+      if (!harmless || value.starts_with('~')) return NeedsCommand(Quoted(key));
     }
   }
   return absl::OkStatus();
@@ -38,7 +35,7 @@ absl::Status CheckBuiltinText(const GameType& game, const std::string& written) 
 absl::Status CheckNamesNoFile(const JobFile& file) {
   for (const Flag& flag : file.kind->command.flags) {
     const Given* given = file.arguments.Find(flag.name);
-    if (given != nullptr && flag.value.starts_with("FILE") &&
+    if (given != nullptr && flag.names_path() &&
         !(flag.value.ends_with("|none") && EqualsIgnoreCase(given->text, "none"))) {
       return At(given->place, NeedsCommand("this"));
     }
@@ -68,7 +65,10 @@ absl::StatusOr<Submission> ReadPostedJob(std::string_view job_file, std::string_
   const std::filesystem::path path = folder->path() / "book";
   RETURN_IF_ERROR(OutputFile::WriteWhole(path, book));
   for (const Flag& flag : file.kind->command.flags) {
-    if (flag.value.starts_with("FILE")) file.arguments.Add(flag.name, {path, "book"});
+    if (!flag.names_path()) continue;
+    if (const Given* given = file.arguments.Find(flag.name))
+      return BadInput("{}: the job also has a book", given->place);
+    file.arguments.Add(flag.name, {path, "book"});
   }
   absl::StatusOr<Submission> submission = ReadSubmission(*file.kind, file.arguments, parcels);
   if (!submission.ok()) {

@@ -4,7 +4,6 @@
 
 #include <absl/strings/str_replace.h>
 
-#include "base/log.h"
 #include "base/machine.h"
 #include "base/text.h"
 #include "cli/client/venue.h"
@@ -39,19 +38,6 @@ absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& argume
     }
   }
   return options;
-}
-
-absl::Status CheckExposure(const Arguments& arguments, const HostAndPort& address, bool has_tls) {
-  ASSIGN_OR_RETURN(const bool insecure, arguments.Switch("insecure"));
-  if (address.is_loopback() || has_tls) return absl::OkStatus();
-  if (!insecure) {
-    return BadInput(
-        "{} is beyond loopback, where tokens would cross the network unencrypted; give `leitai "
-        "coordinator` --tls-cert and --tls-key, or give --insecure for a network that you trust",
-        address.Text());
-  }
-  LogWarning({"insecure"}, "traffic on {} is not encrypted", address.Text());
-  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> SignInLink(WebServer& server, const WebOptions& options,

@@ -12,9 +12,6 @@ Flags DashboardFlags(bool standing);
 // Nothing without --http.
 absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& arguments, bool has_tls);
 
-// Listening beyond loopback takes TLS or --insecure.
-absl::Status CheckExposure(const Arguments& arguments, const HostAndPort& address, bool has_tls);
-
 // A link to one of the dashboard's pages, such as "/jobs/3", that signs in. It will be written to
 // `stream`. What is no terminal may be a log, so there the link soon expires, and beyond loopback
 // it only lets one read.

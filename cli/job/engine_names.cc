@@ -38,9 +38,8 @@ std::vector<std::string> ValuesOf(const EngineText& engine, const std::string& k
 
 // Limits can be compared between any two engines, and other keys only between two of one source.
 bool SetsApart(const EngineText& engine, const std::string& key, const EngineText& other) {
-  const bool is_limit = key == "depth" || key == "nodes" || key == "tc" || key == "movetime";
   const std::vector<std::string> theirs = ValuesOf(other, key);
-  return (other.source == engine.source || (is_limit && !theirs.empty())) &&
+  return (other.source == engine.source || (IsLimitKey(key) && !theirs.empty())) &&
          theirs != ValuesOf(engine, key);
 }
 

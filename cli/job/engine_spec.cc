@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<const char*, 4> kLimitKeys = {"depth", "nodes", "movetime", "tc"};
-
 bool IsFile(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored);
@@ -99,7 +97,7 @@ absl::Status SetLimit(std::string_view key, std::string_view value, v1::Limits& 
 absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
   const auto& [key, value] = pair;
   if (key == "name" || key == kSettingsKey) return absl::OkStatus();
-  if (std::ranges::find(kLimitKeys, key) != kLimitKeys.end()) {
+  if (IsLimitKey(key)) {
     return SetLimit(key, value, *engine.mutable_limits());
   }
   if (IsRunnerKey(key)) {

@@ -1,6 +1,8 @@
 // How users write an engine: "SOURCE,key=value,...", with {a,b} for a sweep.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +41,10 @@ std::string EscapeEngineText(std::string_view text);
 
 // Whether a key is the runner's, and so no setting of the engine.
 bool IsRunnerKey(std::string_view key);
+
+// Those of them that limit its search.
+inline constexpr std::array<const char*, 4> kLimitKeys = {"depth", "nodes", "movetime", "tc"};
+inline bool IsLimitKey(std::string_view key) { return std::ranges::count(kLimitKeys, key) > 0; }
 
 // Whether a key may be given many times.
 bool IsListKey(std::string_view key);

@@ -151,7 +151,7 @@ absl::StatusOr<std::string> JobFileText(const JobKind& kind, const Arguments& ar
     } else if (flag.value.empty()) {
       ASSIGN_OR_RETURN(const bool on, arguments.Switch(flag.name));
       value = on ? "true" : "false";
-    } else if (flag.value.starts_with("FILE") && !EqualsIgnoreCase(given->text, "none")) {
+    } else if (flag.names_path() && !EqualsIgnoreCase(given->text, "none")) {
       value = TomlString(ResolvePath(given->text, given->folder));
     } else if (const std::optional<int64_t> number = ToInt(given->text);
                number && flag.value == "N") {

@@ -48,7 +48,7 @@ absl::Status ReadSpeed(const Game& game, const Arguments& arguments, Submission&
 
   if (const auto positions = arguments.Path("positions"))
     return ReadBookInto(game, *positions, std::nullopt, submission);
-  submission.spec.mutable_openings()->mutable_book()->set_name("the built-in suite");
+  submission.spec.mutable_openings()->mutable_book()->set_name(kSuiteName);
   ASSIGN_OR_RETURN(submission.book, PositionSuite(game));
   return absl::OkStatus();
 }

@@ -4,6 +4,9 @@
 
 namespace leitai {
 
+// What a job calls its book if it was given none.
+inline constexpr const char* kSuiteName = "the built-in suite";
+
 JobKind SpeedKind();
 
 }  // namespace leitai

@@ -59,13 +59,13 @@ absl::StatusOr<v1::TuneParameter> ParseParameter(std::string_view text) {
   for (size_t i = 1; i < pieces.size(); ++i) {
     const size_t sign = pieces[i].find('=');
     const std::string key = Lower(Trim(pieces[i].substr(0, sign)));
-    if (sign == std::string_view::npos || (key != "start" && key != "c" && key != "r"))
-      return BadInput("{} is not start=X, c=X or r=X", Quoted(pieces[i]));
+    if (sign == std::string_view::npos || (key != "start" && key != "c_end" && key != "r_end"))
+      return BadInput("{} is not start=X, c_end=X or r_end=X", Quoted(pieces[i]));
     ASSIGN_OR_RETURN(const double value, At(key, ParseNumber(pieces[i].substr(sign + 1))));
     if (key != "start" && value <= 0) return BadInput("{} must be above 0", key);
     if (key == "start") parameter.set_start(value);
-    if (key == "c") parameter.set_c_end(value);
-    if (key == "r") parameter.set_r_end(value);
+    if (key == "c_end") parameter.set_c_end(value);
+    if (key == "r_end") parameter.set_r_end(value);
   }
   return parameter;
 }
@@ -75,22 +75,23 @@ std::string ParameterText(const v1::TuneParameter& parameter) {
     const std::string text = fmt::format("{}", value);
     return parameter.real() && ToInt(text) ? text + ".0" : text;
   };
-  return fmt::format("{}={}..{},start={},c={},r={}", parameter.name(), end(parameter.min()),
+  return fmt::format("{}={}..{},start={},c_end={},r_end={}", parameter.name(), end(parameter.min()),
                      end(parameter.max()), parameter.start(), parameter.c_end(), parameter.r_end());
 }
 
 JobKind TuneKind() {
-  return {.command = {.name = "tune",
-                      .summary = "Tune an engine's settings by SPSA",
-                      .example = "leitai tune classic --depth 2 --param chariot_value=300..1500",
-                      .operands = kEngineOperands,
-                      .flags = Flags{{"param", "NAME=MIN..MAX",
-                                      "a setting to tune; may add ,start=X ,c=STEP ,r=RATE", true},
-                                     {"games", "N", "games in all (20000)"},
-                                     {"lag", "N",
-                                      "pairs that may be in play at once (a fiftieth of all)"}} +
-                               MatchFlags()},
-          .read = ReadTune};
+  return {
+      .command = {.name = "tune",
+                  .summary = "Tune an engine's settings by SPSA",
+                  .example = "leitai tune classic --depth 2 --param chariot_value=300..1500",
+                  .operands = kEngineOperands,
+                  .flags =
+                      Flags{{"param", "NAME=MIN..MAX",
+                             "a setting to tune; may add ,start=X ,c_end=STEP ,r_end=RATE", true},
+                            {"games", "N", "games in all (20000)"},
+                            {"lag", "N", "pairs that may be in play at once (a fiftieth of all)"}} +
+                      MatchFlags()},
+      .read = ReadTune};
 }
 
 }  // namespace leitai

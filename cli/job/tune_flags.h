@@ -6,8 +6,8 @@ namespace leitai {
 
 JobKind TuneKind();
 
-// "NAME=MIN..MAX", then any of ",start=X", ",c=X" and ",r=X". A range with a decimal point is of
-// fractions.
+// "NAME=MIN..MAX", then any of ",start=X", ",c_end=X" and ",r_end=X". A range with a decimal point
+// is of fractions.
 absl::StatusOr<v1::TuneParameter> ParseParameter(std::string_view text);
 std::string ParameterText(const v1::TuneParameter& parameter);
 

@@ -46,7 +46,7 @@ Json WorkerJson(const v1::Worker& worker) {
           {"address", OrNull(std::string_view(worker.address()))},
           {"version", OrNull(std::string_view(worker.version()))},
           {"cpu", OrNull(std::string_view(worker.cpu()))},
-          {"token", OrNull(std::string_view(worker.token()))},
+          {"token_name", OrNull(std::string_view(worker.token_name()))},
           {"slots", worker.slots()},
           {"labels", std::vector(worker.labels().begin(), worker.labels().end())},
           {"leases", worker.leases()},

@@ -211,6 +211,7 @@ Json JobJson(const v1::Job& job) {
                {"waiting", OrNull(std::string_view(job.waiting()))},
                {"warnings", std::vector(job.warnings().begin(), job.warnings().end())},
                {"notes", std::vector(job.notes().begin(), job.notes().end())}};
+  json["engines"] = Json::array();
   for (const v1::Engine& engine : spec.engines()) json["engines"].push_back(EngineJson(engine));
   json["verdict"] = OrNull(std::string_view(VerdictName(job.verdict())));
   AddFleetJson(job, json);

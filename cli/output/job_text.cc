@@ -62,6 +62,7 @@ std::string SprtText(const v1::Job& job) {
 }
 
 std::string EngineNames(const v1::JobSpec& spec) {
+  if (spec.engines().empty()) return "(it cannot be read; `job show` says why)";
   std::vector<std::string> names;
   for (const v1::Engine& engine : spec.engines()) names.push_back(engine.name());
   return Printable(Join(names, "  "), 60);

@@ -2,7 +2,6 @@
 
 #include <absl/strings/str_replace.h>
 
-#include "base/encoding.h"
 #include "base/text.h"
 #include "cli/output/job_text.h"
 
@@ -11,12 +10,7 @@ namespace {
 
 // XML cannot hold control characters, U+FFFE or U+FFFF at all.
 std::string XmlText(std::string_view text) {
-  return absl::StrReplaceAll(PrintableLines(text), {{"&", "&amp;"},
-                                                    {"<", "&lt;"},
-                                                    {">", "&gt;"},
-                                                    {"\"", "&quot;"},
-                                                    {"\xEF\xBF\xBE", "?"},
-                                                    {"\xEF\xBF\xBF", "?"}});
+  return absl::StrReplaceAll(HtmlText(text), {{"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}});
 }
 
 std::string Grounds(const v1::Job& job) {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/args/command.h"
 #include "cli/job/engine_text.h"
+#include "cli/job/speed_flags.h"
 #include "cli/job/tune_flags.h"
 #include "cli/output/job_text.h"
 #include "coordinator/jobs/tune_terms.h"
@@ -13,6 +14,11 @@
 
 namespace leitai {
 namespace {
+
+// A book that came through an API was no file.
+const std::string& PlaceOf(const v1::Book& book) {
+  return book.path().empty() ? book.name() : book.path();
+}
 
 std::string ExactTime(Duration time) {
   return time % 1s == 0s ? fmt::format("{}s", time / 1s)
@@ -124,18 +130,15 @@ void AddKindFlags(const v1::JobSpec& spec, CommandLine& line) {
     line.Flag("max-time", ExactTime(FromWire(speed.max_time())));
     line.Flag("max-slowdown", fmt::format("{:g}%", 100 * speed.max_slowdown()),
               speed.has_max_slowdown());
-    line.Flag("positions", spec.openings().book().path(), !spec.openings().book().path().empty());
+    const std::string& book = PlaceOf(spec.openings().book());
+    line.Flag("positions", book, book != kSuiteName);
   }
 }
 
 void AddMatchFlags(const JobSetup& setup, CommandLine& line) {
   const v1::Openings& openings = setup.spec.openings();
   const v1::Book& book = openings.book();
-  line.Flag("openings",
-            openings.has_none()   ? "none"
-            : book.path().empty() ? book.name()
-                                  : book.path(),
-            !openings.has_generated());
+  line.Flag("openings", openings.has_none() ? "none" : PlaceOf(book), !openings.has_generated());
   line.Flag("opening-plies",
             openings.has_book() ? book.cut_to_plies() : openings.generated().plies(),
             openings.has_generated() || book.has_cut_to_plies());

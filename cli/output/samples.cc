@@ -22,8 +22,7 @@ class SeenPositions {
   absl::StatusOr<bool> IsNew(uint64_t key) {
     RETURN_IF_ERROR(At("the temporary file of --unique",
                        database.Run("INSERT OR IGNORE INTO seen VALUES (?)", {key})));
-    ASSIGN_OR_RETURN(const int64_t added, database.Number("SELECT changes()"));
-    return added > 0;
+    return database.changes() > 0;
   }
 
   Database database;

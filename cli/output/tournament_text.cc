@@ -136,6 +136,11 @@ void AddTournament(const v1::TournamentReport& report, std::string_view first_si
   AddStandings(report, document);
   document.Add(CrossTable(report));
   document.Add(PairingsTable(report));
+  if (std::ranges::any_of(report.pairings(),
+                          [](const auto& row) { return row.estimate().all_pairs_alike(); }))
+    document.Add(
+        "Where all pairs had one score, the Elo is only a 95% bound, and after few pairs a loose "
+        "one.");
   document.Add(EndingsText(report.endings(), report.first_mover(), first_side));
 }
 

@@ -60,6 +60,17 @@ absl::StatusOr<v1::Job> Coordinator::Describe(JobId id, Detail detail) {
   return job;
 }
 
+std::optional<v1::Job> Coordinator::Summarize(JobId id) {
+  absl::StatusOr<v1::Job> job = Describe(id, Detail::kProgress);
+  if (job.ok()) return *std::move(job);
+  if (absl::IsNotFound(job.status())) return std::nullopt;
+  v1::Job unreadable;
+  unreadable.set_id(id);
+  unreadable.set_state(v1::JOB_STATE_FAILED);
+  unreadable.set_error("it cannot be read: " + MessageOf(job.status()));
+  return unreadable;
+}
+
 absl::Status Coordinator::Export(const v1::ExportUnitsRequest& request,
                                  const std::function<bool(const v1::ExportUnitsResponse&)>& send) {
   constexpr size_t kBatchBytes = 256 * kKibibyte;
@@ -94,12 +105,10 @@ absl::Status Coordinator::VisitGames(
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   ASSIGN_OR_RETURN(const std::vector<uint64_t> numbers, store.FindGames(job.id(), query));
   for (const uint64_t number : numbers) {
-    const uint64_t wanted = (number - 1) / games_in_a_unit;
-    RETURN_IF_ERROR(store.VisitAttempts(job.id(), wanted, [&](const v1::StoredUnit& unit) {
-      if (unit.number() != wanted) return false;
-      if (unit.counted()) visit(unit, static_cast<int>((number - 1) % games_in_a_unit));
-      return !unit.counted();
-    }));
+    RETURN_IF_ERROR(store.VisitResult(
+        job.id(), (number - 1) / games_in_a_unit, [&](const v1::StoredUnit& unit) {
+          visit(unit, static_cast<int>((number - 1) % games_in_a_unit));
+        }));
   }
   return absl::OkStatus();
 }

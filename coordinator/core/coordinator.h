@@ -30,6 +30,9 @@ class Coordinator {
   // Id 0 is the newest job.
   absl::StatusOr<v1::Job> Describe(JobId id, Detail detail);
 
+  // For a list, in which one job that cannot be read is shown as failed. Nothing if it has gone.
+  std::optional<v1::Job> Summarize(JobId id);
+
   // Hands a job's units to `send` in batches, until that returns false.
   absl::Status Export(const v1::ExportUnitsRequest& request,
                       const std::function<bool(const v1::ExportUnitsResponse&)>& send);

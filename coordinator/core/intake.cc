@@ -153,9 +153,7 @@ absl::Status Dispatcher::TakeDelivery(WorkerId id, const v1::Delivery& delivery)
                          .fingerprint = *fingerprint,
                          .worker = worker.name(),
                          .result = std::move(sealed)};
-      if (status == v1::ATTEMPT_STATUS_RESULT)
-        std::ranges::transform(result.games(), std::back_inserter(pending.attempt->games),
-                               GameKind::Of);
+      if (status == v1::ATTEMPT_STATUS_RESULT) pending.attempt->games = GameKind::AllIn(result);
       job->has_new_results = true;
     }
     worker.set_games(worker.games() + result.games_size());

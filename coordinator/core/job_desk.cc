@@ -22,6 +22,10 @@ absl::StatusOr<RequestMark> MarkOf(const Submission& submission) {
   return RequestMark{submission.request_id, Sha256(content)};
 }
 
+absl::Status NoJobNamed() {
+  return BadInput("say which job; `leitai job list` shows their numbers");
+}
+
 }  // namespace
 
 absl::Status JobDesk::ResumeUnfinished() {
@@ -137,22 +141,27 @@ absl::Status JobDesk::Discard(JobId id, const std::string& worker) {
 }
 
 absl::Status JobDesk::Delete(JobId id) {
-  RETURN_IF_ERROR(Change(id, [&](Store& store, const StoredJob& job) -> absl::Status {
+  if (id == 0) return NoJobNamed();
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  {
+    const std::lock_guard lock(mutex_);
+    // A damaged job can be deleted too, though its files are then not known.
+    const absl::StatusOr<StoredJob> job = store.FindJob(id);
+    if (absl::IsNotFound(job.status())) return job.status();
     const absl::StatusOr<Hold> hold = Lock(id);
     if (hold.status().code() == kOwnedElsewhere)
       return BadInput("job {} is running; cancel it first", id);
     RETURN_IF_ERROR(hold.status());
     RETURN_IF_ERROR(store.DeleteJob(id));
     LogInfo({"job_deleted", id}, "job {} is deleted", id);
-    return RemoveUnusedFiles(store, job.spec);
-  }));
-  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+    if (job.ok()) RETURN_IF_ERROR(RemoveUnusedFiles(store, job->spec));
+  }
   return store.Purge();
 }
 
 absl::Status JobDesk::Change(JobId id,
                              const std::function<absl::Status(Store&, const StoredJob&)>& change) {
-  if (id == 0) return BadInput("say which job; `leitai job list` shows their numbers");
+  if (id == 0) return NoJobNamed();
   const std::lock_guard lock(mutex_);
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   ASSIGN_OR_RETURN(const StoredJob job, store.FindJob(id));
@@ -210,8 +219,9 @@ absl::Status JobDesk::RemoveUnusedFiles(Store& store, const v1::JobSpec& deleted
   if (unused.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<JobId> ids, store.JobIds());
   for (const JobId id : ids) {
-    ASSIGN_OR_RETURN(const StoredJob other, store.FindJob(id));
-    for (const std::string& hash : TravellingFiles(other.spec)) unused.erase(hash);
+    const absl::StatusOr<StoredJob> other = store.FindJob(id);
+    if (!other.ok()) return absl::OkStatus();
+    for (const std::string& hash : TravellingFiles(other->spec)) unused.erase(hash);
   }
   for (const std::string& hash : unused) folder_.files().Remove(hash);
   return absl::OkStatus();

@@ -25,6 +25,10 @@ class GameJob : public Job {
   void DescribeProgress(v1::Job& job) const override { DescribeGameProgress(plan_, tally_, job); }
 
  protected:
+  static uint64_t PairsToAdd(const v1::ExtendJobRequest& request) {
+    return (std::min(request.games(), 2 * kMostPairs) + 1) / 2;
+  }
+
   const GamePlan& plan() const { return plan_; }
   const GameTally& tally() const { return tally_; }
 

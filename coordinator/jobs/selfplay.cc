@@ -47,7 +47,7 @@ class SelfPlayJob final : public GameJob {
     uint64_t played = 0;
     for (const auto& [reason, games] : tally().totals().endings()) played += games;
     spec.mutable_selfplay()->set_games((terms().positions() > 0 ? played : terms().games()) +
-                                       2 * std::min(request.pairs(), kMostPairs));
+                                       std::min(request.games(), 2 * kMostPairs));
     spec.mutable_selfplay()->clear_positions();
     return spec;
   }

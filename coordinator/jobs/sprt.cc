@@ -67,7 +67,7 @@ class SprtJob final : public GameJob {
       return BadInput("more games would only be repeats; start a test with more openings");
     v1::JobSpec spec = plan().setup().spec;
     v1::Sprt& longer = *spec.mutable_sprt();
-    longer.set_max_pairs(planned_units() + std::min(request.pairs(), kMostPairs));
+    longer.set_max_pairs(planned_units() + PairsToAdd(request));
     longer.set_reuse_openings(longer.reuse_openings() || request.reuse_openings());
     if (!longer.reuse_openings() && plan().BookSize() == planned_units()) {
       return BadInput(

@@ -19,8 +19,7 @@ class Tournament final : public GameJob {
 
   absl::StatusOr<v1::JobSpec> Extended(const v1::ExtendJobRequest& request) const override {
     v1::JobSpec spec = plan().setup().spec;
-    spec.mutable_tournament()->set_pairs(spec.tournament().pairs() +
-                                         std::min(request.pairs(), kMostPairs));
+    spec.mutable_tournament()->set_pairs(spec.tournament().pairs() + PairsToAdd(request));
     return spec;
   }
 

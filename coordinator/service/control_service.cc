@@ -2,7 +2,6 @@
 #include "leitai/v1/control.grpc.pb.h"
 #include "proto/wire/channel.h"
 #include "proto/wire/convert.h"
-#include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
@@ -51,10 +50,10 @@ class ControlService final : public v1::ControlService::Service {
     return AsReader(*context, [&](const Caller&) -> absl::Status {
       ASSIGN_OR_RETURN(const std::vector<JobId> ids, coordinator_.JobIds());
       for (const JobId id : ids) {
+        std::optional<v1::Job> job = coordinator_.Summarize(id);
+        if (!job) continue;
         v1::ListJobsResponse response;
-        const absl::Status status = Fill(id, Detail::kProgress, response);
-        if (absl::IsNotFound(status)) continue;
-        RETURN_IF_ERROR(status);
+        *response.mutable_job() = *std::move(job);
         if (!writer->Write(response)) break;
       }
       return absl::OkStatus();
@@ -257,8 +256,7 @@ class ControlService final : public v1::ControlService::Service {
     if (!owner.starts_with("unix-abstract:")) {
       return absl::AbortedError(fmt::format("job {} is changing owners; try again", id));
     }
-    ASSIGN_OR_RETURN(const std::string token,
-                     ReadToken(coordinator_.folder().path() / kAdminTokenFile));
+    ASSIGN_OR_RETURN(const std::string token, coordinator_.folder().AdminToken());
     call.set_deadline(std::chrono::system_clock::now() + 100s);
     AddToken(token, call);
     return OpenChannel({owner});

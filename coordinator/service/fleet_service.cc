@@ -41,7 +41,7 @@ class WorkStream final : public WorkReactor, public WorkerLink {
     // gRPC writes "ipv6:%5B::1%5D:80".
     const std::string address = peer_.starts_with("ipv") ? peer_.substr(peer_.find(':') + 1) : "";
     worker.set_address(absl::StrReplaceAll(address, {{"%5B", "["}, {"%5D", "]"}}));
-    worker.set_token(caller_.token_name);
+    worker.set_token_name(caller_.token_name);
   }
 
   void Send(v1::WorkResponse response) override {

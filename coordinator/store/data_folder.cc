@@ -52,6 +52,10 @@ std::optional<std::string> DataFolder::CoordinatorOf(const std::filesystem::path
   return FileLock::HolderNote(path / kLockFolder / kCoordinatorLock);
 }
 
+absl::StatusOr<std::string> DataFolder::AdminToken() const {
+  return ReadToken(path_ / kAdminTokenFile);
+}
+
 absl::StatusOr<Database> DataFolder::OpenDatabase() const {
   return Database::Open(path_ / kDatabaseFile);
 }

@@ -25,6 +25,8 @@ class DataFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
+  absl::StatusOr<std::string> AdminToken() const;
+
   // The programs and files that jobs name.
   ContentStore files() const { return ContentStore(path_ / kFilesFolder); }
 

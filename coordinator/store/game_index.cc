@@ -5,23 +5,34 @@
 #include "coordinator/store/store.h"
 
 namespace leitai {
+namespace {
 
-absl::Status Store::IndexGames(const Attempt& attempt) {
-  uint64_t number = attempt.unit * attempt.games.size();
-  for (const GameKind& game : attempt.games) {
-    RETURN_IF_ERROR(database_.Run("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?)",
-                                  {attempt.job, game.first, game.second, int64_t{game.result},
-                                   game.reason, ++number, attempt.unit}));
+// Runs a statement for each of a unit's games, with the values of its row.
+absl::Status ForEachRow(Database& database, const char* sql, JobId job, uint64_t unit,
+                        const std::vector<GameKind>& games) {
+  uint64_t number = unit * games.size();
+  for (const GameKind& game : games) {
+    RETURN_IF_ERROR(database.Run(
+        sql, {job, game.first, game.second, int64_t{game.result}, game.reason, ++number}));
   }
   return absl::OkStatus();
 }
 
-absl::Status Store::UnindexDiscarded(JobId job) {
-  return database_.Run(
-      "DELETE FROM games WHERE job = ?1 AND NOT EXISTS ("
-      "  SELECT 1 FROM attempts INDEXED BY one_result_a_unit"
-      "  WHERE job = ?1 AND unit = games.unit AND status = 1)",
-      {job});
+}  // namespace
+
+absl::Status Store::IndexGames(const Attempt& attempt) {
+  return ForEachRow(database_, "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", attempt.job,
+                    attempt.unit, attempt.games);
+}
+
+absl::Status Store::UnindexGames(JobId job, uint64_t unit) {
+  std::vector<GameKind> games;
+  RETURN_IF_ERROR(VisitResult(
+      job, unit, [&](const v1::StoredUnit& stored) { games = GameKind::AllIn(stored.result()); }));
+  return ForEachRow(
+      database_,
+      "DELETE FROM games WHERE (job, first, second, result, reason, number) = (?, ?, ?, ?, ?, ?)",
+      job, unit, games);
 }
 
 absl::StatusOr<std::optional<GameKind>> Store::KindAfter(JobId job, const GameKind& kind) {

@@ -6,6 +6,7 @@
 #include <absl/strings/ascii.h>
 
 #include "base/encoding.h"
+#include "base/log.h"
 #include "base/sha256.h"
 #include "base/text.h"
 #include "proto/wire/tokens.h"
@@ -54,6 +55,8 @@ absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
   ASSIGN_OR_RETURN(Database database, folder.OpenDatabase());
   std::unique_ptr<Keyring> keyring(new Keyring(folder.path(), provided, std::move(database)));
   RETURN_IF_ERROR(keyring->Reload());
+  RETURN_IF_ERROR(keyring->bad_file_);
+  keyring->is_open_ = true;
   const auto is_provided = [](const auto& entry) {
     return entry.second.name().starts_with("provided/");
   };
@@ -66,14 +69,18 @@ absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
 absl::Status Keyring::Reload() {
   loaded_ = Now();
   std::multimap<std::string, v1::Token> tokens;
+  absl::Status bad_file;
   for (const v1::Role role : {v1::ROLE_ADMIN, v1::ROLE_READER, v1::ROLE_WORKER}) {
     const std::string name = RoleName(role);
     if (role != v1::ROLE_READER)
-      RETURN_IF_ERROR(AddTokenFile(own_ / (name + ".token"), name, role, tokens));
+      bad_file.Update(AddTokenFile(own_ / (name + ".token"), name, role, tokens));
     if (!provided_.empty())
-      RETURN_IF_ERROR(
+      bad_file.Update(
           AddTokenFile(provided_ / (name + ".token"), "provided/" + name, role, tokens));
   }
+  if (is_open_ && !bad_file.ok() && bad_file != bad_file_)
+    LogWarning({"token_ignored"}, "{}; that file gives no token", MessageOf(bad_file));
+  bad_file_ = bad_file;
   RETURN_IF_ERROR(database_.Run(
       "SELECT sha256, name, role, issued FROM tokens", {}, [&](const Database::Row& row) {
         v1::Token& token = tokens.emplace(row.Bytes(0), v1::Token())->second;

@@ -51,6 +51,9 @@ class Keyring {
   // By the secret's hash, so that the time of a look-up tells nothing of any secret.
   std::multimap<std::string, v1::Token> tokens_;
   TimePoint loaded_;
+  // What is wrong with a token's file. Once we are open, that costs only its own token.
+  absl::Status bad_file_;
+  bool is_open_ = false;
 };
 
 }  // namespace leitai

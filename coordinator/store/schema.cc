@@ -59,7 +59,6 @@ constexpr std::array kMigrations = {R"sql(
     result INTEGER NOT NULL,
     reason TEXT NOT NULL,
     number INTEGER NOT NULL,            -- from 1, as in exports
-    unit INTEGER NOT NULL,
     PRIMARY KEY (job, first, second, result, reason, number)
   ) WITHOUT ROWID;
   CREATE TABLE totals (                 -- a cache of what the first `units` results add up to

@@ -161,7 +161,8 @@ absl::StatusOr<std::optional<SavedTotals>> Store::Totals(JobId job) {
 absl::Status Store::AddAttempt(const Attempt& attempt) {
   RETURN_IF_ERROR(database_.Run(
       "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (job, unit, attempt) "
-      "DO UPDATE SET status = 1 WHERE status = 2 AND excluded.status = 1",
+      "DO UPDATE SET (status, fingerprint, worker, stored, result) = (1, excluded.fingerprint, "
+      "excluded.worker, excluded.stored, excluded.result) WHERE status = 2 AND excluded.status = 1",
       {attempt.job, attempt.unit, attempt.attempt, int64_t{attempt.status}, attempt.fingerprint,
        attempt.worker, int64_t{std::time(nullptr)}, Blob{attempt.result}}));
   const bool is_new_result = attempt.status == v1::ATTEMPT_STATUS_RESULT && database_.changes() > 0;
@@ -182,10 +183,10 @@ absl::StatusOr<std::vector<uint64_t>> Store::UnitsOfWorker(JobId job, std::strin
 
 absl::Status Store::Discard(JobId job, const std::vector<uint64_t>& units) {
   for (const uint64_t unit : units) {
+    RETURN_IF_ERROR(UnindexGames(job, unit));
     RETURN_IF_ERROR(database_.Run(
         "UPDATE attempts SET status = 3 WHERE job = ? AND unit = ? AND status = 1", {job, unit}));
   }
-  RETURN_IF_ERROR(UnindexDiscarded(job));
   return database_.Run("DELETE FROM totals WHERE job = ?", {job});
 }
 
@@ -212,6 +213,15 @@ absl::Status Store::VisitAttempts(JobId job, uint64_t first,
         return false;
       }));
   return damage;
+}
+
+absl::Status Store::VisitResult(JobId job, uint64_t unit,
+                                const std::function<void(const v1::StoredUnit&)>& visit) {
+  return VisitAttempts(job, unit, [&](const v1::StoredUnit& attempt) {
+    if (attempt.number() != unit) return false;
+    if (attempt.counted()) visit(attempt);
+    return !attempt.counted();
+  });
 }
 
 absl::StatusOr<std::map<std::string, std::string>> Store::Quarantined() {

@@ -44,8 +44,11 @@ struct Note {
 
 // What a list of games can be filtered by.
 struct GameKind {
-  static GameKind Of(const v1::GameRecord& game) {
-    return {game.first(), game.second(), game.result(), game.reason()};
+  static std::vector<GameKind> AllIn(const v1::UnitResult& result) {
+    std::vector<GameKind> kinds;
+    for (const v1::GameRecord& game : result.games())
+      kinds.push_back({game.first(), game.second(), game.result(), game.reason()});
+    return kinds;
   }
 
   int64_t first = 0;
@@ -118,8 +121,8 @@ class Store {
   // Nothing if there are none, or they are damaged.
   absl::StatusOr<std::optional<SavedTotals>> Totals(JobId job);
 
-  // An attempt is stored once, though a revoked one can still become its unit's result. Fails for a
-  // unit's second result.
+  // An attempt is stored once, but its unit's result takes the place of a revoked one with the same
+  // number, which anyone could have sent. Fails for a unit's second result.
   absl::Status AddAttempt(const Attempt& attempt);
 
   // The numbers of the units from `first` on that have a result.
@@ -139,6 +142,10 @@ class Store {
   // time that it takes grows with the kinds of games, and not with their number.
   absl::StatusOr<std::vector<uint64_t>> FindGames(JobId job, const GameQuery& query);
 
+  // Visits the unit's result, if it has one.
+  absl::Status VisitResult(JobId job, uint64_t unit,
+                           const std::function<void(const v1::StoredUnit&)>& visit);
+
   // The causes, by the workers' names.
   absl::StatusOr<std::map<std::string, std::string>> Quarantined();
   absl::Status Quarantine(std::string_view worker, std::string_view cause);
@@ -147,7 +154,7 @@ class Store {
  private:
   // In game_index.cc.
   absl::Status IndexGames(const Attempt& attempt);
-  absl::Status UnindexDiscarded(JobId job);
+  absl::Status UnindexGames(JobId job, uint64_t unit);
   // The next in the index's order, if any.
   absl::StatusOr<std::optional<GameKind>> KindAfter(JobId job, const GameKind& kind);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "coordinator/web/visitors.h"
 
 namespace leitai {
@@ -19,6 +20,11 @@ struct WebRequest {
   std::string Parameter(const std::string& name) const {
     const auto found = parameters.find(name);
     return found == parameters.end() ? "" : found->second;
+  }
+  absl::StatusOr<int64_t> IntParameter(const std::string& name, int64_t min, int64_t max,
+                                       int64_t otherwise) const {
+    const std::string text = Parameter(name);
+    return text.empty() ? otherwise : At(name, ParseInt(text, min, max));
   }
 
   // The path with its query.

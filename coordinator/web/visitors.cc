@@ -10,8 +10,8 @@
 namespace leitai {
 namespace {
 
-// Beyond this many, the oldest ends.
-constexpr size_t kMostSessions = 1000;
+// For one token and role. Beyond this many, its oldest ends.
+constexpr int kMostSessions = 100;
 constexpr Duration kSessionLife = std::chrono::days(30);
 
 // A Host header leaves out the usual port.
@@ -63,8 +63,7 @@ absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers) {
 }
 
 absl::StatusOr<std::string> Visitors::Invite(v1::Role role, Duration lifetime) {
-  ASSIGN_OR_RETURN(const std::string token,
-                   ReadToken(coordinator_.folder().path() / kAdminTokenFile));
+  ASSIGN_OR_RETURN(const std::string token, coordinator_.folder().AdminToken());
   ASSIGN_OR_RETURN(Pass pass, PassOfToken(token));
   pass.role = role;
   return Add(invitations_, std::move(pass), lifetime);
@@ -105,8 +104,13 @@ std::string Visitors::Add(std::deque<Pass>& passes, Pass pass, Duration lifetime
   pass.hash = Sha256(secret);
   pass.expiry = Now() + lifetime;
   const std::lock_guard lock(mutex_);
+  std::erase_if(passes, [](const Pass& other) { return Now() > other.expiry; });
+  const auto is_alike = [&](const Pass& other) {
+    return other.caller.token_hash == pass.caller.token_hash && other.role == pass.role;
+  };
+  if (std::ranges::count_if(passes, is_alike) == kMostSessions)
+    passes.erase(std::ranges::find_if(passes, is_alike));
   passes.push_back(std::move(pass));
-  if (passes.size() > kMostSessions) passes.pop_front();
   return secret;
 }
 

@@ -65,7 +65,10 @@ const ROUTES = [
     { ...LINE, engine: "classic", settings: { threats: "on" }, movetime: 1, depth: 1, seed: 1 },
   ],
   ["records/read", "1. h2e2"],
-  ["records/write", { ...LINE, first: "a", second: "b", format: "pgn", notation: "wxf" }],
+  [
+    "records/write",
+    { ...LINE, first: "a", second: "b", result: "1-0", format: "pgn", notation: "wxf" },
+  ],
   [
     "jobs",
     { job: 'engines = ["patterns", "runs"]\nrequire = ["none"]', book: "h8", request_id: "a" },

@@ -84,6 +84,18 @@ TEST_F(Storage, TheIndexOfGamesLosesADiscardedUnitAndGainsItsReplacementOnce) {
   EXPECT_THAT(numbers("crash"), ElementsAre(4));
 }
 
+TEST_F(Storage, ARecordSentUnderAnotherWorkersLeaseDoesNotTakeThePlaceOfItsResult) {
+  Submit();
+  const v1::Lease lease = Join(1, 1).received.leases(0);
+  Must(dispatcher_->Quarantine("w2"));
+  Join(2, 1);
+  Deliver(2, lease);
+  Deliver(1, lease);
+  std::string worker;
+  Must(store_.VisitResult(1, 0, [&](const v1::StoredUnit& unit) { worker = unit.worker(); }));
+  EXPECT_EQ(worker, "w1");
+}
+
 TEST_F(Storage, ADeletedJobLeavesNoRow) {
   FinishedDatabase();
   Must(store_.DeleteJob(1));

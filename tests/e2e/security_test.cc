@@ -59,7 +59,7 @@ TEST_F(Security, RevokingATokenEndsItsStreamsAndNoTokenIsShownOrKept) {
   const std::string secret = Ask("token issue lab --role worker")["token"];
   scratch_.Write("lab", secret);
   Command worker = Start("worker --verbose --token-file lab" + There());
-  AwaitWorkers([](const Json& all) { return all.size() == 1 && all[0]["token"] == "lab"; });
+  AwaitWorkers([](const Json& all) { return all.size() == 1 && all[0]["token_name"] == "lab"; });
   const std::string shown =
       Run("token list") + Run("workers --json") + Shell("sqlite3 data/leitai.db .dump");
   Run("token revoke lab");
@@ -82,6 +82,11 @@ TEST_F(Security, ProvidedTokensServeBesideTheFoldersOwnUnlessTheyAreWeak) {
   StartCoordinator("--token-dir secrets");
   Run("job list --token-file secrets/reader.token" + There());
   EXPECT_THAT(Run("token revoke provided/reader", 2), HasSubstr("remove the file"));
+  scratch_.Write("secrets/old", "long-enough-to-be-a-token");
+  scratch_.Write("secrets/reader.token", "");
+  EXPECT_THAT(Run("job list --token-file secrets/old" + There(), 4), HasSubstr("revoked"));
+  Run("token revoke worker");
+  EXPECT_THAT(coordinator_->err(), HasSubstr("gives no token"));
 }
 
 TEST_F(Security, WithTlsOnlyThoseWhoTrustTheCertificateConnect) {
@@ -139,12 +144,12 @@ TEST_F(Security, InTheSandboxABuildSeesNoTokenAndWritesOnlyItsOwnFolder) {
   StartCoordinator();
   const Command worker = StartWorker("--sandbox --allow-programs");
   const std::string build =
-      fmt::format("cp engine.sh engine; echo token=$(cat {}) wrote=$(touch {} && echo yes). >seen",
+      fmt::format("cp engine.sh engine; echo token=$(cat {}). >seen; touch {}; true",
                   scratch_.Path("data/worker.token"), scratch_.Path("escaped"));
   EXPECT_THAT(Run("match " + ShellWord("engine,git=.,proto=uci,build=" + build) +
                       " random --depth 1" + There(),
                   4),
-              HasSubstr("token= wrote=."));
+              HasSubstr("token=."));
   EXPECT_FALSE(std::filesystem::exists(scratch_.Path("escaped")));
 }
 

@@ -192,6 +192,8 @@ class Fake {
   bool Misbehave() {
     if (Due("crash")) {
       std::cerr << "assertion failed: all is well\n";
+      // A sanitizer would catch it.
+      std::signal(SIGSEGV, SIG_DFL);
       raise(SIGSEGV);
     }
     if (Due("close_output")) close(STDOUT_FILENO);

@@ -6,9 +6,9 @@ kind=${1:-}
 [[ $kind != run ]] || kind=$("$REAL_LEITAI" "$@" --print-job | sed -n 's/^kind = "\(.*\)"/\1/p')
 short=()
 case $kind in
-  tournament | match) short=(--games 2 --max-plies 10) ;;
-  tune) short=(--games 4 --max-plies 10) ;;
-  sprt) short=(--max-games 2 --max-plies 10) ;;
+  tournament | match) short=(--games 2 --max-plies 10 --depth 2) ;;
+  tune) short=(--games 4 --max-plies 10 --depth 2) ;;
+  sprt) short=(--max-games 2 --max-plies 10 --depth 2) ;;
   selfplay) short=(--games 40 --depth 1) ;;
   speed) short=(--depths 1 --max-time 300ms) ;;
   openings) [[ $2 != generate ]] || short=(--count 2 --depth 2) ;;

@@ -78,6 +78,7 @@ test("a Xiangqi game is replayed by keyboard, explained, linked to and saved", a
     );
     assert.deepEqual(Object.keys(terms), ["Material", "Mobility", "Before any search"]);
     assert.equal(Number(terms["Before any search"].replace("−", "-")), score);
+    assert.equal(await page.locator(".insight dd").nth(2).innerText(), "2");
     assert.match(
       await page.locator("#variation").innerText(),
       /^Principal variation: (\w{4} ?){2,}$/,
@@ -205,6 +206,32 @@ test("a person plays an engine by pointer, keys and typing, and saves and loads 
     },
     { expected: /status of 400/ },
   ));
+
+test("a loaded record keeps its players and result, and undo counts every press", () =>
+  withPage(browser, playUrl({}), async (page) => {
+    const game = (red, moves) => `[Red "${red}"]\n[Black "乙"]\n[Result "0-1"]\n\n${moves} 0-1\n\n`;
+    const buffer = Buffer.from(game("first", "1. b0c2") + game("甲", "1. h2e2 h9g7 2. h0g2 i9h9"));
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "two.pgn", mimeType: "text/plain", buffer });
+    await page.getByLabel("two.pgn").selectOption("1");
+    await atPly(page, 4);
+    await page.getByText("Recorded result: 0-1").waitFor();
+    assert.match(
+      (await downloadBy(page, "Save record")).buffer.toString(),
+      /"甲"\].*"乙"\].*Result "0-1"/s,
+    );
+    await page
+      .getByRole("button", { name: "Undo" })
+      .evaluate((undo) => [1, 2, 3].forEach(() => undo.click()));
+    await atPly(page, 1);
+    await page.getByText("Black to move", { exact: true }).waitFor();
+
+    await page.getByLabel("FEN").fill("3k5/9/9/9/9/9/9/9/R8/4K4 b");
+    await page.getByRole("button", { name: "New game" }).click();
+    await atPly(page, 0);
+    assert.deepEqual(await pointsOf(page, "piece"), ["d9", "a1", "e0"]);
+  }));
 
 test("two engines play move by move, and then to the end", () =>
   withPage(

@@ -29,6 +29,7 @@ test("a tournament is started, followed live, paused, resumed and cancelled", ()
     await page
       .getByLabel("Job file")
       .fill('depth = 2\ngames = 1000000\nengines = ["classic,threats={off,on}", "random"]');
+    await page.reload();
     await page.getByRole("button", { name: "Start the job" }).click();
     await tableOf(page, "Ratings");
     const early = await gamesShown(page);
@@ -192,7 +193,7 @@ test("names and an engine's output stay text, on every page and in the report fi
     assert.match(await page.locator(".seat").last().innerText(), /<script>/);
   });
 
-  fs.writeFileSync(`${site.folder}/report.html`, await site.run(`job report ${id} --format html`));
+  await site.run(`job report ${id} --output report.html`);
   const report = `file://${site.folder}/report.html`;
   await withPage(
     browser,
@@ -264,6 +265,7 @@ test("a local run serves its job, and says when it has ended", async (context) =
       await page.getByRole("button", { name: "Pause" }).click();
       assert.equal((await run.ended)[0], 130);
       await page.getByText("The run has ended").waitFor();
+      await page.locator("#progress").getByText("Paused").waitFor();
     },
     { expected: /ERR_CONNECTION|ERR_EMPTY_RESPONSE/ },
   );

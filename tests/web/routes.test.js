@@ -92,6 +92,33 @@ test("a session ends when it signs out, and when its token is revoked", async ()
   assert.ok(!site.link.includes(admin));
 });
 
+test("a reader who signs in again and again ends no admin's session", async () => {
+  const signIn = async (secret) =>
+    (await site.request("/api/v1/sign-in", { body: { secret } })).json.session;
+  const reader = (await site.run("token issue eager --role reader")).trim();
+  const [own, first] = [await signIn(admin), await signIn(reader)];
+  for (let i = 0; i < 100; ++i) await signIn(reader);
+  const signedIn = async (token) =>
+    (await site.request("/api/v1/session", { token })).json.signed_in;
+  assert.deepEqual([await signedIn(own), await signedIn(first)], [true, false]);
+});
+
+test("a damaged job hides no other from a list, and can be deleted", async (context) => {
+  const other = siteFor(context);
+  await other.shell(`for job in 1 2; do leitai selfplay runs --games 3; done
+    sqlite3 data/leitai.db 'UPDATE jobs SET spec = substr(spec, 2) WHERE id = 1'`);
+  await other.serve();
+  const { jobs } = (await other.request("/api/v1/jobs")).json;
+  assert.deepEqual(
+    jobs.map((job) => job.state),
+    ["finished", "failed"],
+  );
+  assert.match(jobs[1].error, /damaged/);
+  assert.deepEqual((await other.ask("job list")).jobs, jobs.reverse());
+  await other.run("job delete 1");
+  assert.equal((await other.ask("job extend 2 --games 5")).games, 8);
+});
+
 test("a page from elsewhere gets nothing", async () => {
   for (const path of ["/", "/api/v1/jobs", "/metrics"])
     assert.equal(await statusOf(path, { headers: { Host: "elsewhere.example" } }), 403);
@@ -154,6 +181,9 @@ test("a posted job may bring its book, and is safe to send again", async () => {
   const { id } = (await post("h8 i9\r\nh8 h9")).json;
   assert.equal((await post("h8 i9\r\nh8 h9")).json.id, id);
   assert.match(await site.run(`job show ${id}`), /openings: 2 from book/);
+  const timing = { job: 'kind = "speed"\nengines = ["classic"]', book: "h2e2" };
+  const speed = (await site.request("/api/v1/jobs", { body: timing, token: admin })).json;
+  assert.match(await site.run(`job report ${speed.id}`), /--positions book/);
 });
 
 test("a bad request is told its place and cause", async () => {
@@ -166,6 +196,7 @@ test("a bad request is told its place and cause", async () => {
     ["judge", { game: "gomoku", rules: { size: 99 } }, /size/],
     ["judge", { game: "xiangqi", fen: "9/9" }, /^fen: /],
     ["judge", { game: "xiangqi", moves: Array(5001).fill("a0a1") }, /limited to 5000 plies/],
+    ["analyze", { ...gomoku, depth: 2.9 }, /^depth: /],
     ["analyze", { ...gomoku, movetime: 6 }, /^movetime: /],
     ["analyze", { ...gomoku, settings: { hash: 4096 } }, /^hash: /],
     ["analyze", { ...gomoku, engine: "/bin/sh" }, /\/bin\/sh/],

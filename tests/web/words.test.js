@@ -28,6 +28,17 @@ test("so has every way for a game to end, and every state", () => {
     assert.ok(CHINESE[key[0].toUpperCase() + key.slice(1).toLowerCase().replaceAll("_", " ")], key);
 });
 
+test("an exact tie is rounded as the commands round it", () => {
+  assert.deepEqual(
+    [76.25, 23.75, -0.25, 0.45, 0.35].map((n) => fixed(n)),
+    ["76.2", "23.8", "−0.2", "0.5", "0.3"],
+  );
+  assert.deepEqual(
+    [0.5, 1.5, 2.5, 25].map((n) => signed(n, 0)),
+    ["0", "+2", "+2", "+25"],
+  );
+});
+
 test("a figure is rounded without changing its sign, and what is unknown is no zero", () => {
   assert.deepEqual(
     [12.34, -0.04, 0.04, -7, null].map((n) => signed(n)),

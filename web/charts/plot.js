@@ -69,7 +69,10 @@ function scaleOf({ title, write = String, log, whole, min, max, names }, values,
   /** @param {number} value */
   function tick(value) {
     const name = names?.[value] ?? "";
-    if (names) return name.length > room ? `${name.slice(0, room / 3)}…${name.slice(-2 * room / 3)}` : name;
+    if (names)
+      return name.length > room
+        ? `${name.slice(0, room / 3)}…${name.slice((-2 * room) / 3)}`
+        : name;
     if (!log || !(high / low > NARROWEST_LOG_RANGE)) return write(value);
     const marked = high / low > 300 ? /^1e/ : /^[125]e/;
     return marked.test(Number(value.toPrecision(6)).toExponential()) ? write(value) : null;
@@ -197,14 +200,19 @@ function configure(picture, width, onPick) {
   };
 }
 
-/** @type {Set<ChartType<"scatter", Point[]>>} */
-const drawn = new Set();
+/** @type {Map<ChartType<"scatter", Point[]>, () => void>} Each chart, and what draws it. */
+const drawn = new Map();
 
-/** Frees every chart. Those that are still wanted are made again when they are next updated. */
-export function releasePlots() {
-  for (const chart of drawn) chart.destroy();
-  drawn.clear();
+/** Makes each chart that is in the document again, in the present theme, and frees the rest. */
+export function renewPlots() {
+  for (const [chart, draw] of [...drawn]) {
+    drawn.delete(chart);
+    chart.destroy();
+    draw();
+  }
 }
+
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", renewPlots);
 
 /**
  * @template T
@@ -233,7 +241,8 @@ export function plot(label, describe, onPick) {
       chart.update();
     } else {
       const plugins = [annotations(() => picture, colour("muted"), colour("text"))];
-      drawn.add((chart = new Chart(canvas, { type: "scatter", data, options, plugins })));
+      chart = new Chart(canvas, { type: "scatter", data, options, plugins });
+      drawn.set(chart, draw);
     }
   }
   return {

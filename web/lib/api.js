@@ -32,6 +32,11 @@ export async function fetchText(path, body) {
   } catch {
     throw new ApiError(0, t("The coordinator does not answer."));
   }
+  if (status === 401 && session && path !== "sign-in") {
+    // The session has ended, so the page is made again for a visitor who has none.
+    remember("session", null);
+    dispatchEvent(new Event("hashchange"));
+  }
   if (status !== 200) throw new ApiError(status, text.trim());
   return text;
 }
@@ -85,7 +90,8 @@ export function judge(line) {
 
 /**
  * @param {Line} line
- * @param {{ engine: string, settings?: Settings, movetime: number, seed?: number }} terms
+ * @param {{ engine: string, settings?: Settings, movetime: number,
+ *   depth?: number | null, nodes?: number | null, seed?: number }} terms
  * @returns {Promise<Analysis>}
  */
 export function analyze(line, terms) {

@@ -6,11 +6,15 @@ import { t } from "./words.js";
 
 /**
  * Applies the present choices, and gives the controls for them.
- * @param {() => void} redraw Called after a change, and given the focus back.
+ * @param {() => void} onLanguage It must make the page again.
+ * @param {() => void} onTheme
  */
-export function appearanceControls(redraw) {
-  document.documentElement.lang = language() === "zh" ? "zh-Hans" : "en";
-  document.documentElement.dataset.theme = recall("theme") ?? "auto";
+export function appearanceControls(onLanguage, onTheme) {
+  const apply = () => {
+    document.documentElement.lang = language() === "zh" ? "zh-Hans" : "en";
+    document.documentElement.dataset.theme = recall("theme") ?? "auto";
+  };
+  apply();
   /**
    * @param {string} key
    * @param {string} label
@@ -20,7 +24,8 @@ export function appearanceControls(redraw) {
   function control(key, label, options, chosen) {
     const list = select(options, chosen, (value) => {
       remember(key, value);
-      redraw();
+      apply();
+      (key === "theme" ? onTheme : onLanguage)();
       document.getElementById(key)?.focus();
     });
     list.id = key;

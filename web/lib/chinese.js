@@ -152,7 +152,6 @@ export const CHINESE = {
   Older: "更早",
   "One move": "走一步",
   "Only its first {n} games are listed.": "只列出了前 {n} 局。",
-  Open: "打开",
   "Open a book": "打开开局库",
   "Open a job file": "打开任务文件",
   "Open the link that the coordinator printed, or paste a token, such as the admin.token in its data folder.":
@@ -221,8 +220,8 @@ export const CHINESE = {
   "The game is over.": "对局已结束。",
   "The log-likelihood ratio between its bounds": "对数似然比及其上下界",
   "The path of {name}": "{name} 的变化过程",
-  "The run has ended, and these figures may not be its last. To see them all, start: leitai coordinator --http 7465":
-    "本次运行已结束，这些数字可能不是最终结果。要查看完整结果，请运行：leitai coordinator --http 7465",
+  "The run has ended, and these figures may not be its last. To see them all, run this on the same data folder: leitai coordinator --http 7465":
+    "本次运行已结束，这些数字可能不是最终结果。要查看完整结果，请在同一数据目录上运行：leitai coordinator --http 7465",
   "The test": "检验",
   Theme: "主题",
   "There are no jobs yet. This starts one:": "还没有任务。可以这样开始一个：",
@@ -283,4 +282,12 @@ export const CHINESE = {
   "{side}, who moves first, scores {score} ({record}).":
     "先行的{side}得分率为 {score}（{record}）。",
   "{time} a move": "每步 {time}",
+  "Replace your job file with an example?": "用示例替换你写的任务文件？",
+  "The normal start": "标准初始局面",
+  "An earlier position is shown. Go to the last, or undo, to move.":
+    "当前显示的是之前的局面。请回到最新局面或悔棋后再走。",
+  "It is not a person's turn.": "现在不是真人走棋。",
+  "Recorded result: {result}": "棋谱结果：{result}",
+  "Where all pairs had one score, the Elo is only a 95% bound, and after few pairs a loose one.":
+    "若每对对局的得分都相同，Elo 只是 95% 置信界限；对数很少时界限很宽。",
 };

@@ -35,19 +35,19 @@ export async function follow({ signal, session }, path, show) {
       schedule(show(/** @type {T} */ (value)));
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      // A local run's server goes for good.
+      // A local run's server goes with its job.
       const ended = error.status === 0 && !session.standing;
       element.replaceChildren(
         notice(
           "warning",
           ended
             ? t(
-                "The run has ended, and these figures may not be its last. To see them all, start: leitai coordinator --http 7465",
+                "The run has ended, and these figures may not be its last. To see them all, run this on the same data folder: leitai coordinator --http 7465",
               )
             : t("These figures are out of date. {cause}", { cause: error.message }),
         ),
       );
-      if (!ended) schedule(3);
+      schedule(ended ? 15 : 3);
     }
   }
 

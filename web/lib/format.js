@@ -19,16 +19,15 @@ export function count(value) {
 }
 
 /**
+ * An exact tie goes to the even digit, as it does in the commands' reports.
  * @param {Figure} value
  * @param {number} digits After the point.
  */
 export function fixed(value, digits = 1) {
-  return known(value, (n) =>
-    n
-      .toFixed(digits)
-      .replace(/^-(?=[0.]*$)/, "")
-      .replace("-", "−"),
-  );
+  return known(value, (n) => {
+    const [, even] = /^(.*[02468])\.?50{24}$/.exec(n.toFixed(digits + 25)) ?? [];
+    return (even ?? n.toFixed(digits)).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+  });
 }
 
 /**
@@ -36,7 +35,7 @@ export function fixed(value, digits = 1) {
  * @param {number} digits
  */
 export function signed(value, digits = 1) {
-  return known(value, (n) => (Number(n.toFixed(digits)) > 0 ? "+" : "") + fixed(n, digits));
+  return known(value, (n) => fixed(n, digits).replace(/^(?=[\d.]*[1-9])/, "+"));
 }
 
 /** @param {Figure} fraction */

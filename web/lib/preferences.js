@@ -18,6 +18,7 @@ export function recall(key) {
  * @param {string | null} value
  */
 export function remember(key, value) {
+  unsaved.delete(key);
   try {
     if (value === null) localStorage.removeItem(`leitai.${key}`);
     else localStorage.setItem(`leitai.${key}`, value);

@@ -11,6 +11,8 @@ export class Bout {
   running = false;
   // An answer is dropped if anything has changed since its question.
   #changes = 0;
+  // Where an undo that the referee has not yet answered leads.
+  #undoneTo = Infinity;
   #seed = Math.floor(Math.random() * 2 ** 31);
   #signal;
   #onChange;
@@ -46,17 +48,21 @@ export class Bout {
     return this.players.includes(PERSON);
   }
 
-  /** @param {string} move */
-  async play(move) {
-    await this.#become([...this.line.moves, move]);
+  /**
+   * @param {string} move
+   * @param {() => void} [onPlayed] Called once the referee has taken it, before any engine replies.
+   */
+  async play(move, onPlayed) {
+    await this.#become([...this.line.moves, move], onPlayed);
   }
 
   /** Goes back to a person's last turn, or else by one move. */
   async undo() {
-    let ply = this.line.moves.length - 1;
+    let ply = Math.min(this.line.moves.length, this.#undoneTo) - 1;
     if (this.hasPerson && ply > 0 && this.#playerAt(ply) !== PERSON) --ply;
     this.running = false;
-    await this.#become(this.line.moves.slice(0, Math.max(ply, 0)));
+    this.#undoneTo = Math.max(ply, 0);
+    await this.#become(this.line.moves.slice(0, this.#undoneTo));
   }
 
   /** Follows a change of players, or of `running`. */
@@ -105,12 +111,17 @@ export class Bout {
     return this.players[sidesOf(this.line.game).indexOf(this.line.positions[ply].turn)];
   }
 
-  /** @param {string[]} moves */
-  async #become(moves) {
+  /**
+   * @param {string[]} moves
+   * @param {() => void} [onTaken]
+   */
+  async #become(moves, onTaken) {
     const changes = ++this.#changes;
     const line = await judge({ ...lineUpTo(this.line), moves });
     if (!this.#stands(changes)) return;
     this.line = line;
+    this.#undoneTo = Infinity;
+    onTaken?.();
     await this.goOn();
   }
 }

@@ -1,5 +1,5 @@
 // The ways to begin: a new game under chosen rules, or a record from a file.
-import { fetchJson } from "../lib/api.js";
+import { fetchJson, judge } from "../lib/api.js";
 import { h, replace } from "../lib/dom.js";
 import { resultText } from "../lib/format.js";
 import { withQuery } from "../lib/links.js";
@@ -9,6 +9,12 @@ import { t, word } from "../lib/words.js";
 /** @typedef {Line & { first: string, second: string, result: string }} LoadedGame */
 
 const LARGEST_RECORD = 4 * 2 ** 20;
+
+/**
+ * The last file of several games. It outlasts the page, which each game makes anew.
+ * @type {{ name: string, games: LoadedGame[], more: boolean, chosen: string } | undefined}
+ */
+let collection;
 
 /**
  * Controls for the rules that players choose between: Gomoku's rule and size.
@@ -61,50 +67,71 @@ export function rulesChooser(catalog, present, onChange) {
   return { element, chosen };
 }
 
+/** @param {(game: LoadedGame) => void} begin */
+function collectionChooser(begin) {
+  const file = collection;
+  if (!file) return null;
+  const list = select(
+    file.games.map(({ first, second, result }, i) => [
+      String(i),
+      `${i + 1}. ${first} – ${second} ${resultText(result)}`,
+    ]),
+    file.chosen,
+    (chosen) => begin(file.games[Number((file.chosen = chosen))]),
+  );
+  list.id = "collection";
+  return h(
+    "div",
+    { class: "live" },
+    field(file.name, list),
+    file.more &&
+      notice("note", t("Only its first {n} games are listed.", { n: file.games.length })),
+  );
+}
+
 /**
  * @param {Catalog} catalog
  * @param {Line} present
- * @param {(line: Line, loaded: boolean) => void} begin
+ * @param {(line: Line | LoadedGame) => void} begin
  */
 export function gameChooser(catalog, present, begin) {
-  const rules = rulesChooser(catalog, present);
   const errors = errorBox();
-  const choice = h("div", { class: "live" });
   /** @param {File} file */
   async function load(file) {
     if (file.size > LARGEST_RECORD)
       throw new Error(t("{name} is larger than 4 MiB.", { name: file.name }));
     /** @type {{ games: LoadedGame[], more: boolean }} */
     const { games, more } = await fetchJson(withQuery("records/read", { name: file.name }), file);
-    if (games.length === 1) return begin(games[0], true);
-    const list = select(
-      games.map(({ first, second, result }, i) => [
-        String(i),
-        `${i + 1}. ${first} – ${second} ${resultText(result)}`,
-      ]),
-      "0",
+    collection = games.length > 1 ? { name: file.name, games, more, chosen: "0" } : undefined;
+    begin(games[0]);
+  }
+  const fen = h("input", {
+    size: 24,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    placeholder: t("The normal start"),
+  });
+  const start = field("FEN", fen);
+  const showStart = () => (start.hidden = rules.chosen().game !== "xiangqi");
+  /** @type {ReturnType<typeof rulesChooser>} */
+  const rules = rulesChooser(catalog, present, showStart);
+  rules.element.append(start);
+  showStart();
+  async function startAnew() {
+    begin(
+      await judge({ ...rules.chosen(), fen: start.hidden ? null : fen.value.trim(), moves: [] }),
     );
-    replace(
-      choice,
-      h(
-        "div",
-        { class: "row" },
-        field(file.name, list),
-        button(t("Open"), () => begin(games[Number(list.value)], true)),
-      ),
-      more && notice("note", t("Only its first {n} games are listed.", { n: games.length })),
-    );
-    list.focus();
   }
   return [
     rules.element,
     h(
       "div",
       { class: "row" },
-      button(t("New game"), () => begin({ ...rules.chosen(), fen: null, moves: [] }, false)),
+      button(t("New game"), () => errors.attempt(startAnew)),
       fileButton(t("Load record"), (file) => errors.attempt(() => load(file))),
     ),
-    choice,
+    collectionChooser(begin),
     errors.element,
   ];
 }

@@ -7,6 +7,8 @@ import { t, word } from "../lib/words.js";
 import { writtenMoves } from "./move-list.js";
 
 const MOST_CELLS = 5;
+// The megabytes that the server allows.
+const MOST_HASH = 64;
 
 /**
  * @param {number} seconds
@@ -107,12 +109,26 @@ export class Insight {
     /** @type {Settings} */
     const usual = solves ? { kills: "fours" } : {};
     this.#engines = [
-      ...players.flatMap(({ name, builtin, settings }) =>
+      ...players.flatMap(({ name, builtin, settings, depth, nodes }) =>
         builtin && builtin !== "random"
-          ? [{ label: t("{engine}, as in this job", { engine: name }), name: builtin, settings }]
+          ? [
+              {
+                label: t("{engine}, as in this job", { engine: name }),
+                name: builtin,
+                settings,
+                depth,
+                nodes,
+              },
+            ]
           : [],
       ),
-      ...plain.map(({ name }) => ({ label: name, name, settings: usual })),
+      ...plain.map(({ name }) => ({
+        label: name,
+        name,
+        settings: usual,
+        depth: null,
+        nodes: null,
+      })),
     ];
     const first =
       solves || this.#engines.length > plain.length
@@ -171,11 +187,15 @@ export class Insight {
     this.#queue = this.#queue.then(() =>
       this.#errors.attempt(async () => {
         if (!wanted()) return;
-        const { name, settings } = this.#engines[Number(this.#engine.value)];
-        const kills = this.#kills.value;
+        const { name, depth, nodes, ...engine } = this.#engines[Number(this.#engine.value)];
+        const settings = { ...engine.settings };
+        if (Number(settings.hash) > MOST_HASH) settings.hash = MOST_HASH;
+        if (this.#kills.value) settings.kills = this.#kills.value;
         const analysis = await analyze(line, {
           engine: name,
-          settings: kills ? { ...settings, kills } : settings,
+          settings,
+          depth,
+          nodes,
           movetime: Number(this.#time.value),
         });
         const foreseen = await judge({ ...line, moves: [...line.moves, ...analysis.pv] });

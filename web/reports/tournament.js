@@ -178,7 +178,7 @@ function crossTable(link) {
 
 /** @returns {Live<Tournament>} */
 export function pairings() {
-  return live((job) =>
+  return live((job) => [
     table(
       t("Pairings"),
       [t("Engine"), t("Opponent"), `>${t("W-D-L")}`, `>${t("Pairs (0 to 2)")}`, ">Elo", ">LOS"],
@@ -191,7 +191,15 @@ export function pairings() {
         row.all_pairs_alike ? UNKNOWN : percent(row.los),
       ]),
     ),
-  );
+    job.pairings.some((row) => row.all_pairs_alike) &&
+      h(
+        "p",
+        { class: "muted" },
+        t(
+          "Where all pairs had one score, the Elo is only a 95% bound, and after few pairs a loose one.",
+        ),
+      ),
+  ]);
 }
 
 /**

@@ -131,6 +131,9 @@ export async function gamesPage(visit) {
     pager(value),
   ]);
   const heading = jobHeading();
+  const filters = h("div");
+  /** @type {string | undefined} */
+  let shownReasons;
   const [status] = await Promise.all([
     follow(
       visit,
@@ -142,6 +145,11 @@ export async function gamesPage(visit) {
     ),
     follow(visit, path, (/** @type {Job} */ now) => {
       heading.update(now);
+      const reasons = Object.keys(now.endings ?? {}).join();
+      if (reasons !== shownReasons && !filters.contains(document.activeElement)) {
+        filters.replaceChildren(filterControls(now, filter));
+        shownReasons = reasons;
+      }
       return now.state === "running" ? 2 : 10;
     }),
   ]);
@@ -149,6 +157,6 @@ export async function gamesPage(visit) {
     heading.element,
     status.element,
     jobTabs(job, "games"),
-    h("section", { class: "card" }, filterControls(job, filter), list.element),
+    h("section", { class: "card" }, filters, list.element),
   ];
 }

@@ -1,6 +1,7 @@
 // A form that writes a job file, which may be edited before it is sent.
 import { catalog, fetchJson } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { recall, remember } from "../lib/preferences.js";
 import { card, errorBox, field, fileButton, select } from "../lib/widgets.js";
 import { t, word } from "../lib/words.js";
 import { rulesChooser } from "../parts/game-chooser.js";
@@ -49,12 +50,30 @@ function exampleOf(kind, { game, rules }) {
   ].join("\n");
 }
 
+/**
+ * In the encodings that the commands read, but for Big5, which the text would show to be wrong.
+ * @param {File} file
+ */
+async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const marked = { 255: "utf-16le", 254: "utf-16be" }[bytes[0]];
+  try {
+    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("gb18030").decode(bytes);
+  }
+}
+
 /** @param {Visit} visit */
 export async function newJobPage(visit) {
   if (visit.session.role !== "admin")
     return signInPage(visit, t("Starting a job takes the admin's token."));
   const text = h("textarea", { rows: 14, spellcheck: "false", autocapitalize: "off" });
-  const fill = () => (text.value = exampleOf(kind.value, rules.chosen()));
+  function fill() {
+    if (recall("draft.job") && !confirm(t("Replace your job file with an example?"))) return;
+    remember("draft.job", null);
+    text.value = exampleOf(kind.value, rules.chosen());
+  }
   /** @type {HTMLSelectElement} */
   const kind = select(
     Object.keys(EXAMPLES.xiangqi).map((name) => [name, word(name)]),
@@ -63,7 +82,7 @@ export async function newJobPage(visit) {
   );
   /** @type {ReturnType<typeof rulesChooser>} */
   const rules = rulesChooser(await catalog(), { game: "xiangqi", rules: {} }, fill);
-  fill();
+  text.value = recall("draft.job") ?? exampleOf(kind.value, rules.chosen());
 
   const book = h("textarea", {
     rows: 3,
@@ -72,8 +91,19 @@ export async function newJobPage(visit) {
   });
   const errors = errorBox();
   const submit = h("button", { class: "primary" }, t("Start the job"));
-  const opener = (/** @type {string} */ label, /** @type {HTMLTextAreaElement} */ area) =>
-    fileButton(label, (file) => errors.attempt(async () => (area.value = await file.text())));
+  book.value = recall("draft.book") ?? "";
+  /**
+   * Keeps what is written in the area until a job starts, and gives a button that fills it.
+   * @param {string} label
+   * @param {HTMLTextAreaElement} area
+   * @param {string} key
+   */
+  function draft(label, area, key) {
+    area.addEventListener("input", () => remember(key, area.value));
+    return fileButton(label, (file) =>
+      errors.attempt(async () => remember(key, (area.value = await textOf(file)))),
+    );
+  }
   // If the reply is lost, a second press finds the first one's job.
   const request_id = `dashboard-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
   /** @param {Event} event */
@@ -83,6 +113,7 @@ export async function newJobPage(visit) {
     await errors.attempt(async () => {
       /** @type {Job} */
       const job = await fetchJson("jobs", { job: text.value, book: book.value, request_id });
+      for (const key of ["draft.job", "draft.book"]) remember(key, null);
       location.hash = `#/jobs/${job.id}`;
     });
     submit.disabled = false;
@@ -110,8 +141,8 @@ export async function newJobPage(visit) {
         "div",
         { class: "row" },
         submit,
-        opener(t("Open a job file"), text),
-        opener(t("Open a book"), book),
+        draft(t("Open a job file"), text, "draft.job"),
+        draft(t("Open a book"), book, "draft.book"),
       ),
     ),
   ];

@@ -1,6 +1,6 @@
 import { catalog, fetchText, judge, lineUpTo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { gameTitle, sidesOf } from "../lib/format.js";
+import { gameTitle, resultText, sidesOf } from "../lib/format.js";
 import { keepInAddress, playLink } from "../lib/links.js";
 import { button, card, errorBox, field, select } from "../lib/widgets.js";
 import { t, word } from "../lib/words.js";
@@ -9,6 +9,8 @@ import { gameChooser } from "../parts/game-chooser.js";
 import { thinkingTime } from "../parts/insight.js";
 import { savingControls } from "../parts/saving.js";
 import { Viewer, outcomeText } from "../parts/viewer.js";
+
+/** @import { LoadedGame } from "../parts/game-chooser.js" */
 
 /**
  * @param {URLSearchParams} query
@@ -55,6 +57,8 @@ class PlayPage {
   #engines;
   #bout;
   #viewer;
+  /** What a loaded record says beside its moves. Its result stands until a move changes. */
+  #record;
 
   /**
    * @param {Visit} visit
@@ -64,6 +68,11 @@ class PlayPage {
   constructor({ query, signal }, known, line) {
     this.#signal = signal;
     this.#known = known;
+    this.#record = {
+      first_name: query.get("first_name"),
+      second_name: query.get("second_name"),
+      result: query.get("result"),
+    };
     this.#engines = known.engines.filter(({ game }) => game === line.game).map(({ name }) => name);
     const players = [
       query.get("first") ?? PERSON,
@@ -76,15 +85,12 @@ class PlayPage {
       onPoint: (point) => this.#touch(point),
       onStep: () => {},
     });
-    this.#viewer.scene.flipped =
-      line.game === "xiangqi" && players[0] !== PERSON && players[1] === PERSON;
+    this.#faceThePerson();
     this.#viewer.show(line);
     this.#typed.placeholder = line.game === "xiangqi" ? "h2e2" : "h8";
     this.#entry.addEventListener("submit", (event) => {
       event.preventDefault();
-      const move = this.#typed.value.trim();
-      this.#typed.value = "";
-      if (move && this.#bout.awaitsPerson) this.#do(() => this.#bout.play(move));
+      this.#do(() => this.#playTyped());
     });
   }
 
@@ -96,7 +102,11 @@ class PlayPage {
         select(
           [PERSON, ...this.#engines].map((name) => [name, playerName(name)]),
           bout.players[index],
-          (name) => this.#alter(() => (bout.players[index] = name)),
+          (name) =>
+            this.#alter(() => {
+              bout.players[index] = name;
+              this.#faceThePerson();
+            }),
         ),
       ),
     );
@@ -107,8 +117,9 @@ class PlayPage {
     const recordOf = (/** @type {object} */ form) =>
       fetchText("records/write", {
         ...lineUpTo(bout.line),
-        first: playerName(bout.players[0]),
-        second: playerName(bout.players[1]),
+        first: this.#names[0],
+        second: this.#names[1],
+        result: this.#record.result,
         ...form,
       });
     return [
@@ -128,10 +139,7 @@ class PlayPage {
             h("div", { class: "row" }, seats, field(t("Time/move"), time)),
             h("div", { class: "row" }, this.#entry, this.#step, this.#run, this.#undo),
           ),
-          card(
-            t("Begin"),
-            ...gameChooser(this.#known, bout.line, (line, loaded) => this.#begin(line, loaded)),
-          ),
+          card(t("Begin"), ...gameChooser(this.#known, bout.line, (line) => this.#begin(line))),
           this.#viewer.insight.element,
           card(t("Moves"), this.#viewer.moves.element),
           card(t("Save"), ...savingControls(this.#viewer, bout.line.game, recordOf)),
@@ -151,13 +159,45 @@ class PlayPage {
     this.#do(() => this.#bout.goOn());
   }
 
-  /**
-   * @param {Line} line
-   * @param {boolean} loaded No engine plays on in a game that was opened to be looked at.
-   */
-  #begin(line, loaded) {
-    const [first, second] = loaded ? [PERSON, PERSON] : this.#bout.players;
-    history.pushState(null, "", playLink(line, { first, second, time: this.#bout.movetime }));
+  get #names() {
+    const recorded = [this.#record.first_name, this.#record.second_name];
+    return this.#bout.players.map(
+      (player, i) => (player === PERSON && recorded[i]) || playerName(player),
+    );
+  }
+
+  #faceThePerson() {
+    const { line, players } = this.#bout;
+    this.#viewer.scene.flipped =
+      line.game === "xiangqi" && players[0] !== PERSON && players[1] === PERSON;
+  }
+
+  /** What is typed stays until it is played. */
+  async #playTyped() {
+    const text = this.#typed.value;
+    const { line, ply } = this.#viewer.scene;
+    if (text.trim() === "") return;
+    if (ply < line.moves.length)
+      throw new Error(t("An earlier position is shown. Go to the last, or undo, to move."));
+    if (!this.#bout.awaitsPerson) throw new Error(t("It is not a person's turn."));
+    await this.#bout.play(text.trim(), () => (this.#typed.value = ""));
+  }
+
+  /** @param {Line | LoadedGame} line */
+  #begin(line) {
+    const [first, second] = this.#bout.players;
+    // No engine plays on in a game that was opened to be looked at.
+    const players =
+      "result" in line
+        ? {
+            first: PERSON,
+            second: PERSON,
+            first_name: line.first,
+            second_name: line.second,
+            result: line.result.replace("*", ""),
+          }
+        : { first, second };
+    history.pushState(null, "", playLink(line, { ...players, time: this.#bout.movetime }));
     dispatchEvent(new Event("hashchange"));
   }
 
@@ -182,15 +222,24 @@ class PlayPage {
       line,
       players: [first, second],
     } = bout;
-    if (this.#viewer.scene.line !== line) this.#viewer.show(line);
-    this.#viewer.seat(bout.players.map(playerName));
-    this.#status.textContent = statusText(bout);
-    this.#undo.disabled = line.moves.length === 0;
+    if (this.#viewer.scene.line !== line) {
+      this.#record.result = null;
+      this.#viewer.show(line);
+    }
+    this.#viewer.seat(this.#names);
+    const { result } = this.#record;
+    this.#status.textContent =
+      result && !bout.over
+        ? t("Recorded result: {result}", { result: resultText(result) })
+        : statusText(bout);
     this.#entry.hidden = !bout.hasPerson;
     this.#step.hidden = bout.over || bout.awaitsPerson || (bout.hasPerson && bout.thinking);
     this.#run.hidden = bout.hasPerson || bout.over;
     this.#run.textContent = bout.running ? t("Stop") : t("Play to the end");
-    keepInAddress(this.#signal, playLink(line, { first, second, time: bout.movetime }));
+    keepInAddress(
+      this.#signal,
+      playLink(line, { first, second, time: bout.movetime, ...this.#record }),
+    );
   }
 }
 

@@ -15,7 +15,7 @@ function summary() {
       [t("Workers"), count(fleet.count)],
       [t("Slots"), count(fleet.slots)],
       [t("Games/s"), short(fleet.rates.at(-1)?.games_per_second)],
-      [t("Games since the start"), count(fleet.games)],
+      [t("Games since the start"), count(fleet.games_played)],
     ]),
   );
 }
