@@ -10,6 +10,13 @@ leitai_library(test_support SOURCES support/support.cc USES base GTest::gmock ra
 target_compile_definitions(test_support PRIVATE
   LEITAI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEITAI_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+# Seconds that a test may take. Sanitized code is several times slower.
+if(LEITAI_SANITIZE)
+  set(timeout 2000)
+else()
+  set(timeout 400)
+endif()
+
 # leitai_test(FOLDER target...): one program from the *_test.cc files in FOLDER.
 function(leitai_test folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
@@ -17,7 +24,7 @@ function(leitai_test folder)
   target_link_libraries(${folder}_test PRIVATE test_support GTest::gmock_main ${ARGN})
   # The seed makes the property tests repeatable.
   gtest_discover_tests(${folder}_test TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST
-    PROPERTIES TIMEOUT 240 ENVIRONMENT "RC_PARAMS=seed=1")
+    PROPERTIES TIMEOUT ${timeout} ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 leitai_test(base base_system LibArchive::LibArchive)
@@ -43,7 +50,7 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.tes
 foreach(script ${scripts})
   string(REGEX REPLACE "(.*)/(.*).test.js" "\\1.\\2" name ${script})
   add_test(NAME ${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT LEITAI_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout} ENVIRONMENT LEITAI_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
 
 add_executable(busy_engine bench/busy_engine.cc)

@@ -9,7 +9,7 @@ start_coordinator
 start_workers 1000
 submit 1000
 await leitai job watch --coordinator "$address"
-submit
+submit 100000000
 pause=0.2 await has_games 50000
 
 echo "target: 50 tabs cost ingest less than 10%"

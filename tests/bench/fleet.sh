@@ -11,7 +11,7 @@ with_workers() {
   start_workers "$1"
   local idle
   idle=$(megabytes VmRSS)
-  submit
+  submit 100000000
   pause=0.2 await has_games 50000
   measure 450000
   echo "$1 workers: ${per_cpu%.*} games for each CPU second, ${per_second%.*} a second, $idle MB idle, at most $(megabytes VmHWM) MB"
@@ -46,7 +46,7 @@ if [[ ${1:-growth} == growth ]]; then
   echo "targets: at 2 million games, each cost within 1.5 times that at 200,000, and the same memory"
   rm -rf "$LEITAI_DATA"
   start_coordinator
-  submit
+  submit 100000000
   at_size 200000
   at_size 2000000
   echo "the database takes $(du -m "$LEITAI_DATA/leitai.db" | cut -f 1) MiB"

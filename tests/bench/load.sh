@@ -23,9 +23,9 @@ start_workers() {
   await grep -q connected "$scratch/connected"
 }
 
-# The job is timed, as a real one is, so no unit is raced or played twice.
+# submit GAMES. The job is timed, as a real one is, so no unit is raced or played twice.
 submit() {
-  leitai match classic,name=a classic,name=b --tc 10+0.1 --max-plies 110 --games "${1:-100000000}" \
+  leitai match classic,name=a classic,name=b --tc 10+0.1 --max-plies 110 --games "$1" \
     --openings "$scratch/book.txt" --coordinator "$address" --detach >/dev/null 2>&1
 }
 

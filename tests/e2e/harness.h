@@ -43,7 +43,8 @@ class Command {
 
   // Its exit status; -1 if a signal ended it.
   int Wait() {
-    if (!process_->Wait(200s)) throw std::runtime_error("the command did not end: " + err());
+    if (!process_->Wait(kSanitized ? 1000s : 200s))
+      throw std::runtime_error("the command did not end: " + err());
     return WIFEXITED(*process_->wait_status()) ? WEXITSTATUS(*process_->wait_status()) : -1;
   }
 

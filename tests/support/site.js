@@ -30,6 +30,7 @@ export class Site {
       PATH: `${BUILD}:${BUILD}/tests:/usr/bin:/bin`,
       HOME: this.folder,
       LEITAI_MEMORY_LIMIT: "none",
+      LSAN_OPTIONS: process.env.LSAN_OPTIONS,
       LEITAI_DATA: path.join(this.folder, "data"),
     },
     maxBuffer: 2 ** 28,
