@@ -30,6 +30,8 @@ if(LEITAI_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG")
   add_compile_options(-fsanitize=${LEITAI_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${LEITAI_SANITIZE})
+  # With this macro, Protobuf's headers lay a map out differently from its packaged library.
+  add_compile_options(-U__SANITIZE_THREAD__)
 endif()
 
 find_program(CCACHE ccache)
