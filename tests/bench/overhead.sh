@@ -4,7 +4,7 @@
 # builds: bare_loop
 # shellcheck source=tests/bench/common.sh
 source tests/bench/common.sh
-nodes=${1:-500}
+nodes=${1:-700}
 games=${2:-4000}
 runs=${3:-6}
 
