@@ -46,7 +46,8 @@ for (const page of PAGES) {
       .replaceAll("/srv/leitai", "data")
       .replaceAll("/backups/", "backup-")
       .replaceAll("0.0.0.0", "127.0.0.1")
-      .replace(/\bhead\b/g, "localhost")
+      // A minimal system has no hosts file, and so no name for itself.
+      .replaceAll("head:", "127.0.0.1:")
       .replaceAll("7464", grpc)
       .replaceAll("7465", http);
     await tryOut(await readerSite(context), here);

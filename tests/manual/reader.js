@@ -23,8 +23,8 @@ export async function readerSite(context) {
     for name in pbrain-mine pbrain-old; do cp ${BUILD}/pbrain-leitai $name; done
     ln -s data/admin.token data/worker.token .
     echo 'h8i9' >openings.txt
-    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost \\
-      -addext subjectAltName=DNS:localhost -keyout localhost.key -out localhost.crt`);
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=head \\
+      -addext subjectAltName=IP:127.0.0.1 -keyout head.key -out head.crt`);
   assert.equal(status, 0, said);
   return site;
 }

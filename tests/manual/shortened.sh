@@ -15,7 +15,7 @@ case $kind in
   coordinator | worker)
     "$REAL_LEITAI" "$@" >"$kind.log" 2>&1 &
     until grep -qE '^listening|connected to' "$kind.log"; do
-      kill -0 $! || { cat "$kind.log" && exit 4; }
+      if ((SECONDS > 60)) || ! kill -0 $!; then cat "$kind.log" && exit 4; fi
       sleep 0.02
     done
     exit
