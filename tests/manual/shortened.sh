@@ -9,7 +9,8 @@ case $kind in
   tournament | match) short=(--games 2 --max-plies 10 --depth 2) ;;
   tune) short=(--games 4 --max-plies 10 --depth 2) ;;
   sprt) short=(--max-games 2 --max-plies 10 --depth 2) ;;
-  selfplay) short=(--games 40 --depth 1) ;;
+  # Some seeds give too few decided games to fit.
+  selfplay) short=(--games 40 --depth 1 --seed 1) ;;
   speed) short=(--depths 1 --max-time 300ms) ;;
   openings) [[ $2 != generate ]] || short=(--count 2 --depth 2) ;;
   coordinator | worker)
