@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "base/log.h"
+#include "base/pause.h"
 
 namespace leitai {
 namespace {
@@ -45,14 +46,13 @@ absl::Status LocalFleet::health() const {
 
 void LocalFleet::Supervise(const std::stop_token& stop, const std::vector<std::string>& arguments,
                            std::vector<Member> members) {
-  std::unique_lock lock(mutex_);
   do {
+    const std::lock_guard lock(mutex_);
     for (Member& member : members) {
       if (hung_.erase(member.name) > 0 && member.process) member.process->Kill();
       if (health_.ok()) health_ = KeepAlive(arguments, member);
     }
-  } while (!never_.wait_for(lock, stop, 50ms, [&] { return stop.stop_requested(); }));
-  lock.unlock();
+  } while (Pause(stop, 50ms));
 
   std::erase_if(members,
                 [](Member& member) { return !member.process || member.process->Wait(0s); });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -47,7 +46,6 @@ class LocalFleet {
   static absl::Status KeepAlive(const std::vector<std::string>& arguments, Member& member);
 
   mutable std::mutex mutex_;
-  std::condition_variable_any never_;
   std::set<std::string> hung_;
   absl::Status health_;
   // A child dies with the thread that started it, so one thread starts them all.
