@@ -1,4 +1,6 @@
 // `leitai fit`.
+#include <set>
+
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/job_action.h"
@@ -51,24 +53,60 @@ absl::StatusOr<EngineSetup> EngineToFit(const Arguments& arguments, const JobSet
   return engine;
 }
 
-absl::Status Learn(ControlClient& control, uint64_t id, const Game& game, fit::Fitter& fitter) {
-  v1::ExportUnitsRequest request;
-  request.set_id(id);
-  const absl::Status status =
-      control.Export(request, [&](const v1::StoredUnit& unit) -> absl::Status {
-        for (const v1::GameRecord& record : unit.result().games()) {
-          if (unit.repeat() || IsForfeit(record.reason())) continue;
-          ASSIGN_OR_RETURN(const PlayedGame played, PlayedGame::Read(game, record));
-          std::vector<fit::PlayedMove> moves;
-          moves.reserve(played.moves.size());
-          for (const Move move : played.moves)
-            moves.push_back(
-                {move, FiguresAt(record.figures(), static_cast<int>(moves.size())).score});
-          fitter.AddGame(*played.position, moves, FromWire(record.result()));
-        }
-        return fitter.full() ? absl::CancelledError() : absl::OkStatus();
-      });
-  return fitter.full() ? absl::OkStatus() : status;
+// The jobs to learn from, and the first one's setup. They must all be of one game.
+struct Sources {
+  std::vector<uint64_t> ids;
+  JobSetup setup;
+};
+
+absl::StatusOr<Sources> FindSources(ControlClient& control, const std::vector<uint64_t>& ids) {
+  Sources sources;
+  for (const uint64_t id : ids) {
+    ASSIGN_OR_RETURN(const v1::Job job, control.Get(id));
+    if (job.games() == 0) return BadInput("job {} has no games to learn from", job.id());
+    ASSIGN_OR_RETURN(JobSetup setup, ReadSpec(job.spec()));
+    if (sources.ids.empty()) {
+      sources.setup = std::move(setup);
+    } else if (setup.game->Title() != sources.setup.game->Title()) {
+      return BadInput("job {} is of {} but job {} is of {}; name jobs of one game and its rules",
+                      job.id(), setup.game->Title(), sources.ids.front(),
+                      sources.setup.game->Title());
+    }
+    sources.ids.push_back(job.id());
+  }
+  return sources;
+}
+
+absl::Status Learn(const Game& game, const v1::GameRecord& record, fit::Fitter& fitter) {
+  ASSIGN_OR_RETURN(const PlayedGame played, PlayedGame::Read(game, record));
+  std::vector<fit::PlayedMove> moves;
+  moves.reserve(played.moves.size());
+  for (const Move move : played.moves)
+    moves.push_back({move, FiguresAt(record.figures(), static_cast<int>(moves.size())).score});
+  fitter.AddGame(*played.position, moves, FromWire(record.result()));
+  return absl::OkStatus();
+}
+
+// A game counts once, or it could be both fitted to and held out.
+absl::Status Learn(ControlClient& control, const Sources& sources, fit::Fitter& fitter) {
+  std::set<size_t> seen;
+  const auto learn = [&](const v1::StoredUnit& unit) -> absl::Status {
+    for (const v1::GameRecord& record : unit.result().games()) {
+      if (unit.repeat() || IsForfeit(record.reason())) continue;
+      if (!seen.insert(std::hash<std::string>()(record.fen() + "\n" + record.moves())).second)
+        continue;
+      RETURN_IF_ERROR(Learn(*sources.setup.game, record, fitter));
+    }
+    return fitter.full() ? absl::CancelledError() : absl::OkStatus();
+  };
+  for (const uint64_t id : sources.ids) {
+    v1::ExportUnitsRequest request;
+    request.set_id(id);
+    const absl::Status status = control.Export(request, learn);
+    if (fitter.full()) break;
+    RETURN_IF_ERROR(status);
+  }
+  return absl::OkStatus();
 }
 
 // All that differ from the defaults, so that the file alone gives the fitted engine.
@@ -110,17 +148,18 @@ std::string FitText(const EngineSetup& engine, const fit::Report& report) {
                      losses.Text());
 }
 
-absl::StatusOr<ExitStatus> FitEngine(const Arguments& arguments, Venue& venue, uint64_t id) {
+absl::StatusOr<ExitStatus> FitEngine(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const std::vector<uint64_t> ids, ReadJobIds(arguments));
   const std::optional<std::filesystem::path> path = arguments.Path("output");
   if (!path || *path == "-") return BadInput("name a file for the settings, with --output");
   ASSIGN_OR_RETURN(const fit::Options options, ReadFitOptions(arguments));
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
-  if (job.games() == 0) return BadInput("job {} has no games to learn from", job.id());
-  ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
+  ASSIGN_OR_RETURN(const Sources sources, FindSources(venue->control(), ids));
+  const JobSetup& setup = sources.setup;
   ASSIGN_OR_RETURN(const EngineSetup engine, EngineToFit(arguments, setup));
   ASSIGN_OR_RETURN(fit::Fitter fitter,
                    fit::Fitter::Create(*engine.type, *engine.settings, options));
-  RETURN_IF_ERROR(Learn(venue.control(), job.id(), *setup.game, fitter));
+  RETURN_IF_ERROR(Learn(venue->control(), sources, fitter));
   std::vector<std::string> warnings;
   if (fitter.full())
     warnings.push_back(fmt::format("only the first {} positions were used; see --max-positions",
@@ -160,13 +199,13 @@ absl::StatusOr<ExitStatus> FitEngine(const Arguments& arguments, Venue& venue, u
 Command FitCommand() {
   return {
       .name = "fit",
-      .summary = "Fit a built-in evaluation's weights to the results of a job's games",
+      .summary = "Fit a built-in evaluation's weights to the results of jobs' games",
       .example = "leitai fit 1 --output fitted.toml",
-      .operands = kAnyJob,
+      .operands = Flag{"id", "ID", "a job to learn from (the newest job)", true},
       .flags =
           Flags{
               {"output", "FILE", "where to write the settings"},
-              {"engine", "ENGINE", "what to fit, and start from (the job's first engine)"},
+              {"engine", "ENGINE", "what to fit, and start from (the first job's first engine)"},
               {"only", "NAME", "a weight to fit (all)", true},
               {"held-out", "PERCENT", "the games that are kept from the fit, to judge it by (10%)"},
               {"seed", "N", "what chooses those (0)"},
@@ -177,7 +216,7 @@ Command FitCommand() {
                "take each score as a mean of the later ones, which count this much less a ply (0)"},
               {"max-positions", "N", "read no more than this many (1000000)"}} +
           VenueFlags() + Flags{kJsonFlag},
-      .run = AtVenue(FitEngine)};
+      .run = FitEngine};
 }
 
 }  // namespace leitai

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "cli/client/venue.h"
 
@@ -15,6 +16,8 @@ bool HasNoDataFolder(const Arguments& arguments);
 
 // 0 stands for the newest.
 absl::StatusOr<uint64_t> ReadJobId(const Arguments& arguments);
+// At least one.
+absl::StatusOr<std::vector<uint64_t>> ReadJobIds(const Arguments& arguments);
 
 using JobAction = std::function<absl::StatusOr<ExitStatus>(const Arguments&, Venue&, uint64_t id)>;
 

@@ -160,6 +160,19 @@ TEST_F(Training, FittedSettingsLowerTheHeldOutLossAndTravelWithAJob) {
   EXPECT_THAT(Run("fit 1 --engine random --output x.toml", 2), HasSubstr("random"));
 }
 
+TEST_F(Training, AFitPoolsJobsOfOneGameAndCountsEachGameOnce) {
+  for (const std::string seed : {"1", "2", "1"})
+    Run("selfplay classic --depth 2 --games 60 --random-plies 4 --seed " + seed);
+  const auto positions = [&](const std::string& jobs) {
+    return Ask("fit " + jobs + " --prior 1 --held-out 0% --output x.toml")["training"]["positions"]
+        .get<int>();
+  };
+  EXPECT_EQ(positions("1 2 3 2"), positions("1") + positions("2"));
+  Run("selfplay runs --games 2");
+  EXPECT_THAT(Run("fit 1 4 --output x.toml", 2), HasSubstr("job 4 is of Gomoku"));
+  EXPECT_THAT(Run("fit 1 two --output x.toml", 2), HasSubstr("'two' is not a job's number"));
+}
+
 TEST_F(Training, AGeneratedBookIsWithinItsWindowAndTheSameOnAnyNumberOfThreads) {
   const std::string command =
       "openings generate classic --depth 2 --score 20..120 --opening-plies 3 --count 12 --seed 1";
