@@ -9,7 +9,7 @@ leitai_library(engine_xiangqi
           xiangqi/exchange.cc xiangqi/features.cc xiangqi/fen.cc xiangqi/fitted_weights.cc
           xiangqi/game.cc xiangqi/history.cc xiangqi/modern.cc xiangqi/modern_evaluation.cc
           xiangqi/moves.cc xiangqi/notation.cc xiangqi/openings.cc xiangqi/position.cc
-          xiangqi/tables.cc
+          xiangqi/tables.cc xiangqi/tactics.cc
   USES engine_game)
 
 leitai_library(engine_gomoku

@@ -98,8 +98,11 @@ class ModernTree {
     return (board_.ThreatsAt(turn(), point) & (kMakesFour | kMakesThree)) != 0;
   }
   int Index(Move point) const { return turn() * kPointCodes + Code(point); }
-  int Promise(Move point) const {
-    return weights_.Promise(board_, point, steps_[top_].point, steps_[top_ - 1].point);
+  static int CapturePromise(Move /*point*/) { return 0; }
+  auto QuietProspects() const {
+    return [this, last = steps_[top_].point, own = steps_[top_ - 1].point](Move point) {
+      return Prospect{weights_.Promise(board_, point, last, own), Forces(point)};
+    };
   }
 
  private:

@@ -203,17 +203,21 @@ class AlphaBeta {
     return IsWin(score) ? node.beta : score;
   }
 
-  // Whether a move is not worth a search. Asked only once another move has avoided a loss.
+  // Whether a move is not worth a search. Asked only once another move has avoided a loss. A move
+  // that forces a reply always is, since so many mates begin with a sacrifice.
   bool Skips(const Node& node, Picker& picker, Move move, int count, int alpha) {
     if (node.ply == 0 || node.in_check) return false;
     if (tree_->CapturedValue(move) != 0) {
-      return picker.doubtful() && Loses(move, selectivity_.AllowedLoss(node.depth));
+      return picker.doubtful() && Loses(move, selectivity_.AllowedLoss(node.depth)) &&
+             !tree_->Forces(move);
     }
-    if (selectivity_.IsLate(node, count)) picker.SkipQuiet();
     const int depth =
         std::max(node.depth - 1 - selectivity_.Reduction(node, count, picker.merit()), 0);
-    if (selectivity_.IsFutile(node, depth, alpha) && !tree_->Forces(move)) return true;
-    return Loses(move, selectivity_.AllowedLoss(depth) * depth / 3);
+    // What holds for this move holds for those after it.
+    const bool futile = selectivity_.IsFutile(node, depth, alpha);
+    if (futile || selectivity_.IsLate(node, count)) picker.SkipIdle();
+    return !picker.forcing() &&
+           (futile || Loses(move, selectivity_.AllowedLoss(depth) * depth / 3));
   }
 
   bool Loses(Move move, int allowed) {
@@ -236,12 +240,16 @@ class AlphaBeta {
     bool extends = may_extend && move == node.known.move && selectivity_.MayBeSingular(node) &&
                    IsSingular(node);
     const bool reducible = count > 1 && (tree_->CapturedValue(move) == 0 || picker.doubtful());
+    const bool threatens = !picker.doubtful() && picker.forcing();
     Make(node.ply, move);
     const bool checks = tree_->InCheck();
     extends = extends || (may_extend && checks && switches_.check_extension);
     const int depth = node.depth - (extends ? 0 : 1);
     const int reduction =
-        reducible ? std::min(selectivity_.Reduction(node, count, picker.merit()), depth - 1) : 0;
+        reducible
+            ? std::min(selectivity_.Reduction(node, count, picker.merit(), checks || threatens),
+                       depth - 1)
+            : 0;
     int score = alpha + 1;
     if (reduction > 0) {
       Window reduced = node.Child(depth - reduction, alpha, alpha + 1);

@@ -65,11 +65,13 @@ class Selectivity {
   }
 
   // In plies, for the count-th move.
-  int Reduction(const Node& node, int count, int merit) const {
+  int Reduction(const Node& node, int count, int merit, bool forces = false) const {
     if (!switches_.reductions) return 0;
     int parts = Log(node.depth) * Log(count) * switches_.reduction_scale / 100 + kPly / 2;
     parts -= merit * kPly / switches_.reduction_merit;
     if (node.principal()) parts -= kPly;
+    if (forces) parts -= kPly / 2;
+    if (node.in_check) parts -= kPly;
     if (node.expects_cutoff) parts += kPly;
     if (!node.improving) parts += kPly / 2;
     return std::max(parts / kPly, 0);

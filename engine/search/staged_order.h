@@ -79,6 +79,13 @@ class StagedOrder {
     }
 
     void SkipQuiet() { skips_quiet_ = true; }
+    // Of the quiet moves that are listed and not yet handed out, drops those that force nothing.
+    void SkipIdle() {
+      const auto idle = [](int32_t rank) { return (rank & kForcing) == 0; };
+      size_ = std::remove_if(ranks_.begin(), ranks_.begin() + size_, idle) - ranks_.begin();
+    }
+    // Of the last move, if quiet and not the hash table's: whether it demands an answer.
+    bool forcing() const { return forcing_; }
     // Of the last move, if quiet: its history, less how much more promising the best one looks.
     int merit() const { return merit_; }
     // Whether the last move was a capture that may lose material.
@@ -102,10 +109,12 @@ class StagedOrder {
 
     static constexpr int kMostHistory = 8192;
     static constexpr int kMostMerit = 32000;
+    static constexpr int32_t kForcing = 0x10000;
 
-    // A merit above a move, so that one comparison orders both.
-    static int32_t Rank(Move move, int merit) {
-      return std::clamp(merit, -kMostMerit, kMostMerit) * 0x10000 + static_cast<int>(move);
+    // A merit above a move, so that one comparison orders both. The merit's last bit is kForcing.
+    static int32_t Rank(Move move, int merit, bool forces = false) {
+      return (std::clamp(merit, -kMostMerit, kMostMerit) & ~1) * 0x10000 + (forces ? kForcing : 0) +
+             static_cast<int>(move);
     }
 
     std::array<Record*, 3> Histories() const {
@@ -116,7 +125,7 @@ class StagedOrder {
       typename Tree::Moves moves;
       tree_.GenerateCaptures(moves);
       for (const Move move : moves) {
-        if (move != first_) ranks_[size_++] = Rank(move, tree_.Promise(move));
+        if (move != first_) ranks_[size_++] = Rank(move, tree_.CapturePromise(move));
       }
     }
 
@@ -128,13 +137,14 @@ class StagedOrder {
       const Move killer = order_.killers_[ply_];
       int size = 0;
       int most_promise = -kMostMerit;
+      const auto prospect_of = tree_.QuietProspects();
       for (const Move move : moves) {
-        const int promise = tree_.Promise(move);
+        const auto [promise, forces] = prospect_of(move);
         most_promise = std::max(most_promise, promise);
         const int index = tree_.Index(move);
         const int history = (*overall)[index] + (*replies)[index] + (*follow_ups)[index];
         const int merit = promise + history * weight / 100 + (move == killer ? 80 * weight : 0);
-        ranks_[size] = Rank(move, merit);
+        ranks_[size] = Rank(move, merit, forces);
         size += move != first_ ? 1 : 0;
       }
       size_ = size;
@@ -150,6 +160,7 @@ class StagedOrder {
       }
       ranks_[best] = ranks_[--size_];
       merit_ = stage_ == kQuiet ? (rank >> 16) - most_promise_ : 0;
+      forcing_ = (rank & kForcing) != 0;
       return static_cast<Move>(rank & 0xFFFF);
     }
 
@@ -168,6 +179,7 @@ class StagedOrder {
     Move first_;
     Stage stage_ = kHashMove;
     bool skips_quiet_ = false;
+    bool forcing_ = false;
     int merit_ = 0;
     int most_promise_ = 0;
     int size_ = 0;

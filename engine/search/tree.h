@@ -44,6 +44,13 @@ struct Shortcut {
   int64_t nodes = 0;
 };
 
+// How a quiet move looks before it is searched.
+struct Prospect {
+  int promise;
+  // As the tree's Forces would say.
+  bool forces;
+};
+
 // Enough for all the other techniques too.
 template <typename Tree>
 concept SelectiveTree =
@@ -68,8 +75,10 @@ concept SelectiveTree =
       { tree.Gains(move, least) } -> std::same_as<bool>;
       // Whether the move demands an answer.
       { tree.Forces(move) } -> std::same_as<bool>;
-      // How promising the move looks, among the captures or among the quiet moves.
-      { tree.Promise(move) } -> std::same_as<int>;
+      // How promising a capture looks, among the captures.
+      { tree.CapturePromise(move) } -> std::same_as<int>;
+      // A function for this position's quiet moves, so that they can share its work.
+      { tree.QuietProspects()(move) } -> std::same_as<Prospect>;
     };
 
 }  // namespace leitai

@@ -5,6 +5,7 @@
 #include "engine/xiangqi/modern_evaluation.h"
 #include "engine/xiangqi/moves.h"
 #include "engine/xiangqi/position.h"
+#include "engine/xiangqi/tactics.h"
 
 namespace leitai::xiangqi {
 namespace {
@@ -21,9 +22,11 @@ class ModernTree {
   using Moves = xiangqi::Moves;
   static constexpr int kMoveIndexes = kPieces * kSquares;
 
-  ModernTree(const Position& position, const ModernEvaluation& evaluation)
+  ModernTree(const Position& position, const ModernEvaluation& evaluation,
+             const TacticalMerits& merits)
       : history_(position.history()),
         evaluation_(evaluation),
+        merits_(merits),
         no_capture_plies_(position.no_capture_plies()) {
     history_.Reserve(kMaxPly);
     steps_[0] = {evaluation.Worth(board()), position.quiet_spell(), board().InCheck(turn())};
@@ -90,16 +93,23 @@ class ModernTree {
   bool Forces(Move move) const { return board().GivesCheck(move); }
   int Index(Move move) const { return board().at(From(move)) * kSquares + To(move); }
 
-  // The largest victim by the smallest attacker; or the better place.
-  int Promise(Move move) const {
+  // The largest victim by the smallest attacker.
+  int CapturePromise(Move move) const {
+    return 16 * CapturedValue(move) -
+           std::min(kExchangeValues[KindOf(board().at(From(move)))], 1000);
+  }
+
+  // The better place, and the tactics.
+  auto QuietProspects() const {
     constexpr int kMeritPerPoint = 30;
-    const Piece piece = board().at(From(move));
-    if (const int value = CapturedValue(move)) {
-      return 16 * value - std::min(kExchangeValues[KindOf(piece)], 1000);
-    }
-    const int gain =
-        evaluation_.Worth(piece, To(move)).middle - evaluation_.Worth(piece, From(move)).middle;
-    return (turn() == kRed ? gain : -gain) * kMeritPerPoint;
+    return [this, tactics = Tactics(board(), merits_),
+            scale = turn() == kRed ? kMeritPerPoint : -kMeritPerPoint](Move move) {
+      const Piece piece = board().at(From(move));
+      Prospect prospect = tactics.Of(move);
+      prospect.promise += scale * (evaluation_.Worth(piece, To(move)).middle -
+                                   evaluation_.Worth(piece, From(move)).middle);
+      return prospect;
+    };
   }
 
  private:
@@ -114,6 +124,7 @@ class ModernTree {
 
   History history_;
   const ModernEvaluation& evaluation_;
+  const TacticalMerits& merits_;
   int no_capture_plies_;
   std::array<Step, kMaxPly + 1> steps_;
   int ply_ = 0;
@@ -124,18 +135,20 @@ class ModernEngine final : public Engine {
  public:
   ModernEngine(const Settings& settings, int first_weight)
       : evaluation_(settings, first_weight),
+        merits_(TacticalMerits::From(settings)),
         search_(SearchSwitches::Selective(settings, kHasCaptures)) {}
 
   void NewGame(uint64_t /*seed*/) override { search_.Clear(); }
 
   Thought Think(const leitai::Position& position, const Limits& limits,
                 const Oversight& oversight) override {
-    ModernTree tree(Position::Of(position), evaluation_);
+    ModernTree tree(Position::Of(position), evaluation_, merits_);
     return search_.Run(tree, limits, oversight);
   }
 
  private:
   ModernEvaluation evaluation_;
+  TacticalMerits merits_;
   Search<ModernTree> search_;
 };
 
@@ -143,17 +156,18 @@ class ModernEngine final : public Engine {
 
 EngineType ModernType() {
   constexpr SearchSwitches kNumbers = {.hash = 16,
-                                       .aspiration_window = 20,
-                                       .standing_margin = 80,
-                                       .futility_margin = 100,
-                                       .exchange_margin = 90,
+                                       .aspiration_window = 24,
+                                       .standing_margin = 75,
+                                       .futility_margin = 150,
+                                       .exchange_margin = 175,
                                        .singular_margin = 3,
                                        .null_reduction = 3,
-                                       .late_moves = 130,
-                                       .reduction_scale = 42,
-                                       .reduction_merit = 8000,
+                                       .late_moves = 200,
+                                       .reduction_scale = 50,
+                                       .reduction_merit = 14000,
                                        .history_weight = 100};
   std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs(kHasCaptures);
+  std::ranges::move(TacticalMerits::Specs(), std::back_inserter(settings));
   const int first_weight = static_cast<int>(settings.size());
   std::ranges::move(FeatureSpecs(), std::back_inserter(settings));
   return {

@@ -1,44 +1,10 @@
 #include "engine/xiangqi/moves.h"
 
 #include "engine/search/cpu.h"
+#include "engine/xiangqi/hazards.h"
 
 namespace leitai::xiangqi {
 namespace {
-
-// Another piece's move can expose the general only if it leaves a square of `from` or lands on one
-// of `to`. Few do, and only those are tried out.
-struct Hazards {
-  Bitboard from = 0;
-  Bitboard to = 0;
-  // In check, a move must leave or land on one of these.
-  Bitboard remedies = ~Bitboard{0};
-};
-
-Hazards FindHazards(const Board& board, bool in_check) {
-  const Side side = board.turn();
-  const Side enemy = Other(side);
-  const Square general = board.general(side);
-  if (in_check) return {.from = board.pieces(side), .remedies = kTables.approaches[general]};
-  Hazards hazards;
-  const Bitboard cannons = board.pieces(enemy, kCannon);
-  for (Bitboard aimed = kTables.lines[general] &
-                        (cannons | board.pieces(enemy, kChariot) | board.pieces(enemy, kGeneral));
-       aimed != 0;) {
-    const Square square = PopLowest(aimed);
-    const Bitboard between = Between(general, square);
-    const int screens = CountOf(between & board.occupied());
-    if (screens == (Has(cannons, square) ? 2 : 1)) hazards.from |= between;
-    if (screens == 0) hazards.to |= between;
-  }
-  // A horse's leg is next to the horse and diagonally next to the general.
-  for (Bitboard horses = kTables.horse_origins[general][0] & board.pieces(enemy, kHorse);
-       horses != 0;) {
-    const Square horse = PopLowest(horses);
-    hazards.from |= Bit(SquareAt(FileOf(general) + (FileOf(horse) > FileOf(general) ? 1 : -1),
-                                 RankOf(general) + (RankOf(horse) > RankOf(general) ? 1 : -1)));
-  }
-  return hazards;
-}
 
 [[gnu::noinline]] Bitboard SafeDestinations(const Board& board, const Hazards& hazards, Square from,
                                             Bitboard destinations) {
@@ -69,7 +35,7 @@ Bitboard WantedDestinations(const Board& board, Side side, Square from) {
 template <Wanted kWanted, typename Visitor>
 void VisitLegalMoves(const Board& board, bool in_check, Visitor visit) {
   const Side side = board.turn();
-  const Hazards hazards = FindHazards(board, in_check);
+  const Hazards hazards = FindHazards(board, side, in_check);
   ForEachKind([&]<Kind kKind> {
     const Bitboard pieces = board.pieces(side, kKind);
     const bool careful = ((pieces & hazards.from) | hazards.to) != 0;

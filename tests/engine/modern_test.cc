@@ -38,15 +38,15 @@ TEST(Signatures, ArePinnedForEveryEngineOnEveryPathAndAfterEveryNewGame) {
   const std::vector<Pin> pins = {
       {Xiangqi(), "classic", "132369 5785"},
       {Xiangqi(), "classic", "127105 2662", {{"threats", "on"}}},
-      {Xiangqi(), "modern", "98235 c665"},
+      {Xiangqi(), "modern", "98415 4754"},
       {Xiangqi(), "random", "0 6d4a"},
       {Gomoku(), "patterns", "4980 ec5a"},
       {Gomoku(), "patterns", "156036 dbb9", {{"kills", "threes"}}},
       {Gomoku(), "runs", "3789 021b"},
       {Gomoku(), "classic", "126877 5322"},
-      {Gomoku(), "modern", "42745 04ce"},
-      {Gomoku("standard", "20"), "modern", "40527 ec73"},
-      {Gomoku("renju"), "modern", "48393 dc71"},
+      {Gomoku(), "modern", "32614 9f9b"},
+      {Gomoku("standard", "20"), "modern", "43601 037c"},
+      {Gomoku("renju"), "modern", "32646 6888"},
       {Gomoku(), "random", "0 c17f"},
   };
   const bool best = use_avx2;
