@@ -183,15 +183,15 @@ class ModernEngine final : public Engine {
 
 EngineType ModernType() {
   constexpr SearchSwitches kNumbers = {.hash = 16,
-                                       .aspiration_window = 30,
-                                       .standing_margin = 90,
-                                       .futility_margin = 100,
-                                       .singular_margin = 6,
+                                       .aspiration_window = 25,
+                                       .standing_margin = 10,
+                                       .futility_margin = 60,
+                                       .singular_margin = 8,
                                        .null_reduction = 3,
-                                       .late_moves = 130,
-                                       .reduction_scale = 42,
-                                       .reduction_merit = 3000,
-                                       .history_weight = 15};
+                                       .late_moves = 50,
+                                       .reduction_scale = 45,
+                                       .reduction_merit = 1750,
+                                       .history_weight = 21};
   std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs(kHasCaptures);
   settings.push_back(
       SettingSpec::Number("reach", 2, 2, 4, "search the cells this near to a stone"));

@@ -44,9 +44,9 @@ TEST(Signatures, ArePinnedForEveryEngineOnEveryPathAndAfterEveryNewGame) {
       {Gomoku(), "patterns", "156036 dbb9", {{"kills", "threes"}}},
       {Gomoku(), "runs", "3789 021b"},
       {Gomoku(), "classic", "126877 5322"},
-      {Gomoku(), "modern", "32614 9f9b"},
-      {Gomoku("standard", "20"), "modern", "43601 037c"},
-      {Gomoku("renju"), "modern", "32646 6888"},
+      {Gomoku(), "modern", "32538 8baa"},
+      {Gomoku("standard", "20"), "modern", "32550 8283"},
+      {Gomoku("renju"), "modern", "40465 9724"},
       {Gomoku(), "random", "0 c17f"},
   };
   const bool best = use_avx2;
@@ -134,6 +134,14 @@ TEST(XiangqiModern, FindsAMateAndHasNoMoveWhenMated) {
   EXPECT_EQ(Ask(*Xiangqi(), "modern", {"4k4/9/9/9/9/9/9/9/R8/3K5 w"}, {.depth = 12}).figures.mate,
             3);
   EXPECT_FALSE(Ask(*Xiangqi(), "modern", {"3k5/R8/9/9/9/9/9/9/9/4K4 b"}, {.depth = 5}).move);
+}
+
+TEST(XiangqiModern, FindsMatesThatNeedACheckingSacrifice) {
+  for (const char* fen : {"5a3/1RN1k4/2Na5/8p/p3P4/8P/9/r8/4A4/3AK4 w",
+                          "3aka3/3n5/b1cP5/p8/5rb1R/1R7/P2p5/C4C3/4r4/2BK5 b",
+                          "2bakR3/4a4/4b1n2/2p5p/4p1p2/2P5P/1p2PNP2/4R4/4KCN2/1r1r1c3 b"}) {
+    EXPECT_EQ(Ask(*Xiangqi(), "modern", {fen}, {.depth = 6}).figures.mate, 5) << fen;
+  }
 }
 
 TEST(XiangqiModern, FollowsTheRefereeOnRepetition) {
