@@ -4,16 +4,23 @@
 
 #include <csignal>
 
+#include "base/time.h"
 #include "cli/args/command.h"
 
 namespace leitai {
 namespace {
 
+// `timeout` signals the process and then its group, and that is one request.
+constexpr Duration kSameRequest = 500ms;
+
 std::atomic<bool> interrupt_is_deferred = false;
 std::atomic<bool> interrupted = false;
+std::atomic<TimePoint> first_signal = TimePoint::max();
+static_assert(std::atomic<TimePoint>::is_always_lock_free);
 
 void OnInterrupt(int /*signal*/) {
-  if (!interrupt_is_deferred || interrupted.exchange(true)) _exit(kExitInterrupted);
+  if (!interrupt_is_deferred || Now() - kSameRequest > first_signal.load()) _exit(kExitInterrupted);
+  if (!interrupted.exchange(true)) first_signal = Now();
 }
 
 }  // namespace

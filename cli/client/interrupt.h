@@ -8,7 +8,8 @@ namespace leitai {
 // From now on they end the process at once, with the status for an interruption.
 void ExitOnInterrupt();
 
-// From now on the first only sets Interrupted, for a command that has things to put away.
+// From now on the first only sets Interrupted, for a command that has things to put away. Those
+// that follow it within half a second count as the same.
 void DeferInterrupt();
 
 const std::atomic<bool>& Interrupted();

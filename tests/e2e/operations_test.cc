@@ -1,6 +1,8 @@
 // What an operator does to a fleet.
 #include <sys/resource.h>
 
+#include <thread>
+
 #include "tests/e2e/harness.h"
 #include "tests/e2e/relay.h"
 
@@ -81,6 +83,20 @@ TEST_F(Operations, SigtermLetsThePairInPlayFinishAndRevokesNothing) {
   Command last = StartWorker("--allow-programs --exit-when-idle 1s");
   EXPECT_EQ(Ask("job watch 1" + There())["revoked_attempts"], 0);
   EXPECT_EQ(last.Wait(), 0);
+}
+
+TEST_F(Operations, SignalsThatComeTogetherDrainAWorkerAndALaterOneEndsIt) {
+  StartCoordinator();
+  Command worker = StartWorker("--allow-programs --drain 60s");
+  Run("match " + Fake("work=150") + " random --depth 1 --games 2 --seed 1 --detach" + There());
+  AwaitWorkers([](const Json& all) { return all.size() == 1 && all[0]["state"] == "playing"; });
+  worker.Signal(SIGTERM);
+  worker.Signal(SIGINT);
+  AwaitWorkers([](const Json& all) { return all[0]["state"] == "draining"; });
+  std::this_thread::sleep_for(600ms);
+  EXPECT_EQ(Ask("workers")["workers"][0]["state"], "draining");
+  worker.Signal(SIGTERM);
+  EXPECT_EQ(worker.Wait(), 130);
 }
 
 TEST_F(Operations, SigtermToAWorkersEnginesTooIsNoCrashOfTheirs) {
