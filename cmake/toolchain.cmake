@@ -16,6 +16,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Options structs are filled by name, and leave the other members at their defaults.
 add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+# Clang reports libstdc++ 12 calling its own deprecated functions, as in std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 reports both inside the standard library, on correct uses of string and optional.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
