@@ -13,7 +13,7 @@ std::string_view PathTail(std::string_view path, int parts) {
   for (; parts > 0 && start != std::string_view::npos && start > 0; --parts) {
     start = path.rfind('/', start - 1);
   }
-  return path.substr(start + 1);
+  return start < path.size() ? path.substr(start + 1) : path;
 }
 
 // As little of a path as tells it from the others.

@@ -40,6 +40,10 @@ TEST(EngineText, SweepsExpandAsAShellWouldWithinALimit) {
   EXPECT_THAT(ErrorOf(ExpandSweeps("e,d={1,2")), HasSubstr("never closed"));
 }
 
+TEST(EngineText, AnEmptyValueBesideAPathIsNamed) {
+  EXPECT_THAT(NamesOf({"e,net=/a/b.nnue", "e,net="}), ElementsAre("e,net=b.nnue", "e,net="));
+}
+
 TEST(EngineText, MemoryIsTheHashTableOfABuiltinEngineThatHasOne) {
   const Submission submission = Must(SubmissionOf(
       "depth = 1\neach = ['memory=32MB']\nengines = ['modern', 'modern,hash=2', 'classic']"));
