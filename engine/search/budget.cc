@@ -6,7 +6,7 @@
 namespace leitai {
 namespace {
 
-// About a tenth of a millisecond.
+// From a tenth of a millisecond to one, by the engine.
 constexpr int64_t kNodesBetweenChecks = 1024;
 // The moves that a clock with no period is assumed still to cover.
 constexpr int kMovesAhead = 25;
@@ -46,7 +46,8 @@ Budget::Budget(const Limits& limits, const Oversight& oversight, bool flexible, 
       start_(start) {
   if (limits.clock) {
     const Clock& clock = *limits.clock;
-    const Duration usable = clock.remaining() - std::min(kClockReserve, clock.remaining() * 3 / 4);
+    // Inside the reserve a move takes so little that even a small increment builds it up again.
+    const Duration usable = std::max(clock.remaining() - kClockReserve, clock.remaining() / 32);
     const int moves =
         clock.moves_to_go() > 0 ? std::min(clock.moves_to_go(), kMovesAhead) : kMovesAhead;
     const Duration share = usable / moves + clock.control().increment * 3 / 4;
