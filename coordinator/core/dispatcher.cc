@@ -162,7 +162,8 @@ TimePoint Dispatcher::Settle(TimePoint now) {
   }
   const auto unsettled = [&] {
     return !pending_.empty() || std::ranges::any_of(jobs_, [](const auto& entry) {
-      return entry.second.has_new_results || !entry.second.is_running();
+      const Running& job = entry.second;
+      return job.has_new_results || job.ledger.has_unsaved_incidents() || !job.is_running();
     });
   };
   if (new_round || (now >= next_commit_ && unsettled())) {
@@ -181,16 +182,20 @@ TimePoint Dispatcher::Settle(TimePoint now) {
 }
 
 absl::Status Dispatcher::CommitResults() {
-  if (!pending_.empty() || !unsaved_quarantine_.empty()) {
+  const bool has_incidents = std::ranges::any_of(
+      jobs_, [](const auto& entry) { return entry.second.ledger.has_unsaved_incidents(); });
+  if (!pending_.empty() || !unsaved_quarantine_.empty() || has_incidents) {
     RETURN_IF_ERROR(store_.Transact([&]() -> absl::Status {
       for (const std::string& name : unsaved_quarantine_)
         RETURN_IF_ERROR(store_.Quarantine(name, quarantine_.at(name)));
       for (const Pending& pending : pending_) {
         if (pending.attempt) RETURN_IF_ERROR(store_.AddAttempt(*pending.attempt));
       }
+      for (const auto& [key, job] : jobs_) RETURN_IF_ERROR(job.ledger.WriteIncidents(store_));
       return absl::OkStatus();
     }));
     unsaved_quarantine_.clear();
+    for (auto& [key, job] : jobs_) job.ledger.MarkIncidentsSaved();
     ++counters_.commits;
   }
   for (Pending& pending : std::exchange(pending_, {})) {
@@ -237,7 +242,7 @@ void Dispatcher::SendDecisions(TimePoint now) {
   for (const Lease& lease : decisions.replacements) {
     Running* job = Find(lease.job);
     if (job == nullptr) continue;
-    v1::Incidents& incidents = job->ledger.Edit().incidents;
+    v1::Incidents& incidents = job->ledger.EditIncidents();
     incidents.set_revoked_attempts(incidents.revoked_attempts() + 1);
     ++counters_.revoked_attempts;
   }

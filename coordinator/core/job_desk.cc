@@ -54,12 +54,12 @@ absl::StatusOr<JobId> JobDesk::Submit(Submission submission) {
   // The lock comes before the commit, so that no one sees the job without an owner.
   RETURN_IF_ERROR(store.Transact([&]() -> absl::Status {
     RETURN_IF_ERROR(store.AddJob(job, submission.book, request));
+    RETURN_IF_ERROR(Ledger::WriteFirstWarnings(store, job.id, submission.warnings));
     ASSIGN_OR_RETURN(hold, Lock(job.id));
     return absl::OkStatus();
   }));
   submission.book = {};
   ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, job.id, Ledger::Use::kPlay));
-  for (const std::string& warning : submission.warnings) ledger.AddNote({true, warning});
   RETURN_IF_ERROR(ledger.Save(store));
   RETURN_IF_ERROR(Launch(std::move(ledger), std::move(hold)));
   return job.id;

@@ -31,6 +31,7 @@ absl::StatusOr<Ledger> Ledger::Load(Store& store, JobId id, Use use) {
   }
   ASSIGN_OR_RETURN(ledger.job_, At(place, MakeJob(ledger.setup_, std::move(book))));
   ASSIGN_OR_RETURN(ledger.notes_, store.Notes(id));
+  ledger.MarkIncidentsSaved();
 
   ASSIGN_OR_RETURN(const std::optional<SavedTotals> saved, store.Totals(id));
   if (WorkerTally workers;
@@ -68,12 +69,33 @@ absl::Status Ledger::CountUpTo(Store& store, uint64_t end) {
 
 absl::Status Ledger::Save(Store& store) {
   RETURN_IF_ERROR(store.Transact([&]() -> absl::Status {
-    for (const Note& note : notes_) RETURN_IF_ERROR(store.AddNote(stored_.id, note));
+    RETURN_IF_ERROR(WriteIncidents(store));
     RETURN_IF_ERROR(store.SaveTotals(stored_.id, {counted_, job_->SaveTotals(), workers_.Save()}));
     return store.UpdateJob(stored_);
   }));
   unsaved_ = false;
+  MarkIncidentsSaved();
   return absl::OkStatus();
+}
+
+absl::Status Ledger::WriteIncidents(Store& store) const {
+  for (const Note& note : std::span(notes_).subspan(saved_notes_))
+    RETURN_IF_ERROR(store.AddNote(stored_.id, note));
+  return unsaved_incidents_ ? store.UpdateIncidents(stored_.id, stored_.incidents)
+                            : absl::OkStatus();
+}
+
+void Ledger::MarkIncidentsSaved() {
+  saved_notes_ = notes_.size();
+  unsaved_incidents_ = false;
+}
+
+absl::Status Ledger::WriteFirstWarnings(Store& store, JobId id,
+                                        std::span<const std::string> warnings) {
+  Ledger ledger;
+  ledger.stored_.id = id;
+  for (const std::string& warning : warnings) ledger.AddNote({true, warning});
+  return ledger.WriteIncidents(store);
 }
 
 std::vector<v1::FlaggedWorker> Ledger::FlaggedWorkers() const {
@@ -109,7 +131,6 @@ void Ledger::AddNote(const Note& note) {
   const size_t room = note.warning ? kMostNotes : kMostNotes / 2;
   if (notes_.size() >= room || std::ranges::find(notes_, kept) != notes_.end()) return;
   notes_.push_back(std::move(kept));
-  unsaved_ = true;
 }
 
 v1::Job Ledger::Describe(Detail detail) const {

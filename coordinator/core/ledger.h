@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "coordinator/core/worker_tally.h"
@@ -23,8 +24,17 @@ class Ledger {
   // should go no further, it stops there and halt() says why.
   absl::Status CatchUp(Store& store);
 
-  // Writes the totals and new notes, and the job's state.
+  // Writes the totals, the incidents and notes, and the job's state.
   absl::Status Save(Store& store);
+
+  // Incidents and notes cannot be counted again from the results, so they are written in the
+  // caller's transaction, beside the results. The caller marks them once that has committed.
+  absl::Status WriteIncidents(Store& store) const;
+  void MarkIncidentsSaved();
+
+  // Likewise, in the transaction that adds the job.
+  static absl::Status WriteFirstWarnings(Store& store, JobId id,
+                                         std::span<const std::string> warnings);
 
   // Beyond a bound, and for one that it has, does nothing.
   void AddNote(const Note& note);
@@ -37,6 +47,10 @@ class Ledger {
     unsaved_ = true;
     return stored_;
   }
+  v1::Incidents& EditIncidents() {
+    unsaved_incidents_ = true;
+    return stored_.incidents;
+  }
   const StoredJob& stored() const { return stored_; }
   const JobSetup& setup() const { return *setup_; }
   const Job& job() const { return *job_; }
@@ -44,6 +58,7 @@ class Ledger {
   bool finished() const { return job_->Finished(counted_); }
   const absl::Status& halt() const { return halt_; }
   bool has_unsaved_changes() const { return unsaved_; }
+  bool has_unsaved_incidents() const { return unsaved_incidents_ || saved_notes_ < notes_.size(); }
 
  private:
   Ledger() = default;
@@ -57,9 +72,11 @@ class Ledger {
   std::unique_ptr<Job> job_;
   WorkerTally workers_;
   std::vector<Note> notes_;
+  size_t saved_notes_ = 0;
   uint64_t counted_ = 0;
   absl::Status halt_;
   bool unsaved_ = false;
+  bool unsaved_incidents_ = false;
 };
 
 }  // namespace leitai

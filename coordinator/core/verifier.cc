@@ -25,7 +25,7 @@ void Verifier::Expect(uint64_t unit, const std::string& worker, const v1::UnitRe
 bool Verifier::Compare(uint64_t unit, const std::string& worker, const v1::UnitResult& result,
                        Ledger& ledger) {
   const Original original = std::move(originals_.extract(unit).mapped());
-  v1::Incidents& incidents = ledger.Edit().incidents;
+  v1::Incidents& incidents = ledger.EditIncidents();
   incidents.set_verified_units(incidents.verified_units() + 1);
   if (DigestOf(result) == original.digest) return true;
   incidents.set_mismatched_units(incidents.mismatched_units() + 1);

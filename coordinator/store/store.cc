@@ -54,6 +54,10 @@ absl::Status Store::UpdateJob(const StoredJob& job) {
        Blob{Seal(job.spec)}, Blob{Seal(job.incidents)}, job.id});
 }
 
+absl::Status Store::UpdateIncidents(JobId job, const v1::Incidents& incidents) {
+  return database_.Run("UPDATE jobs SET incidents = ? WHERE id = ?", {Blob{Seal(incidents)}, job});
+}
+
 absl::StatusOr<StoredJob> Store::FindJob(JobId id) {
   absl::StatusOr<StoredJob> found =
       absl::NotFoundError(id == 0 ? "there are no jobs" : fmt::format("there is no job {}", id));

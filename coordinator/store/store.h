@@ -101,6 +101,7 @@ class Store {
   // The job that this request made before, if any. Fails if another request had its id.
   absl::StatusOr<std::optional<JobId>> JobOfRequest(const RequestMark& request);
   absl::Status UpdateJob(const StoredJob& job);
+  absl::Status UpdateIncidents(JobId job, const v1::Incidents& incidents);
   // Id 0 is the newest.
   absl::StatusOr<StoredJob> FindJob(JobId id);
   absl::StatusOr<std::vector<JobId>> JobIds();

@@ -56,11 +56,15 @@ TEST_F(BadWorkers, ALegalGameThatAnotherWorkerPlaysDifferentlyFlagsBothAndStillC
   doctored.mutable_deliveries(0)->mutable_result()->mutable_games(1)->mutable_figures()->set_nodes(
       0, 1);
   dispatcher_->Receive(1, doctored, now_);
-  for (int next = 0; Stored().incidents().verified_units() < 2; ++next) {
+  const auto verified = [&] {
+    return dispatcher_->Describe(1, Detail::kProgress)->incidents().verified_units();
+  };
+  for (int next = 0; verified() < 2; ++next) {
+    Pass(1s);
     ASSERT_LT(next, second.received.leases_size());
     Deliver(2, second.received.leases(next));
-    Pass(1s);
   }
+  Restart();
   const v1::Job job = Stored();
   EXPECT_EQ(job.incidents().mismatched_units(), 1);
   EXPECT_EQ(job.flagged_workers_size(), 2);

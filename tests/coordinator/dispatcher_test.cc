@@ -66,6 +66,37 @@ TEST_F(DispatcherTest, ACrashLosesNoAcknowledgedResultAndCountsNoneTwice) {
   EXPECT_EQ(Stored().DebugString(), finished.DebugString());
 }
 
+TEST_F(DispatcherTest, ACrashKeepsTheIncidentsAndWarningsThatCameBeforeAResult) {
+  Submit();
+  const FakeLink& first = Join(1, 1);
+  v1::WorkRequest request;
+  *request.add_releases()->mutable_id() = first.received.leases(0).id();
+  request.mutable_releases(0)->set_void_cause("the machine slept");
+  dispatcher_->Receive(1, request, now_);
+  Pass(1ms);
+  Deliver(1, first.received.leases(1));
+  ASSERT_EQ(first.received.acknowledged_size(), 1);
+  Restart();
+  EXPECT_EQ(Stored().incidents().revoked_attempts(), 1);
+  EXPECT_THAT(Stored().warnings(), testing::Contains(HasSubstr("the machine slept")));
+}
+
+TEST_F(DispatcherTest, AResultWaitsWithIncidentsThatCannotBeStored) {
+  Submit();
+  Join(1, 1);
+  Must(
+      RawDatabase().RunScript("CREATE TRIGGER full BEFORE UPDATE ON jobs BEGIN SELECT "
+                              "RAISE(ABORT, 'disk is full'); END"));
+  dispatcher_->Disconnect(1);
+  const FakeLink& second = Join(2, 1);
+  Deliver(2, second.received.leases(0));
+  EXPECT_THAT(second.received.acknowledged(), IsEmpty());
+  Must(RawDatabase().RunScript("DROP TRIGGER full"));
+  Pass(1s);
+  EXPECT_EQ(second.received.acknowledged_size(), 1);
+  EXPECT_EQ(Stored().incidents().revoked_attempts(), 1);
+}
+
 TEST_F(DispatcherTest, ASilentWorkersUnitsGoToAnotherButNotBecauseWeWereSuspended) {
   Submit("tournament { pairs: 1 }");
   const FakeLink& silent = Join(1, 1);
