@@ -29,6 +29,7 @@ std::string JsonMembers(const LogEvent& event, const std::string& text) {
   if (event.job) json["job"] = *event.job;
   if (!event.worker.empty()) json["worker"] = Printable(event.worker);
   if (event.unit) json["unit"] = *event.unit;
+  if (event.attempt) json["attempt"] = *event.attempt;
   json["message"] = text;
   const std::string object = json.dump();
   return object.substr(1, object.size() - 2);

@@ -18,6 +18,7 @@ struct LogEvent {
   std::optional<uint64_t> job;
   std::string_view worker;
   std::optional<uint64_t> unit;
+  std::optional<uint64_t> attempt;
 };
 
 // Drops what is below `level`.

@@ -51,6 +51,29 @@ TEST_F(DispatcherTest, ARevokedAttemptIsKeptAndNeverCounted) {
   EXPECT_EQ(dispatcher_->Describe(1, Detail::kProgress)->incidents().revoked_attempts(), 1);
 }
 
+TEST_F(DispatcherTest, AUnitWithOnlyARevokedAttemptIsPlayedAgainAfterACrash) {
+  Submit(R"(engines { name: "c" builtin { name: "random" } limits { move_time { seconds: 9 } } })");
+  const v1::Lease old = Join(1, 1).received.leases(0);
+  dispatcher_->Disconnect(1);
+  Join(2, 1);
+  const FakeLink& late = Join(3, 1, {old});
+  Deliver(3, old);
+  ASSERT_EQ(late.received.acknowledged_size(), 1);
+  Restart();
+  EXPECT_EQ(Stored().games(), 0);
+  const v1::Lease again = Join(4, 1).received.leases(0);
+  EXPECT_EQ(again.id().unit(), old.id().unit());
+  Deliver(4, again);
+  EXPECT_EQ(Stored().games(), 2);
+  std::vector<std::pair<std::string, v1::AttemptStatus>> attempts;
+  Must(store_.VisitAttempts(1, 0, [&](const v1::StoredUnit& unit) {
+    attempts.emplace_back(unit.worker(), unit.status());
+    return true;
+  }));
+  EXPECT_THAT(attempts, ElementsAre(std::pair("w3", v1::ATTEMPT_STATUS_REVOKED),
+                                    std::pair("w4", v1::ATTEMPT_STATUS_RESULT)));
+}
+
 TEST_F(DispatcherTest, ACrashLosesNoAcknowledgedResultAndCountsNoneTwice) {
   Submit();
   const v1::WorkResponse before = Join(1, 4).received;

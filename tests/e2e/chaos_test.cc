@@ -8,6 +8,9 @@ namespace {
 
 class Chaos : public EndToEnd {
  protected:
+  // A unit's number and the attempt's.
+  using Attempt = std::pair<int64_t, int64_t>;
+
   static constexpr const char* kCoordinatorFlags = "--worker-timeout 2s --verify 5%";
 
   void SetUp() override {
@@ -38,7 +41,7 @@ class Chaos : public EndToEnd {
     } else {
       coordinator_->Signal(SIGKILL);
       coordinator_->Wait();
-      ExpectAcknowledgedUnitsOnDisk();
+      ExpectAcknowledgedOnDisk();
       StartCoordinator(kCoordinatorFlags);
     }
   }
@@ -67,26 +70,34 @@ class Chaos : public EndToEnd {
     for (const std::string_view line :
          Words(std::string_view(log).substr(0, log.rfind('\n') + 1), "\n")) {
       const Json entry = Json::parse(line);
-      if (entry["event"] == "acknowledged") acknowledged_.insert(entry["unit"].get<int>());
+      if (entry["event"] == "acknowledged") acknowledged_.emplace(entry["unit"], entry["attempt"]);
     }
   }
 
-  void ExpectAcknowledgedUnitsOnDisk() {
+  // A reproducible unit must have its result, from whichever attempt. For any other the very
+  // attempt must be there: as the result, or as revoked if a newer one had taken its place.
+  void ExpectAcknowledgedOnDisk() {
     for (const Command& worker : workers_) NoteAcknowledged(worker);
-    Command stored(
-        scratch_,
-        "sqlite3 data/leitai.db 'SELECT unit FROM attempts WHERE job = 1 AND status = 1'");
+    Command stored(scratch_,
+                   "sqlite3 -json data/leitai.db 'SELECT unit, attempt, status FROM attempts'");
     ASSERT_EQ(stored.Wait(), 0) << stored.err();
-    std::set<int> missing = acknowledged_;
-    const std::string units = stored.out();
-    for (const std::string_view unit : Words(units)) missing.erase(static_cast<int>(*ToInt(unit)));
-    EXPECT_THAT(missing, IsEmpty());
+    std::set<Attempt> missing = acknowledged_;
+    for (const Json& row : Json::parse(stored.out())) {
+      const int64_t unit = row["unit"];
+      if (!reproducible_) {
+        missing.erase({unit, row["attempt"]});
+      } else if (row["status"] == 1) {
+        missing.erase(missing.lower_bound({unit, 0}), missing.lower_bound({unit + 1, 0}));
+      }
+    }
+    EXPECT_THAT(missing, IsEmpty()) << "stored: " << stored.out();
   }
 
   Random random_{1};
   std::optional<Relay> relay_;
   std::vector<Command> workers_;
-  std::set<int> acknowledged_;
+  bool reproducible_ = true;
+  std::set<Attempt> acknowledged_;
   std::vector<int> descendants_;
 };
 
@@ -115,6 +126,7 @@ TEST_F(Chaos, ChangesNoGameAndLosesNoneThatWasAcknowledged) {
 }
 
 TEST_F(Chaos, LeavesNoEngineBehindAndCountsEachGameOfProgramsOnce) {
+  reproducible_ = false;
   Run("match leitai-xiangqi,name=a leitai-xiangqi,name=b --depth 2 --games 10000000 --detach" +
       There());
   int games = AwaitGames();
@@ -122,6 +134,9 @@ TEST_F(Chaos, LeavesNoEngineBehindAndCountsEachGameOfProgramsOnce) {
     Strike(kind);
     games = AwaitGames(games);
   }
+  // Every unit that was acknowledged comes to count, also one whose attempt was revoked.
+  ASSERT_THAT(acknowledged_, Not(IsEmpty()));
+  AwaitGames(static_cast<int>(2 * acknowledged_.rbegin()->first));
   const Json stopped = Ask("job pause 1" + There());
   for (Command& worker : workers_) Bury(worker, SIGKILL);
   ExpectAllToEnd(descendants_);

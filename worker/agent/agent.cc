@@ -28,8 +28,8 @@ void LogResponse(const v1::WorkResponse& response) {
     LogWarning({"notice"}, "the coordinator says: {}", response.notice());
   if (!IsLogged(LogLevel::kDetail)) return;
   for (const v1::LeaseId& id : response.acknowledged()) {
-    LogText(LogLevel::kDetail, {.name = "acknowledged", .unit = id.unit()},
-            fmt::format("unit {} is acknowledged", id.unit()));
+    LogText(LogLevel::kDetail, {.name = "acknowledged", .unit = id.unit(), .attempt = id.attempt()},
+            fmt::format("attempt {} of unit {} is acknowledged", id.attempt(), id.unit()));
   }
 }
 
