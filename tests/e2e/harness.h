@@ -85,13 +85,13 @@ class EndToEnd : public testing::Test {
   // What `leitai` prints, on standard output if it is to succeed and otherwise on both.
   std::string Run(const std::string& arguments, int status = 0) const {
     Command command = Start(arguments);
-    EXPECT_EQ(command.Wait(), status) << arguments << "\n" << command.err();
+    EXPECT_EQ(command.Wait(), status) << arguments << "\n" << command.out() << command.err();
     return status == 0 ? command.out() : command.out() + command.err();
   }
 
   Json Ask(const std::string& arguments, int status = 0) const {
     Command command = Start(arguments + " --json");
-    EXPECT_EQ(command.Wait(), status) << arguments << "\n" << command.err();
+    EXPECT_EQ(command.Wait(), status) << arguments << "\n" << command.out() << command.err();
     return Json::parse(command.out());
   }
 

@@ -259,5 +259,12 @@ TEST_F(Programs, TheCheckSaysWhatWorksAndWhatDoesNot) {
   EXPECT_THAT(Run("engines check " + Fake("crash"), 1), HasSubstr("assertion failed"));
 }
 
+TEST_F(Programs, TheCheckWarnsOfALateMoveAndFailsOneThatNeverComes) {
+  EXPECT_THAT(Run("engines check " + Fake("delay=400 from=22")),
+              testing::ContainsRegex("warning +time .*--margin.*played each side.*It can play"));
+  EXPECT_THAT(Run("engines check " + Fake("hang"), 1),
+              testing::ContainsRegex("failed +games +fake did not move"));
+}
+
 }  // namespace
 }  // namespace leitai::test

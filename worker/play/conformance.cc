@@ -12,6 +12,10 @@ namespace {
 
 using Grade = Finding::Grade;
 
+constexpr int kPlies = 24;
+// For the second try, after a game was lost on time.
+constexpr Duration kExtraMargin = 5s;
+
 class Examiner {
  public:
   Examiner(JobSetup job, const Acquaintance& known, const Surroundings& surroundings)
@@ -30,17 +34,16 @@ class Examiner {
       Add("openings", Grade::kWarning,
           "it cannot start from a FEN, so it needs openings that are moves");
     }
-    std::optional<Limits> kept;
     for (const auto& [check, limits] : std::vector<std::pair<std::string, Limits>>{
              {"nodes", {.nodes = 20'000}},
              {"depth", {.depth = 3}},
              {"clock", {.clock = Clock({.base = 2s, .increment = 50ms})}},
              {"move time", {.move_time = 100ms}}}) {
-      if (TryLimit(check, limits)) kept = limits;
+      TryLimit(check, limits);
     }
     CheckReports();
-    if (!kept) Add("games", Grade::kFailed, "it keeps no kind of limit, so it cannot play");
-    if (kept) PlayGames(*kept);
+    if (!kept_) Add("games", Grade::kFailed, "it keeps no kind of limit, so it cannot play");
+    if (kept_) CheckGames(*kept_);
     CheckQuitting();
     return findings_;
   }
@@ -50,19 +53,17 @@ class Examiner {
     findings_.push_back({std::move(check), grade, std::move(detail)});
   }
 
-  bool TryLimit(const std::string& check, const Limits& limits) {
+  void TryLimit(const std::string& check, const Limits& limits) {
     job_.engines[0].limits = limits;
     const auto trials = TryLimits(job_, job_.engines[0], known_.profile, surroundings_);
-    if (!trials.ok()) {
-      Add(check, Grade::kWarning, MessageOf(trials.status()));
-      return false;
-    }
+    if (!trials.ok()) return Add(check, Grade::kWarning, MessageOf(trials.status()));
     const LimitTrial& trial = trials->front();
     reports_.push_back(trial.reply.figures);
     Add(check, trial.doubt.empty() ? Grade::kOk : Grade::kWarning,
         trial.doubt.empty() ? "it moved in " + DurationText(trial.reply.time)
                             : "it " + trial.doubt);
-    return trial.stops && (trial.doubt.empty() || !limits.timed());
+    const bool overran = limits.timed() && !trial.doubt.empty();
+    if (trial.stops && (!overran || !kept_)) kept_ = limits;
   }
 
   void CheckReports() {
@@ -81,28 +82,43 @@ class Examiner {
                         : "not reported: " + Join(missing, ", "));
   }
 
-  // One with each side, in one process, so that its reset is tried too.
-  void PlayGames(const Limits& limits) {
-    constexpr int kPlies = 24;
+  void CheckGames(const Limits& limits) {
     job_.engines[0].limits = limits;
     job_.adjudication.max_plies = kPlies;
     EngineSetup& random = job_.engines.emplace_back();
     random.type = *job_.game->type().FindEngine("random");
     random.settings = Settings(random.type->settings);
-    const auto program = MakeProgramPlayer(job_, job_.engines[0], known_.profile, surroundings_);
-    const auto opponent = MakeBuiltinPlayer(random, surroundings_);
-    std::array<Seat, 2> seats = {{{0, program.get()}, {1, opponent.get()}}};
-    Pulse pulse;
-    for (int game = 0; game < 2; ++game, std::swap(seats[0], seats[1])) {
-      const absl::StatusOr<v1::GameRecord> record = PlayGame(job_, seats, {}, game, pulse);
-      if (!record.ok()) return Add("games", Grade::kFailed, MessageOf(record.status()));
-      if (IsForfeit(record->reason())) {
-        return Add("games", Grade::kFailed,
-                   MessageOf(WithEvidence(Broken("{}", record->detail()),
-                                          {record->exchange(), record->errors()})));
-      }
+    absl::StatusOr<v1::GameRecord> last = PlayGames();
+    // A busy machine makes a move late too, so that does not show that the engine cannot play.
+    const std::string lateness = last.ok() && last->reason() == kTimeForfeit ? last->detail() : "";
+    if (!lateness.empty() || absl::IsAborted(last.status())) {
+      job_.margin += kExtraMargin;
+      last = PlayGames();
+    }
+    if (!last.ok()) return Add("games", Grade::kFailed, MessageOf(last.status()));
+    if (IsForfeit(last->reason())) {
+      return Add("games", Grade::kFailed,
+                 MessageOf(WithEvidence(Broken("{}", last->detail()),
+                                        {last->exchange(), last->errors()})));
+    }
+    if (!lateness.empty()) {
+      Add("time", Grade::kWarning,
+          lateness + "; unless the machine was busy, it needs a wider --margin");
     }
     Add("games", Grade::kOk, fmt::format("it played each side for up to {} plies", kPlies));
+  }
+
+  // One with each side, in one process, so that its reset is tried too. Gives the first that is
+  // forfeited, or else the last.
+  absl::StatusOr<v1::GameRecord> PlayGames() {
+    const auto program = MakeProgramPlayer(job_, job_.engines[0], known_.profile, surroundings_);
+    const auto opponent = MakeBuiltinPlayer(job_.engines.back(), surroundings_);
+    const Seat ours{0, program.get()};
+    const Seat theirs{1, opponent.get()};
+    Pulse pulse;
+    ASSIGN_OR_RETURN(v1::GameRecord first, PlayGame(job_, {ours, theirs}, {}, 0, pulse));
+    if (IsForfeit(first.reason())) return first;
+    return PlayGame(job_, {theirs, ours}, {}, 1, pulse);
   }
 
   void CheckQuitting() {
@@ -116,6 +132,8 @@ class Examiner {
   JobSetup job_;
   const Acquaintance& known_;
   const Surroundings& surroundings_;
+  // The limit for its games.
+  std::optional<Limits> kept_;
   std::vector<Figures> reports_;
   std::vector<Finding> findings_;
 };
