@@ -110,6 +110,9 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"BannerAndNoise", "banner noisy offers", "proto=uci", "--depth 2"},
         Case{"IgnoresQuitAndForks", "ignore_quit fork", "proto=uci", "--depth 2"},
         Case{"SlowStartIsOffTheClock", "slow_start=1500", "proto=uci", "--tc 1 --margin 0ms"},
+        Case{"OneSlowStartChangesNoProtocol", "cold_start=1500", "proto=uci,", "--depth 2"},
+        Case{"OneSlowMoveChangesNoTimeUnit", "only=ucci cold_clock=2500", "time_unit=ms",
+             "--tc 30"},
         Case{"ExitsUnlessGreetedInUcci", "only=ucci", "proto=ucci", "--depth 2"},
         Case{"RanksAndLetters", "first_rank=1 letters_he", "ranks=1-10,letters=he", "--depth 2"},
         Case{"CountsSeconds", "only=ucci seconds", "time_unit=s", "--tc 30"},
@@ -131,7 +134,7 @@ TEST_F(Programs, ABrokenSetUpFailsTheJobAndGivesNoResult) {
   scratch_.WriteScript("dies", "echo libfoo.so is missing >&2; exit 127");
   for (const auto& [arguments, cause] : std::map<std::string, std::string>{
            {"./dies --depth 1", "libfoo.so is missing"},
-           {"/bin/cat,proto=uci --depth 1", "did not say 'uciok'"},
+           {"/bin/cat,proto=uci --depth 1 --startup-timeout 1s", "did not say 'uciok'"},
            {Fake("chess") + " --depth 1", "does not play xiangqi"},
            {Fake("crash from=0") + " --depth 1", "assertion failed"},
            {Fake("first_rank=1", ",ranks=0-9") + " --depth 1", "does not play xiangqi"},
@@ -142,7 +145,7 @@ TEST_F(Programs, ABrokenSetUpFailsTheJobAndGivesNoResult) {
            {Fake("size=20") + " --game gomoku --tc 1", "unsupported size"},
            {"maxqi,proto=xboard --nodes 100", "node limit"},
            {"maxqi,proto=xboard --depth 1 --openings book", "needs openings that are moves"}}) {
-    const Json job = Ask("match random --startup-timeout 1s --concurrency 1 " + arguments, 4);
+    const Json job = Ask("match random --concurrency 1 " + arguments, 4);
     EXPECT_EQ(job["state"], "failed");
     EXPECT_EQ(job["games"], 0);
     EXPECT_THAT(job["error"].dump(), HasSubstr(cause));
@@ -252,10 +255,13 @@ TEST_F(Programs, OversubscribingATimedJobGetsAWarning) {
 TEST_F(Programs, TheCheckSaysWhatWorksAndWhatDoesNot) {
   const Json sjaak = Ask("engines check sjaakii");
   EXPECT_EQ(sjaak["letters"], "he");
-  EXPECT_THAT(sjaak["checks"].dump(), HasSubstr("does not keep to a limit by nodes"));
+  // It stops by a clock of its own, so how far it overshoots depends on the machine.
+  EXPECT_THAT(sjaak["checks"].dump(),
+              testing::ContainsRegex("does not keep to a limit by nodes|nodes when its limit was"));
   EXPECT_EQ(Ask("engines check pbrain-leitai")["protocol"], "gomocup");
-  EXPECT_THAT(Run("engines check " + Fake("mute ignore_quit")),
-              testing::ContainsRegex("not reported: depth, score, nodes.*is killed"));
+  EXPECT_THAT(Run("engines check " + Fake("ignore_nodes mute ignore_quit")),
+              testing::ContainsRegex("does not keep to a limit by nodes.*"
+                                     "not reported: depth, score, nodes.*is killed"));
   EXPECT_THAT(Run("engines check " + Fake("crash"), 1), HasSubstr("assertion failed"));
 }
 

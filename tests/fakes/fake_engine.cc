@@ -3,6 +3,7 @@
 //
 // A fault strikes on its first turn at or after ply `from` (6 unless given), so that it passes the
 // probes. The quirks are named where they act.
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -29,6 +30,7 @@ class Fake {
     if (Has("needs") && !std::ifstream(quirks_["needs"])) std::exit(1);
     if (Has("fork")) ForkDaemon();
     if (Has("slow_start")) Sleep(Number("slow_start"));
+    if (Once("cold_start")) Sleep(Number("cold_start"));
     if (Has("banner")) Say("\x1B[1mWelcome\x1B[0m\n\n\x01\xFF 7,7 is a fine move");
     for (std::string line; ReadLine(line);) {
       std::string_view rest = line;
@@ -48,6 +50,10 @@ class Fake {
   bool Has(const std::string& quirk) const { return quirks_.contains(quirk); }
   int Number(const std::string& quirk, int usual = 0) {
     return Has(quirk) ? std::stoi(quirks_[quirk]) : usual;
+  }
+  // True only the first time, among all the processes that share the file `pids`.
+  bool Once(const std::string& quirk) {
+    return Has(quirk) && mkdir((quirks_["pids"] + "." + quirk).c_str(), S_IRWXU) == 0;
   }
   static void Sleep(int milliseconds) { std::this_thread::sleep_for(1ms * milliseconds); }
   static void Append(const std::string& file, const std::string& line) {
@@ -111,6 +117,8 @@ class Fake {
 
   void Go(std::string_view limits) {
     if (Has("work")) Sleep(Number("work"));
+    if (limits.find("movestogo 10") != std::string_view::npos && Once("cold_clock"))
+      Sleep(Number("cold_clock"));
     if (Has("chess")) return Say("bestmove e2e4");
     if (Misbehave()) return;
     if (Due("tunable") && LosesHeart()) return Say("bestmove resign");

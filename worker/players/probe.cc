@@ -10,6 +10,8 @@ namespace {
 // Most engines answer at once, and a wrong guess is often met with silence. So every guess first
 // gets this long, and only those that were silent get the whole of the job's patience.
 constexpr Duration kQuickPatience = 1s;
+// A silent protocol's second chance lasts this many times as long as a later one needed.
+constexpr int kSecondChanceFactor = 5;
 constexpr Duration kLimitPatience = 5s;
 
 // Whether trying something else could help.
@@ -33,11 +35,11 @@ class Prober {
         guesses.push_back({protocol, dialect});
       }
     }
-    for (const Duration patience :
-         {std::min(kQuickPatience, job_.startup_timeout), job_.startup_timeout}) {
-      ASSIGN_OR_RETURN(std::optional<Acquaintance> found, TryGuesses(guesses, patience));
-      if (found) return *std::move(found);
-    }
+    const Duration quick = std::min(kQuickPatience, job_.startup_timeout);
+    ASSIGN_OR_RETURN(std::optional<Acquaintance> found, TryGuesses(guesses, quick));
+    if (found) return Reconsider(*std::move(found), guesses, quick);
+    ASSIGN_OR_RETURN(found, TryGuesses(guesses, job_.startup_timeout));
+    if (found) return *std::move(found);
     return Broken("{} {}",
                   greeted_ ? fmt::format("does not play {} in any dialect that we know: under",
                                          job_.game->type().name)
@@ -55,6 +57,19 @@ class Prober {
   }
 
  private:
+  // An earlier protocol may have been silent only because the disk was cold or the machine busy.
+  // It gets a second chance, so that all workers speak to an engine alike.
+  absl::StatusOr<Acquaintance> Reconsider(Acquaintance found, std::vector<Profile> silent,
+                                          Duration patience) {
+    std::erase_if(silent,
+                  [&](const Profile& guess) { return guess.protocol == found.profile.protocol; });
+    const Duration needed = Now() - last_start_;
+    ASSIGN_OR_RETURN(std::optional<Acquaintance> earlier,
+                     TryGuesses(silent, std::clamp(kSecondChanceFactor * needed, patience,
+                                                   job_.startup_timeout)));
+    return std::move(earlier).value_or(std::move(found));
+  }
+
   // Leaves in `guesses` those that met with silence.
   absl::StatusOr<std::optional<Acquaintance>> TryGuesses(std::vector<Profile>& guesses,
                                                          Duration patience) {
@@ -64,6 +79,7 @@ class Prober {
       // The dialect makes no difference to a greeting.
       if (guess.protocol != unspoken) {
         ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, guess, surroundings_));
+        last_start_ = Now();
         status = session_->protocol().Greet(patience);
         const bool greeted = status.ok();
         if (greeted) status = Prove(guess, patience);
@@ -116,6 +132,7 @@ class Prober {
   const EngineSetup& engine_;
   const Surroundings& surroundings_;
   std::unique_ptr<Session> session_;
+  TimePoint last_start_;
   std::string failure_;
   const ProtocolType* failed_ = nullptr;
   bool greeted_ = false;
@@ -161,9 +178,12 @@ absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
     return absl::OkStatus();
   }
   const Limits limits{.clock = Clock({.base = 1s, .period_moves = 10})};
-  ASSIGN_OR_RETURN(const Reply reply,
-                   Prober(job, engine, surroundings).SearchOnce(found.profile, limits, 2s));
-  if (reply.loss != kTimeForfeit) return absl::OkStatus();
+  // One late move may be the machine's doing, and a wrong verdict would cost the engine its time.
+  for (int tries = 0; tries < 2; ++tries) {
+    ASSIGN_OR_RETURN(const Reply reply,
+                     Prober(job, engine, surroundings).SearchOnce(found.profile, limits, 2s));
+    if (reply.loss != kTimeForfeit) return absl::OkStatus();
+  }
   found.profile.dialect.set_time_unit("s");
   found.identity.warnings.emplace_back(
       "counts time in whole seconds, so its clock is rounded down");
