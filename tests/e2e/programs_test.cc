@@ -152,6 +152,13 @@ TEST_F(Programs, ABrokenSetUpFailsTheJobAndGivesNoResult) {
   }
 }
 
+TEST_F(Programs, OneSlowStartDoesNotFailAJobWithALaterProtocolsError) {
+  const std::string quirks = "uci_option cold_start=1500 pids=" + scratch_.Path("pids");
+  const Json job =
+      Ask("match random --depth 1 --games 2 --concurrency 1 " + Fake(quirks, ",Extra=true"));
+  EXPECT_THAT(job["notes"].dump(), HasSubstr("proto=uci,"));
+}
+
 TEST_F(Programs, AnEngineThatForfeitsGameAfterGameStopsTheJob) {
   const Json job = Ask("match random --depth 1 --games 1000 " + Fake("crash"), 4);
   EXPECT_THAT(job["error"].dump(), HasSubstr("fake forfeited 10 games in a row"));

@@ -80,6 +80,7 @@ class Fake {
   void HearUci(std::string_view word, std::string_view rest) {
     if (word == "uci" || word == "ucci") {
       if (Has("only") && quirks_["only"] != word) std::exit(0);
+      if (Has("uci_option") && word == "uci") Say("option name Extra type check default false");
       if (Has("tunable"))
         Say("option name X type spin default 0 min 0 max 100\noption name Y type string default 0");
       Say(

@@ -35,9 +35,8 @@ class Prober {
         guesses.push_back({protocol, dialect});
       }
     }
-    const Duration quick = std::min(kQuickPatience, job_.startup_timeout);
-    ASSIGN_OR_RETURN(std::optional<Acquaintance> found, TryGuesses(guesses, quick));
-    if (found) return Reconsider(*std::move(found), guesses, quick);
+    ASSIGN_OR_RETURN(std::optional<Acquaintance> found, TryQuickly(guesses));
+    if (found) return *std::move(found);
     ASSIGN_OR_RETURN(found, TryGuesses(guesses, job_.startup_timeout));
     if (found) return *std::move(found);
     return Broken("{} {}",
@@ -57,17 +56,19 @@ class Prober {
   }
 
  private:
-  // An earlier protocol may have been silent only because the disk was cold or the machine busy.
-  // It gets a second chance, so that all workers speak to an engine alike.
-  absl::StatusOr<Acquaintance> Reconsider(Acquaintance found, std::vector<Profile> silent,
-                                          Duration patience) {
-    std::erase_if(silent,
-                  [&](const Profile& guess) { return guess.protocol == found.profile.protocol; });
+  // An earlier protocol may be silent only because the disk is cold or the machine busy. It gets a
+  // second chance before a later one's success or error stands, so that all workers agree.
+  absl::StatusOr<std::optional<Acquaintance>> TryQuickly(std::vector<Profile>& guesses) {
+    const Duration quick = std::min(kQuickPatience, job_.startup_timeout);
+    auto verdict = TryGuesses(guesses, quick);
+    if (verdict.ok() && !verdict->has_value()) return verdict;
+    std::erase_if(guesses, [&](const Profile& guess) { return guess.protocol == last_tried_; });
     const Duration needed = Now() - last_start_;
-    ASSIGN_OR_RETURN(std::optional<Acquaintance> earlier,
-                     TryGuesses(silent, std::clamp(kSecondChanceFactor * needed, patience,
-                                                   job_.startup_timeout)));
-    return std::move(earlier).value_or(std::move(found));
+    ASSIGN_OR_RETURN(
+        std::optional<Acquaintance> earlier,
+        TryGuesses(guesses, std::clamp(kSecondChanceFactor * needed, quick, job_.startup_timeout)));
+    if (earlier) return earlier;
+    return verdict;
   }
 
   // Leaves in `guesses` those that met with silence.
@@ -78,8 +79,9 @@ class Prober {
     for (const Profile& guess : std::exchange(guesses, {})) {
       // The dialect makes no difference to a greeting.
       if (guess.protocol != unspoken) {
-        ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, guess, surroundings_));
+        last_tried_ = guess.protocol;
         last_start_ = Now();
+        ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, guess, surroundings_));
         status = session_->protocol().Greet(patience);
         const bool greeted = status.ok();
         if (greeted) status = Prove(guess, patience);
@@ -132,6 +134,7 @@ class Prober {
   const EngineSetup& engine_;
   const Surroundings& surroundings_;
   std::unique_ptr<Session> session_;
+  const ProtocolType* last_tried_ = nullptr;
   TimePoint last_start_;
   std::string failure_;
   const ProtocolType* failed_ = nullptr;
