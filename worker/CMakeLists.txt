@@ -8,7 +8,7 @@ leitai_library(worker_play
   SOURCES play/appraisal.cc play/book_maker.cc
           play/conformance.cc play/machine_speed.cc play/pair.cc play/pulse.cc play/referee.cc
           play/sample.cc play/selfplay.cc
-          agent/prepared_job.cc agent/program_cache.cc agent/slot.cc
+          agent/copy_layout.cc agent/prepared_job.cc agent/program_cache.cc agent/slot.cc
           agent/work_queue.cc
   USES worker_players)
 

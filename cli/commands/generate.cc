@@ -58,6 +58,9 @@ absl::StatusOr<std::vector<std::unique_ptr<Player>>> MakeJudges(const JobSetup& 
   const EngineSetup& engine = job.engines.front();
   Acquaintance found;
   if (engine.is_program()) {
+    // There is no coordinator to keep the pinned version, in case it is rebuilt meanwhile.
+    RETURN_IF_ERROR(
+        host.surroundings().installer->Install(engine.spec.program(), false, nullptr).status());
     ASSIGN_OR_RETURN(found, ProbeProgram(job, engine, host.surroundings()));
   }
   for (const std::string& warning : found.identity.warnings)

@@ -1,4 +1,4 @@
-// Tests of strength and of speed, and engines that come from commits or travel to workers.
+// Tests of strength and of speed, and engines that come from commits.
 #include "tests/e2e/harness.h"
 
 namespace leitai::test {
@@ -150,37 +150,6 @@ TEST_F(Regression, ScaledClocksAreStoredAndGivenToTheEngine) {
   const double scale = Games()[0]["clock_scale"];
   EXPECT_THAT(Must(ReadFile(scratch_.Path("heard"), kMebibyte)),
               HasSubstr(fmt::format("go wtime {:.0f} ", 100'000 * scale)));
-}
-
-TEST_F(Regression, ProgramsFoldersAndFilesReachAWorkerThatHasNone) {
-  StartCoordinator();
-  scratch_.Write("src/folder/data/book", "beside the engine");
-  scratch_.WriteScript("src/folder/run", "exec fake_engine needs=data/book");
-  scratch_.Write("src/lone/extra", "named by file=");
-  scratch_.Write("src/net", std::string(5'000'000, 'w'));
-  scratch_.WriteScript("src/lone/run",
-                       "exec fake_engine needs=extra heard=" + scratch_.Path("heard"));
-  Run("match run,dir=src/folder src/lone/run,file=src/lone/extra,file.Net=src/net --depth 2 "
-      "--games 2 --detach" +
-      There());
-  std::filesystem::remove_all(scratch_.Path("src"));
-  const Command worker = StartWorker("--allow-programs --cache cache");
-  EXPECT_EQ(Ask("job watch 1" + There())["games"], 2);
-  EXPECT_EQ(Shell("wc -c <\"$(sed -n 's/^setoption name Net value //p' heard | head -n 1)\""),
-            "5000000\n");
-}
-
-TEST_F(Regression, RebuildingAProgramDuringAJobMixesNoVersionsAndStopsAResume) {
-  scratch_.WriteScript("engine", "exec fake_engine");
-  Command run = Start("match ./engine,restart=on random --depth 1 --games 1000000");
-  const int games = AwaitGames();
-  scratch_.WriteScript("rebuilt", "exec fake_engine crash");
-  std::filesystem::rename(scratch_.Path("rebuilt"), scratch_.Path("engine"));
-  AwaitGames(std::max(games, AwaitGames()) + 20);
-  run.Signal(SIGINT);
-  EXPECT_EQ(run.Wait(), 130);
-  EXPECT_THAT(run.out(), HasSubstr("none forfeited"));
-  EXPECT_THAT(Run("job resume 1", 4), HasSubstr("engine has changed"));
 }
 
 }  // namespace

@@ -62,5 +62,27 @@ TEST_F(ProgramCacheTest, RunsTheOriginalUntilItChangesAndThenACopyWithItsNeighbo
   EXPECT_EQ(Must(ReadFile(copy.folder / "config", 100)), "settings");
 }
 
+TEST_F(ProgramCacheTest, ACopyFindsWhatIsAboveTheOriginalAndPinnedFilesStayPinned) {
+  v1::Program program = Remote('a');
+  program.mutable_file()->set_path(scratch_.Path("repo/build/release/engine"));
+  *program.add_files() = Remote('b').file();
+  program.mutable_files(0)->set_path(scratch_.Write("repo/nets/pinned", "retrained"));
+  scratch_.Write("repo/nets/other", "as it is");
+  scratch_.Write("repo/build/lib/shared", "a library");
+  const Installation copy = Must(Install(program));
+  EXPECT_EQ(Must(ReadFile(copy.folder / "../lib/shared", 100)), "a library");
+  EXPECT_EQ(Must(ReadFile(copy.folder / "../../nets/other", 100)), "as it is");
+  EXPECT_EQ(Must(ReadFile(copy.folder / "../../nets/pinned", 1000)), std::string(1000, 'b'));
+}
+
+TEST_F(ProgramCacheTest, NoPathOfAJobLeadsAWriteOutOfTheCopy) {
+  for (const std::string path : {"../../escaped", "/../../escaped", "/a/../../../escaped"}) {
+    v1::Program program = Remote('a');
+    program.mutable_file()->set_path(path);
+    const Installation copy = Must(Install(program));
+    EXPECT_EQ(canonical(copy.program), canonical(copy.copies[0]) / "escaped");
+  }
+}
+
 }  // namespace
 }  // namespace leitai::test

@@ -13,6 +13,7 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "proto/wire/pins.h"
+#include "worker/agent/copy_layout.h"
 
 namespace leitai {
 namespace {
@@ -63,33 +64,6 @@ absl::Status Build(const v1::Bundle& bundle, const fs::path& folder, const Confi
   return Broken("{}: it {}\n{}", place, result.ending, Trim(result.output + result.errors));
 }
 
-// The folder that the program ran in on its author's machine.
-fs::path HomeOf(const v1::Program& program) {
-  return program.folder().empty() ? fs::path(program.file().path()).parent_path()
-                                  : fs::path(program.folder());
-}
-
-// A file keeps its place beside or below the program. One from elsewhere goes beside it.
-fs::path PlaceInCopy(const v1::Program& program, const v1::PinnedFile& file) {
-  const fs::path relative = fs::path(file.path())
-                                .lexically_normal()
-                                .lexically_relative(HomeOf(program).lexically_normal());
-  return !relative.empty() && StaysInside(relative) ? relative : fs::path(file.path()).filename();
-}
-
-// Engines look for data beside themselves, and may quietly play worse without it.
-void LinkNeighbours(const fs::path& original, const fs::path& copy) {
-  std::error_code error;
-  for (fs::directory_iterator entry(original, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    const fs::path link = copy / entry->path().filename();
-    std::error_code taken;
-    fs::create_symlink(entry->path(), link, taken);
-    if (taken && fs::is_directory(fs::symlink_status(link, taken)))
-      LinkNeighbours(entry->path(), link);
-  }
-}
-
 // All that decides what a copy holds.
 std::string IdentityOf(const v1::Program& program) {
   const v1::Bundle& bundle = program.bundle();
@@ -99,7 +73,7 @@ std::string IdentityOf(const v1::Program& program) {
                           program.has_bundle() ? "" : HomeOf(program).string());
   for (const v1::PinnedFile* file : PinnedFiles(program)) {
     if (file->option().empty())
-      identity += fmt::format("\n{} {}", file->sha256(), PlaceInCopy(program, *file).string());
+      identity += fmt::format("\n{} {}", file->sha256(), PlaceInCopy(program, *file, "").string());
   }
   return identity;
 }
@@ -117,23 +91,24 @@ absl::StatusOr<Installation> ProgramCache::Install(const v1::Program& program,
   // Many programs work only where they are, such as an interpreter or one with libraries nearby.
   // But a job must not choose which of our folders a sandbox sees.
   installation.is_original = may_use_original && confinement_.sandbox.empty() &&
-                             bundle.program().empty() && OriginalsAreIntact(program);
+                             bundle.program().empty() && ChangedOriginal(program) == nullptr;
   installation.folder = HomeOf(program);
+  fs::path copy;
   if (!installation.is_original || program.has_bundle()) {
-    ASSIGN_OR_RETURN(installation.folder,
-                     Obtain(
-                         IdentityOf(program),
-                         [&](const fs::path& folder) { return FillCopy(program, folder, stop); },
-                         stop, installation));
+    ASSIGN_OR_RETURN(
+        copy, Obtain(
+                  IdentityOf(program),
+                  [&](const fs::path& folder) { return FillCopy(program, folder, stop); }, stop,
+                  installation));
+    installation.folder = HomeInCopy(program, copy);
   }
-  installation.program = installation.is_original ? fs::path(program.file().path())
-                         : bundle.program().empty()
-                             ? installation.folder / PlaceInCopy(program, program.file())
-                             : installation.folder / bundle.program();
-  if (!bundle.commit().empty()) installation.folder = installation.program.parent_path();
+  const auto place = [&](const v1::PinnedFile& file) {
+    return installation.is_original ? fs::path(file.path()) : PlaceInCopy(program, file, copy);
+  };
+  installation.program = bundle.program().empty() ? place(program.file()) : copy / bundle.program();
   // A file that is named by an option may be read at any time, so it is always a copy.
   for (const v1::PinnedFile& file : program.files()) {
-    fs::path& path = installation.files.emplace_back();
+    fs::path& path = installation.files.emplace_back(place(file));
     if (file.option().empty()) continue;
     const fs::path name = fs::path(file.path()).filename();
     ASSIGN_OR_RETURN(path, Obtain(
@@ -158,12 +133,10 @@ absl::Status ProgramCache::FillCopy(const v1::Program& program, const fs::path& 
     fs::remove(archive, error);
     RETURN_IF_ERROR(unpacked);
   }
-  const fs::path beside =
-      bundle.commit().empty() ? folder : (folder / bundle.program()).parent_path();
   for (const v1::PinnedFile* file : PinnedFiles(program)) {
     const bool executable = file == &program.file();
     if (!file->option().empty() || (executable && !bundle.program().empty())) continue;
-    const fs::path path = beside / PlaceInCopy(program, *file);
+    const fs::path path = PlaceInCopy(program, *file, folder);
     // The bundle may hold links, which must not lead a write out of it.
     if (!StaysInside(fs::weakly_canonical(path.parent_path(), error)
                          .lexically_relative(fs::canonical(folder, error)))) {
@@ -172,7 +145,7 @@ absl::Status ProgramCache::FillCopy(const v1::Program& program, const fs::path& 
     RETURN_IF_ERROR(Download(file->sha256(), path, stop));
     fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add, error);
   }
-  if (!program.has_bundle()) LinkNeighbours(HomeOf(program), folder);
+  if (!program.has_bundle()) LinkSurroundings(program, folder);
   RETURN_IF_ERROR(Build(bundle, folder, confinement_, stop));
   if (!bundle.program().empty() && access((folder / bundle.program()).c_str(), X_OK) != 0) {
     return Broken(

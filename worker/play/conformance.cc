@@ -123,8 +123,8 @@ class Examiner {
 
   void CheckQuitting() {
     const auto session = Session::Start(job_, job_.engines[0], known_.profile, surroundings_);
-    const bool quit = session.ok() && (*session)->protocol().Greet(job_.startup_timeout).ok() &&
-                      (*session)->Quit();
+    const bool quit =
+        session.ok() && (*session)->Greet(job_.startup_timeout).ok() && (*session)->Quit();
     Add("quit", quit ? Grade::kOk : Grade::kWarning,
         quit ? "it exits when told to" : "it does not exit when told to, and is killed");
   }

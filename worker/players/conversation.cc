@@ -155,7 +155,8 @@ absl::Status Conversation::Departure() {
   const bool ended = process_->Wait(kExitPatience);
   ReadErrors();
   if (!ended) return absl::UnavailableError("closed its output");
-  if (!process_->wait_status()) return absl::AbortedError("an engine's keeper process was killed");
+  if (!process_->wait_status())
+    return absl::AbortedError("lost its keeper process, which was killed");
   return absl::UnavailableError(process_->Ending());
 }
 

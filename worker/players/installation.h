@@ -3,6 +3,8 @@
 #include <atomic>
 #include <filesystem>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/confinement.h"
@@ -39,7 +41,13 @@ class Installer {
   virtual const Confinement& confinement() const = 0;
 };
 
-// Whether the program and its files are at their own paths, as the job pins them.
-bool OriginalsAreIntact(const v1::Program& program);
+// The first of the program and its files that is not at its own path as the job pins it; null if
+// there is none. Files that have an option are passed over, since those are always copies.
+const v1::PinnedFile* ChangedOriginal(const v1::Program& program);
+
+// An argument, variable or setting, in which PATH or NAME=PATH leads to the installed file if PATH
+// is that of one of the program's files, or of something in its folder.
+std::string Redirected(std::string_view text, const v1::Program& program,
+                       const Installation& installation);
 
 }  // namespace leitai

@@ -50,8 +50,8 @@ class Prober {
   absl::StatusOr<Reply> SearchOnce(const Profile& profile, const Limits& limits,
                                    Duration allowance) {
     ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, profile, surroundings_));
-    RETURN_IF_ERROR(session_->protocol().Greet(job_.startup_timeout));
-    RETURN_IF_ERROR(session_->protocol().Configure());
+    RETURN_IF_ERROR(session_->Greet(job_.startup_timeout));
+    RETURN_IF_ERROR(session_->Configure());
     return Search(profile.protocol->probes.back(), limits, allowance);
   }
 
@@ -82,10 +82,10 @@ class Prober {
         last_tried_ = guess.protocol;
         last_start_ = Now();
         ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, guess, surroundings_));
-        status = session_->protocol().Greet(patience);
+        status = session_->Greet(patience);
         const bool greeted = status.ok();
         if (greeted) status = Prove(guess, patience);
-        if (status.ok()) return Acquaintance{guess, session_->protocol().identity()};
+        if (status.ok()) return Acquaintance{guess, session_->identity()};
         if (!IsMisunderstanding(status)) return status;
         if (!greeted) unspoken = guess.protocol;
         NoteFailure(guess, greeted, status);
@@ -110,11 +110,11 @@ class Prober {
   }
 
   absl::Status Prove(const Profile& profile, Duration patience) {
-    RETURN_IF_ERROR(session_->protocol().Configure());
+    RETURN_IF_ERROR(session_->Configure());
     // Two limits, so that it need keep only one.
     const Limits limits{.depth = 2, .move_time = 100ms};
     for (const Opening& probe : profile.protocol->probes) {
-      if (!probe.fen.empty() && !session_->protocol().identity().takes_fen) continue;
+      if (!probe.fen.empty() && !session_->identity().takes_fen) continue;
       ASSIGN_OR_RETURN(const Reply reply, Search(probe, limits, 100ms + patience));
       if (reply.move) continue;
       return {reply.loss == kTimeForfeit ? absl::StatusCode::kDeadlineExceeded
@@ -126,7 +126,7 @@ class Prober {
 
   absl::StatusOr<Reply> Search(const Opening& opening, const Limits& limits, Duration allowance) {
     ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, job_.game->Open(opening));
-    RETURN_IF_ERROR(session_->protocol().NewGame(*position, limits));
+    RETURN_IF_ERROR(session_->NewGame(*position, limits));
     return session_->Ask({.position = *position, .limits = limits, .allowance = allowance});
   }
 
@@ -195,7 +195,7 @@ absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
 
 absl::Status Named(const EngineSetup& engine, const absl::Status& status) {
   // These are whole sentences already.
-  if (status.ok() || absl::IsFailedPrecondition(status) || absl::IsAborted(status) ||
+  if (status.ok() || absl::IsFailedPrecondition(status) ||
       status.message().substr(0, 7) == "cannot ") {
     return At(engine.spec.name(), status);
   }

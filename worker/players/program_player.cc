@@ -14,27 +14,27 @@ class ProgramPlayer final : public Player {
 
   absl::Status NewGame(const Position& opening, const Limits& limits, uint64_t /*seed*/) override {
     if (session_ && session_->sound() && !engine_.spec.program().restart()) {
-      const absl::Status reset = session_->protocol().NewGame(opening, limits);
+      const absl::Status reset = session_->NewGame(opening, limits);
       if (reset.ok()) return reset;
       if (!absl::IsUnimplemented(reset)) session_->MarkUnsound();
     }
     session_.reset();
     ASSIGN_OR_RETURN(
         session_, At(engine_.spec.name(), Session::Start(job_, engine_, profile_, surroundings_)));
-    Protocol& protocol = session_->protocol();
-    absl::Status status = protocol.Greet(job_.startup_timeout);
-    if (status.ok()) status = protocol.Configure();
-    if (status.ok()) status = protocol.NewGame(opening, limits);
+    absl::Status status = session_->Greet(job_.startup_timeout);
+    if (status.ok()) status = session_->Configure();
+    if (status.ok()) status = session_->NewGame(opening, limits);
     if (status.ok()) return status;
     session_->MarkUnsound();
     if (IsProgramsFault(status)) status = WithEvidence(status, session_->evidence());
-    return {status.code(), fmt::format("{} {}", engine_.spec.name(), MessageOf(status))};
+    return Named(status);
   }
 
   absl::StatusOr<Reply> Think(const Turn& turn) override {
-    ASSIGN_OR_RETURN(Reply reply, session_->Ask(turn));
+    absl::StatusOr<Reply> reply = session_->Ask(turn);
+    if (!reply.ok()) return Named(reply.status());
     // It may be spinning or flooding, while the other engine plays on the same core.
-    if (!reply.move) {
+    if (!reply->move) {
       last_evidence_ = session_->evidence();
       session_.reset();
     }
@@ -44,6 +44,10 @@ class ProgramPlayer final : public Player {
   Evidence evidence() const override { return session_ ? session_->evidence() : last_evidence_; }
 
  private:
+  absl::Status Named(const absl::Status& status) const {
+    return {status.code(), fmt::format("{} {}", engine_.spec.name(), MessageOf(status))};
+  }
+
   const JobSetup& job_;
   const EngineSetup& engine_;
   Profile profile_;

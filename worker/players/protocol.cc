@@ -29,8 +29,10 @@ std::vector<OptionValue> Protocol::GivenOptions() const {
     if (!files[i].option().empty())
       given.push_back({files[i].option(), context_.installation.files[i]});
   }
-  for (const v1::Setting& setting : engine().settings())
-    given.push_back({setting.name(), setting.value()});
+  for (const v1::Setting& setting : engine().settings()) {
+    given.push_back(
+        {setting.name(), Redirected(setting.value(), engine().program(), context_.installation)});
+  }
   return given;
 }
 

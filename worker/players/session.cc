@@ -9,15 +9,15 @@ namespace {
 
 ProcessOptions OptionsFor(const v1::Program& program, const Installation& installation,
                           const Confinement& confinement) {
-  ProcessOptions options{
-      .program = installation.program,
-      .arguments = {installation.program},
-      .environment = {program.environment().begin(), program.environment().end()},
-      .folder = installation.folder,
-      .piped = true,
-      .kept = true};
-  options.arguments.insert(options.arguments.end(), program.arguments().begin(),
-                           program.arguments().end());
+  ProcessOptions options{.program = installation.program,
+                         .arguments = {installation.program},
+                         .folder = installation.folder,
+                         .piped = true,
+                         .kept = true};
+  for (const std::string& argument : program.arguments())
+    options.arguments.push_back(Redirected(argument, program, installation));
+  for (const std::string& variable : program.environment())
+    options.environment.push_back(Redirected(variable, program, installation));
   return confinement.Apply(std::move(options), installation.copies);
 }
 
@@ -38,7 +38,7 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
                                                         const Profile& profile,
                                                         const Surroundings& surroundings) {
   const v1::Program& program = engine.spec.program();
-  std::unique_ptr<Session> session(new Session);
+  std::unique_ptr<Session> session(new Session(program));
   session->dialect_ = profile.dialect;
   Installation& installation = session->installation_;
   absl::StatusOr<std::unique_ptr<Conversation>> talk;
@@ -49,12 +49,18 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
     talk = Conversation::Start(
         OptionsFor(program, installation, surroundings.installer->confinement()), surroundings,
         engine.spec.name());
-    if (!installation.is_original || (talk.ok() && OriginalsAreIntact(program))) break;
+    if (!installation.is_original || (talk.ok() && ChangedOriginal(program) == nullptr)) break;
   }
   ASSIGN_OR_RETURN(session->talk_, std::move(talk));
   session->protocol_ =
       profile.protocol->make({*session->talk_, job, engine, session->dialect_, installation});
   return session;
+}
+
+absl::Status Session::UnlessChanged(absl::Status status) const {
+  const v1::PinnedFile* changed = installation_.is_original ? ChangedOriginal(program_) : nullptr;
+  if (changed == nullptr || absl::IsCancelled(status)) return status;
+  return absl::AbortedError(fmt::format("was running when {} changed", changed->path()));
 }
 
 bool Session::Quit() {
@@ -75,7 +81,7 @@ absl::StatusOr<Reply> Session::Ask(const Turn& turn) {
     answer = Listen(turn, start, reply);
     reply.time = std::max((answer.ok() ? talk_->heard_at() : Now()) - start, Duration::zero());
   }
-  absl::Status status = ready.ok() ? answer.status() : ready;
+  absl::Status status = UnlessChanged(ready.ok() ? answer.status() : ready);
   if (!status.ok()) {
     if (!IsProgramsFault(status)) return status;
     const bool late = ready.ok() && absl::IsDeadlineExceeded(status);

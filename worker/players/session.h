@@ -13,7 +13,9 @@ struct Profile {
 };
 
 // One process of a program, from its start to its end. Errors are worded to follow the engine's
-// name. Not thread-safe.
+// name. A process may read its script and its files at any time, so once one that runs from the
+// originals sees them change, nothing that it does counts: each exchange fails with Aborted. Not
+// thread-safe.
 class Session {
  public:
   // Installs the program and starts the process, without a word to it yet. `job` and `engine`
@@ -28,7 +30,13 @@ class Session {
   // Returns whether a sound engine exited when it was asked to. It is then unsound.
   bool Quit();
 
-  Protocol& protocol() { return *protocol_; }
+  // As in Protocol.
+  absl::Status Greet(Duration patience) { return UnlessChanged(protocol_->Greet(patience)); }
+  absl::Status Configure() { return UnlessChanged(protocol_->Configure()); }
+  absl::Status NewGame(const Position& opening, const Limits& limits) {
+    return UnlessChanged(protocol_->NewGame(opening, limits));
+  }
+  const Identity& identity() const { return protocol_->identity(); }
 
   // Gets a move, or the way in which the engine loses. After a loss the session is of no more use.
   absl::StatusOr<Reply> Ask(const Turn& turn);
@@ -40,10 +48,12 @@ class Session {
   Evidence evidence() const { return talk_->evidence(); }
 
  private:
-  Session() = default;
+  explicit Session(const v1::Program& program) : program_(program) {}
 
+  absl::Status UnlessChanged(absl::Status status) const;
   absl::StatusOr<Answer> Listen(const Turn& turn, TimePoint start, Reply& reply);
 
+  const v1::Program& program_;
   v1::Dialect dialect_;
   Installation installation_;
   std::unique_ptr<Conversation> talk_;
