@@ -28,25 +28,28 @@ class PlainOrder {
     Picker(PlainOrder& order, Tree& tree, int /*ply*/, Move first) : order_(order), tree_(tree) {
       tree.Generate(moves_);
       const SearchSwitches& switches = order.switches_;
-      for (size_t i = 0; i < moves_.size(); ++i) {
+      // In locals, or every store to `ranks_` would make the compiler load them again.
+      const size_t count = moves_.size();
+      int64_t highest = 0;
+      for (size_t i = 0; i < count; ++i) {
         int64_t priority = order.history_[tree.Index(moves_[i])];
         if (const int value = tree.CapturedValue(moves_[i]);
             value != 0 && switches.captures_first) {
           priority += value * order.root_weight_ / switches.capture_divisor;
         }
         ranks_[i] = Rank(priority, i);
+        highest = std::max(highest, ranks_[i]);
       }
+      first_rank_ = highest;
       if (first == kNoMove) return;
       const size_t place = std::ranges::find(moves_, first) - moves_.begin();
-      if (place < moves_.size()) ranks_[place] = Rank(INT64_MAX / kPlaces, place);
+      if (place < count) first_rank_ = Rank(INT64_MAX / kPlaces, place);
     }
 
     // Sorts one step at a time, since most nodes cut off after a move or two.
     Move Next() {
       if (next_ == moves_.size()) return kNoMove;
-      int64_t highest = 0;
-      for (size_t i = next_; i < moves_.size(); ++i) highest = std::max(highest, ranks_[i]);
-      const size_t best = ~highest & (kPlaces - 1);
+      const size_t best = ~(next_ == 0 ? first_rank_ : HighestRankLeft()) & (kPlaces - 1);
       std::swap(moves_[next_], moves_[best]);
       ranks_[best] = ranks_[next_] - static_cast<int64_t>(best - next_);
       return moves_[next_++];
@@ -64,10 +67,17 @@ class PlainOrder {
       return priority * kPlaces + (kPlaces - 1 - static_cast<int64_t>(place));
     }
 
+    int64_t HighestRankLeft() const {
+      int64_t highest = 0;
+      for (size_t i = next_; i < moves_.size(); ++i) highest = std::max(highest, ranks_[i]);
+      return highest;
+    }
+
     PlainOrder& order_;
     Tree& tree_;
     typename Tree::Moves moves_;
     std::array<int64_t, Tree::Moves::kMostMoves> ranks_;
+    int64_t first_rank_ = 0;
     size_t next_ = 0;
   };
 

@@ -21,8 +21,8 @@ class ClassicTree {
 
   Side turn() const { return history_.board().turn(); }
   void Generate(Moves& moves) const { GenerateLegalMoves(history_.board(), moves); }
-  void Make(Move move) { history_.Make(move); }
-  void Undo() { history_.Undo(); }
+  [[gnu::flatten]] void Make(Move move) { history_.Make(move); }
+  [[gnu::flatten]] void Undo() { history_.Undo(); }
   Result Verdict() const { return history_.JudgeRepetition().result; }
   int Evaluate() const { return EvaluateClassic(history_.board(), weights_); }
   int CapturedValue(Move move) const {

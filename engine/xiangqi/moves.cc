@@ -6,8 +6,9 @@
 namespace leitai::xiangqi {
 namespace {
 
-[[gnu::noinline]] Bitboard SafeDestinations(const Board& board, const Hazards& hazards, Square from,
-                                            Bitboard destinations) {
+[[gnu::noinline, gnu::flatten]] Bitboard SafeDestinations(const Board& board,
+                                                          const Hazards& hazards, Square from,
+                                                          Bitboard destinations) {
   const Bitboard origin = kTables.bits[from];
   if ((hazards.remedies & origin) == 0) destinations &= hazards.remedies;
   const bool all = (hazards.from & origin) != 0;
@@ -53,10 +54,8 @@ void VisitLegalMoves(const Board& board, bool in_check, Visitor visit) {
 
 template <Wanted kWanted>
 void ListLegalMoves(const Board& board, bool in_check, Moves& moves) {
-  OnBestPath([&] {
-    VisitLegalMoves<kWanted>(board, in_check, [&](Square from, Bitboard destinations) {
-      ForEachSquare(destinations, [&](Square to) { moves.push_back(MakeMove(from, to)); });
-    });
+  VisitLegalMoves<kWanted>(board, in_check, [&](Square from, Bitboard destinations) {
+    ForEachSquare(destinations, [&](Square to) { moves.push_back(MakeMove(from, to)); });
   });
 }
 
@@ -73,15 +72,15 @@ uint64_t CountLegalMoves(const Board& board) {
 }  // namespace
 
 void GenerateLegalMoves(const Board& board, Moves& moves) {
-  ListLegalMoves<Wanted::kAll>(board, board.InCheck(board.turn()), moves);
+  OnBestPath([&] { ListLegalMoves<Wanted::kAll>(board, board.InCheck(board.turn()), moves); });
 }
 
 void GenerateLegalCaptures(const Board& board, bool in_check, Moves& moves) {
-  ListLegalMoves<Wanted::kCaptures>(board, in_check, moves);
+  OnBestPath([&] { ListLegalMoves<Wanted::kCaptures>(board, in_check, moves); });
 }
 
 void GenerateLegalQuietMoves(const Board& board, bool in_check, Moves& moves) {
-  ListLegalMoves<Wanted::kQuiet>(board, in_check, moves);
+  OnBestPath([&] { ListLegalMoves<Wanted::kQuiet>(board, in_check, moves); });
 }
 
 bool HasLegalMove(const Board& board) {

@@ -20,17 +20,24 @@ enum Square : uint8_t {};
 
 constexpr Square SquareAt(int file, int rank) { return static_cast<Square>(rank * kFiles + file); }
 
+struct Coordinates {
+  // No store to a board can alias this type, so the compiler keeps what it has loaded.
+  enum Line : uint8_t {};
+  Line file;
+  Line rank;
+};
+
 // Each square's file and rank: a load is cheaper than a division.
 inline constexpr auto kCoordinates = [] {
-  std::array<std::array<uint8_t, 2>, kSquares> coordinates{};
+  std::array<Coordinates, kSquares> coordinates{};
   for (int square = 0; square < kSquares; ++square) {
-    coordinates[square] = {static_cast<uint8_t>(square % kFiles),
-                           static_cast<uint8_t>(square / kFiles)};
+    coordinates[square] = {static_cast<Coordinates::Line>(square % kFiles),
+                           static_cast<Coordinates::Line>(square / kFiles)};
   }
   return coordinates;
 }();
-constexpr int FileOf(Square square) { return kCoordinates[square][0]; }
-constexpr int RankOf(Square square) { return kCoordinates[square][1]; }
+constexpr int FileOf(Square square) { return kCoordinates[square].file; }
+constexpr int RankOf(Square square) { return kCoordinates[square].rank; }
 
 constexpr bool OnBoard(int file, int rank) {
   return file >= 0 && file < kFiles && rank >= 0 && rank < kRanks;
