@@ -40,16 +40,16 @@ class PlainOrder {
         ranks_[i] = Rank(priority, i);
         highest = std::max(highest, ranks_[i]);
       }
-      first_rank_ = highest;
+      first_place_ = PlaceOf(highest);
       if (first == kNoMove) return;
       const size_t place = std::ranges::find(moves_, first) - moves_.begin();
-      if (place < count) first_rank_ = Rank(INT64_MAX / kPlaces, place);
+      if (place < count) first_place_ = place;
     }
 
     // Sorts one step at a time, since most nodes cut off after a move or two.
     Move Next() {
       if (next_ == moves_.size()) return kNoMove;
-      const size_t best = ~(next_ == 0 ? first_rank_ : HighestRankLeft()) & (kPlaces - 1);
+      const size_t best = next_ == 0 ? first_place_ : PlaceOf(HighestRankLeft());
       std::swap(moves_[next_], moves_[best]);
       ranks_[best] = ranks_[next_] - static_cast<int64_t>(best - next_);
       return moves_[next_++];
@@ -67,6 +67,8 @@ class PlainOrder {
       return priority * kPlaces + (kPlaces - 1 - static_cast<int64_t>(place));
     }
 
+    static size_t PlaceOf(int64_t rank) { return ~rank & (kPlaces - 1); }
+
     int64_t HighestRankLeft() const {
       int64_t highest = 0;
       for (size_t i = next_; i < moves_.size(); ++i) highest = std::max(highest, ranks_[i]);
@@ -77,7 +79,7 @@ class PlainOrder {
     Tree& tree_;
     typename Tree::Moves moves_;
     std::array<int64_t, Tree::Moves::kMostMoves> ranks_;
-    int64_t first_rank_ = 0;
+    size_t first_place_ = 0;
     size_t next_ = 0;
   };
 
