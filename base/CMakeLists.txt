@@ -6,6 +6,6 @@ leitai_library(base
 # What only the runner needs; the engines do without it.
 leitai_library(base_system
   SOURCES address.cc archive.cc certificate.cc command.cc confinement.cc content_store.cc file_lock.cc
-          keeper.cc log.cc machine.cc process.cc sha256.cc
+          keeper.cc log.cc machine.cc path_calls.cc path_tracer.cc process.cc sha256.cc
   USES base
   HIDES LibArchive::LibArchive OpenSSL::Crypto nlohmann_json::nlohmann_json spdlog::spdlog)

@@ -34,27 +34,6 @@ absl::Status CheckArchiveSize(uint64_t entries, uint64_t bytes) {
                   kLargestArchive >> 30);
 }
 
-absl::StatusOr<std::vector<fs::path>> ListTree(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  uint64_t bytes = 0;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    const fs::file_type type = entry->symlink_status(error).type();
-    if (entry->path().filename() == ".git") {
-      entry.disable_recursion_pending();
-    } else if (type == fs::file_type::regular || type == fs::file_type::directory ||
-               type == fs::file_type::symlink) {
-      paths.push_back(entry->path());
-      if (type == fs::file_type::regular) bytes += entry->file_size(error);
-      RETURN_IF_ERROR(CheckArchiveSize(paths.size(), bytes));
-    }
-  }
-  if (error) return BadInput("{}", error.message());
-  std::ranges::sort(paths);
-  return paths;
-}
-
 absl::Status PackEntry(archive* writer, const fs::path& path, const fs::path& name) {
   struct stat status{};
   if (lstat(path.c_str(), &status) != 0) return BadInput("{}: {}", path.string(), ErrnoText());
@@ -87,8 +66,35 @@ absl::Status UnpackFile(archive* reader, const fs::path& path, bool executable) 
 
 }  // namespace
 
-absl::Status PackFolder(const fs::path& folder, const fs::path& archive) {
-  ASSIGN_OR_RETURN(const std::vector<fs::path> paths, At(folder.string(), ListTree(folder)));
+absl::StatusOr<std::vector<fs::path>> ListTree(const fs::path& folder, const PathFilter& wanted) {
+  std::vector<fs::path> paths;
+  uint64_t bytes = 0;
+  std::pair<uint64_t, fs::path> largest;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    const fs::file_type type = entry->symlink_status(error).type();
+    if (entry->path().filename() == ".git" || (wanted && !wanted(*entry))) {
+      entry.disable_recursion_pending();
+    } else if (type == fs::file_type::regular || type == fs::file_type::directory ||
+               type == fs::file_type::symlink) {
+      paths.push_back(entry->path());
+      const uint64_t size = type == fs::file_type::regular ? entry->file_size(error) : 0;
+      bytes += size;
+      if (size > largest.first) largest = {size, entry->path().lexically_relative(folder)};
+      if (const absl::Status fits = CheckArchiveSize(paths.size(), bytes); !fits.ok()) {
+        return absl::OutOfRangeError(fmt::format("{}, and its largest file is {}", MessageOf(fits),
+                                                 largest.second.string()));
+      }
+    }
+  }
+  if (error) return BadInput("{}", error.message());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+absl::Status PackFolder(const fs::path& folder, const fs::path& archive, const PathFilter& wanted) {
+  ASSIGN_OR_RETURN(const std::vector<fs::path> paths, ListTree(folder, wanted));
   const Archive writer(archive_write_new(), archive_write_free);
   archive_write_set_format_gnutar(writer.get());
   if (archive_write_open_filename(writer.get(), archive.c_str()) != ARCHIVE_OK)

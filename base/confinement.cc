@@ -31,7 +31,26 @@ Variables CleanEnvironment(const std::vector<std::string>& passed) {
   return variables;
 }
 
+// Debian keeps there what its Java and Mono cannot start without.
+std::vector<std::string> RuntimeConfigurations() {
+  std::vector<std::string> paths;
+  std::error_code none;
+  for (const auto& entry : std::filesystem::directory_iterator("/etc", none)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with("java") || name == "mono") paths.push_back(entry.path());
+  }
+  return paths;
+}
+
 }  // namespace
+
+bool Confinement::MayProvide(const std::filesystem::path& path) const {
+  std::error_code missing;
+  const std::filesystem::path real = std::filesystem::weakly_canonical(path, missing);
+  const auto holds = [&](const std::filesystem::path& folder) { return IsWithin(real, folder); };
+  return sandbox.empty() || std::ranges::any_of(Words(kSystemPaths), holds) ||
+         std::ranges::any_of(provided, holds);
+}
 
 absl::Status Confinement::UseSandbox() {
   sandbox = FindOnPath("bwrap");
@@ -69,6 +88,7 @@ ProcessOptions Confinement::Apply(ProcessOptions options,
     words.insert(words.end(), more.begin(), more.end());
   };
   for (const std::string_view path : Words(kSystemPaths)) add({"--ro-bind-try", path, path});
+  for (const std::string& path : RuntimeConfigurations()) add({"--ro-bind-try", path, path});
   for (const std::filesystem::path& path : readable)
     add({"--ro-bind", path.native(), path.native()});
   if (!writable.empty()) add({"--bind", writable.native(), writable.native()});

@@ -96,9 +96,50 @@ bool StaysInside(const std::filesystem::path& path) {
   return path.is_relative() && std::find(path.begin(), path.end(), "..") == path.end();
 }
 
-absl::StatusOr<std::unique_ptr<TemporaryFolder>> TemporaryFolder::Create() {
+bool IsWithin(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  const std::string& text = path.native();
+  const std::string& start = folder.native();
+  return !start.empty() && text.starts_with(start) &&
+         (text.size() == start.size() || start.back() == '/' || text[start.size()] == '/');
+}
+
+std::filesystem::path FollowLinks(const std::filesystem::path& path, const LinkReader& read_link) {
+  constexpr int kMaxLinks = 40;
+  // The next part is the last.
+  std::vector<std::string> parts;
+  const auto prepend = [&](const std::filesystem::path& more) {
+    const std::vector<std::string_view> words = Words(more.native(), "/");
+    for (auto word = words.rbegin(); word != words.rend(); ++word) {
+      if (*word != ".") parts.emplace_back(*word);
+    }
+  };
+  prepend(path);
+  std::string reached;
+  for (int links = 0; !parts.empty();) {
+    const std::string part = std::move(parts.back());
+    parts.pop_back();
+    if (part == "..") {
+      reached.erase(std::min(reached.rfind('/'), reached.size()));
+      continue;
+    }
+    std::string step = fmt::format("{}/{}", reached, part);
+    const std::filesystem::path target = read_link ? read_link(step, parts.empty()) : "";
+    if (target.empty()) {
+      reached = std::move(step);
+      continue;
+    }
+    if (++links > kMaxLinks) return {};
+    if (target.is_absolute()) reached.clear();
+    prepend(target);
+  }
+  return reached.empty() ? "/" : reached;
+}
+
+absl::StatusOr<std::unique_ptr<TemporaryFolder>> TemporaryFolder::Create(
+    const std::filesystem::path& parent) {
   std::error_code ignored;
-  std::string name = ResolvePath("leitai-XXXXXX", std::filesystem::temp_directory_path(ignored));
+  std::string name = ResolvePath(
+      "leitai-XXXXXX", parent.empty() ? std::filesystem::temp_directory_path(ignored) : parent);
   if (mkdtemp(name.data()) == nullptr) return Broken("cannot create {}: {}", name, ErrnoText());
   return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(name));
 }

@@ -61,10 +61,24 @@ std::filesystem::path ResolvePath(std::string_view path, const std::filesystem::
 // Whether a path is relative and has no "..".
 bool StaysInside(const std::filesystem::path& path);
 
+// Whether `path` is `folder` or lies below it, going by their text alone.
+bool IsWithin(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+// Gives the target of the symbolic link at `step`, or an empty path if there is none. `last` says
+// that no part of the path is left.
+using LinkReader =
+    std::function<std::filesystem::path(const std::filesystem::path& step, bool last)>;
+
+// Resolves an absolute path part by part, as the kernel does, but with the links that `read_link`
+// gives, if any. The result has no "." or "..", and is empty if the links go round in a circle.
+std::filesystem::path FollowLinks(const std::filesystem::path& path, const LinkReader& read_link);
+
 // A new folder that is removed, with all in it, when the object ends.
 class TemporaryFolder {
  public:
-  static absl::StatusOr<std::unique_ptr<TemporaryFolder>> Create();
+  // It is made in `parent`, or else where the system keeps such folders.
+  static absl::StatusOr<std::unique_ptr<TemporaryFolder>> Create(
+      const std::filesystem::path& parent = {});
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

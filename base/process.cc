@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <thread>
@@ -51,8 +52,10 @@ struct Launch {
   std::vector<char*> arguments;
   std::vector<char*> environment;
   std::array<int, 3> streams;
-  // Takes errno if the program cannot be executed.
+  // Takes errno if the program cannot be executed. A child that is to be traced first sends its
+  // id here, negated, and waits for a byte.
   int complaint;
+  const sock_fprog* filter;
 };
 
 [[noreturn]] void ComplainAndExit(const Launch& launch) {
@@ -74,6 +77,13 @@ void LimitResources(const ProcessOptions& options) {
   std::ignore = write(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC), "1000", 4);
 }
 
+bool AwaitTracer(const Launch& launch) {
+  const int negated_id = -getpid();
+  char attached = 0;
+  return write(launch.complaint, &negated_id, sizeof negated_id) > 0 &&
+         read(launch.complaint, &attached, 1) > 0 && PathTracer::StopAtPaths(*launch.filter);
+}
+
 [[noreturn]] void BecomeProgram(const Launch& launch, pid_t parent) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -85,7 +95,8 @@ void LimitResources(const ProcessOptions& options) {
   for (int fd = 0; fd < 3; ++fd) dup2(launch.streams[fd], fd);
   CloseDescriptorsExcept(3, launch.complaint);
   LimitResources(launch.options);
-  if (launch.options.folder.empty() || chdir(launch.options.folder.c_str()) == 0) {
+  if ((launch.options.folder.empty() || chdir(launch.options.folder.c_str()) == 0) &&
+      (launch.filter == nullptr || AwaitTracer(launch))) {
     execve(launch.options.program.c_str(), launch.arguments.data(), launch.environment.data());
   }
   ComplainAndExit(launch);
@@ -114,7 +125,28 @@ pid_t ForkChild(const Launch& launch, int lifeline) {
   Keep(program, lifeline);
 }
 
+// The next number that a child sends as it starts; 0 once it has become the program.
+int NextComplaint(int socket) {
+  constexpr int kPatienceMs = 60'000;
+  pollfd readable{.fd = socket, .events = POLLIN};
+  if (TEMP_FAILURE_RETRY(poll(&readable, 1, kPatienceMs)) <= 0) return ETIMEDOUT;
+  int number = 0;
+  return read(socket, &number, sizeof number) > 0 ? number : 0;
+}
+
 }  // namespace
+
+bool CanTracePaths() {
+  // Only a success is remembered, since a failure may be a passing one.
+  static std::atomic<bool> works = false;
+  if (works) return true;
+  return works = Process::Start({.program = "/bin/sh",
+                                 .arguments = {"sh", "-c", ""},
+                                 .kept = true,
+                                 .is_guest = true,
+                                 .on_path = [](const auto&, PathUse) { return ""; }})
+                     .ok();
+}
 
 std::vector<std::string> CurrentEnvironment() {
   std::vector<std::string> entries;
@@ -140,7 +172,7 @@ absl::StatusOr<std::unique_ptr<Process>> Process::Start(const ProcessOptions& op
                                             : open("/dev/null", O_RDWR | O_CLOEXEC));
     }
   }
-  ASSIGN_OR_RETURN(Ends complaint, Connect(Flow::kFromChild));
+  ASSIGN_OR_RETURN(Ends complaint, Connect(Flow::kBothWays));
   Ends lifeline;
   if (options.kept) {
     ASSIGN_OR_RETURN(lifeline, Connect(Flow::kBothWays));
@@ -150,7 +182,8 @@ absl::StatusOr<std::unique_ptr<Process>> Process::Start(const ProcessOptions& op
        .arguments = Pointers(options.arguments),
        .environment = Pointers(options.environment),
        .streams = {streams[0].theirs.get(), streams[1].theirs.get(), streams[2].theirs.get()},
-       .complaint = complaint.theirs.get()},
+       .complaint = complaint.theirs.get(),
+       .filter = options.on_path ? &PathTracer::Filter() : nullptr},
       lifeline.theirs.get());
   if (pid < 0) return Broken("cannot start {}: {}", options.program.string(), ErrnoText());
 
@@ -162,13 +195,14 @@ absl::StatusOr<std::unique_ptr<Process>> Process::Start(const ProcessOptions& op
   process->lifeline_ = std::move(lifeline.ours);
 
   complaint.theirs.Close();
-  constexpr int kPatienceMs = 60'000;
-  pollfd executed{.fd = complaint.ours.get(), .events = POLLIN};
-  int error = ETIMEDOUT;
-  if (TEMP_FAILURE_RETRY(poll(&executed, 1, kPatienceMs)) <= 0 ||
-      read(executed.fd, &error, sizeof error) > 0) {
-    return Broken("cannot start {}: {}", options.program.string(), ErrnoText(error));
+  const std::string place = "cannot start " + options.program.string();
+  int said = NextComplaint(complaint.ours.get());
+  if (said < 0) {
+    ASSIGN_OR_RETURN(process->tracer_, At(place, PathTracer::Attach(-said, options.on_path)));
+    RETURN_IF_ERROR(At(place, WriteAll(complaint.ours.get(), "+")));
+    said = NextComplaint(complaint.ours.get());
   }
+  if (said != 0) return Broken("{}: {}", place, ErrnoText(said));
   return process;
 }
 

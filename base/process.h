@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/path_tracer.h"
 #include "base/time.h"
 
 namespace leitai {
@@ -30,7 +31,13 @@ struct ProcessOptions {
   bool is_guest = false;
   // What each of its processes may allocate; 0 for no limit.
   uint64_t memory_bytes = 0;
+  // If set, this hears of each path that the child or its descendants use. The child must be kept,
+  // and a guest.
+  PathHandler on_path;
 };
+
+// Whether `on_path` works here. It does not where ptrace is forbidden, or under a debugger.
+bool CanTracePaths();
 
 // Our environment, as ProcessOptions takes it.
 std::vector<std::string> CurrentEnvironment();
@@ -79,6 +86,7 @@ class Process {
   Descriptor errors_;
   // A socket to the keeper. Shutting it tells the keeper to end the child.
   Descriptor lifeline_;
+  std::unique_ptr<PathTracer> tracer_;
 };
 
 }  // namespace leitai

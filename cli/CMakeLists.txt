@@ -6,8 +6,9 @@ leitai_library(cli_args
 target_compile_options(cli_args PRIVATE -O0)
 
 leitai_library(cli_job
-  SOURCES job/engine_names.cc job/engine_spec.cc job/engine_text.cc job/game_flags.cc
-          job/git_source.cc job/job_file.cc job/job_flags.cc job/parcels.cc job/program_spec.cc
+  SOURCES job/engine_names.cc job/engine_spec.cc job/engine_text.cc job/examiner.cc
+          job/game_flags.cc
+          job/git_source.cc job/job_file.cc job/job_flags.cc job/program_sources.cc job/program_spec.cc
           job/selfplay_flags.cc job/settings_file.cc job/speed_flags.cc job/sprt_flags.cc
           job/toml_text.cc job/tune_flags.cc
   USES cli_args coordinator_core engine_formats worker_players
@@ -18,7 +19,7 @@ leitai_library(cli_output
           output/job_text.cc output/junit.cc output/output_file.cc output/position_json.cc
           output/print.cc output/progress.cc output/reproduce.cc output/samples.cc
           output/speed_text.cc output/stored_game.cc output/table.cc output/tournament_text.cc
-          output/training_text.cc
+          output/training_text.cc output/version_text.cc
   USES cli_job nlohmann_json::nlohmann_json
   HIDES PkgConfig::zstd)
 

@@ -18,7 +18,7 @@ install(FILES ${help}/leitai DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completio
 install(DIRECTORY proto/leitai/v1 DESTINATION ${CMAKE_INSTALL_DATADIR}/leitai/proto/leitai)
 install(DIRECTORY examples deploy DESTINATION ${CMAKE_INSTALL_DATADIR}/leitai USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md README.zh.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES CHANGELOG.md README.md README.zh.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 # Chart.js is built into the program, so its licence goes with it.
 find_file(LEITAI_CHART_JS_LICENCE copyright PATHS /usr/share/doc/libjs-chart.js NO_DEFAULT_PATH)

@@ -8,7 +8,7 @@ leitai_library(coordinator_scheduler
   USES base)
 
 leitai_library(coordinator_jobs
-  SOURCES jobs/game_plan.cc jobs/game_report.cc jobs/game_tally.cc jobs/imported_games.cc
+  SOURCES jobs/game_plan.cc jobs/game_report.cc jobs/game_tally.cc jobs/imported_games.cc jobs/imported_players.cc
           jobs/job.cc jobs/replay.cc jobs/selfplay.cc jobs/speed.cc jobs/speed_tally.cc jobs/sprt.cc
           jobs/tournament.cc jobs/tune.cc jobs/tune_terms.cc
   USES coordinator_stats wire)
@@ -17,7 +17,7 @@ leitai_library(coordinator_jobs
 leitai_library(coordinator_core
   SOURCES store/backup.cc store/data_folder.cc store/database.cc store/game_index.cc
           store/keyring.cc store/schema.cc store/seal.cc store/store.cc
-          core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/intake.cc core/job_desk.cc
+          core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/examinations.cc core/intake.cc core/job_desk.cc
           core/ledger.cc core/oversight.cc core/roster.cc core/submission.cc core/verifier.cc
           core/worker_tally.cc
   USES coordinator_jobs coordinator_scheduler

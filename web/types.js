@@ -27,7 +27,11 @@
  * @property {string} name
  * @property {string | null} builtin
  * @property {string | null} program
+ * @property {string} version
+ * @property {{ path: string }[]} files
  * @property {string | null} commit
+ * @property {string | null} subject
+ * @property {boolean} worktree
  * @property {number | null} depth
  * @property {number | null} nodes
  * @property {number | null} movetime

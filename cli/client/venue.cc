@@ -148,7 +148,7 @@ void Venue::StartWorkers(int games, int threads,
                          const std::optional<std::filesystem::path>& log_folder) {
   std::vector<std::string> arguments = {"--coordinator",    server_->private_address(),
                                         "--token-file",     folder_ / kWorkerTokenFile,
-                                        "--cache",          folder_ / "cache",
+                                        "--cache",          folder_ / kLocalCacheFolder,
                                         "--allow-programs", "--quiet",
                                         "--drain",          "0s",
                                         "--memory-limit",   "none"};

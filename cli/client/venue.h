@@ -12,6 +12,8 @@
 namespace leitai {
 
 inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7464";
+// The cache of a local run's workers, within the data folder.
+inline constexpr std::string_view kLocalCacheFolder = "cache";
 
 Flag DataFlag();
 // That, and how to reach a coordinator.

@@ -10,7 +10,6 @@
 #include "cli/output/position_json.h"
 #include "cli/output/table.h"
 #include "worker/play/referee.h"
-#include "worker/players/probe.h"
 #include "worker/players/program_player.h"
 
 namespace leitai {
@@ -18,16 +17,13 @@ namespace {
 
 constexpr Duration kUsualAnalysisTime = 1s;
 
-absl::StatusOr<Analysis> AskProgram(const JobSetup& setup, const Position& position,
-                                    const Surroundings& surroundings) {
+absl::StatusOr<Analysis> AskProgram(JobSetup& setup, const Position& position,
+                                    LoneEngineHost& host) {
   const EngineSetup& engine = setup.engines.front();
   if (position.LegalMoves().empty()) return Analysis{};
-  ASSIGN_OR_RETURN(const Acquaintance found, ProbeProgram(setup, engine, surroundings));
-  for (const std::string& warning : found.identity.warnings) {
-    PrintNotice(fmt::format("warning: {} {}", engine.spec.name(), warning));
-  }
+  ASSIGN_OR_RETURN(const ProtocolChoice choice, host.Examine(setup));
   const std::unique_ptr<Player> player =
-      MakeProgramPlayer(setup, engine, found.profile, surroundings);
+      MakeProgramPlayer(setup, engine, choice, host.surroundings());
   RETURN_IF_ERROR(player->NewGame(position, engine.limits, setup.spec.seed()));
   ASSIGN_OR_RETURN(const Reply reply, player->Think({.position = position,
                                                      .limits = engine.limits,
@@ -83,13 +79,13 @@ absl::StatusOr<ExitStatus> AnalyzePosition(const Arguments& given) {
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, ReadPosition(*game, arguments));
   LoneEngineHost host(arguments);
-  ASSIGN_OR_RETURN(JobSetup setup, ReadLoneEngine(*game, arguments, host.parcels()));
+  ASSIGN_OR_RETURN(JobSetup setup, ReadLoneEngine(*game, arguments, host.sources()));
   EngineSetup& engine = setup.engines.front();
   if (static_only && engine.is_program()) return BadInput("--depth 0 is for built-in engines");
   if (static_only) engine.limits = {.depth = 0};
   if (!engine.limits.any()) engine.limits.move_time = kUsualAnalysisTime;
   ASSIGN_OR_RETURN(const Analysis analysis, engine.is_program()
-                                                ? AskProgram(setup, *position, host.surroundings())
+                                                ? AskProgram(setup, *position, host)
                                                 : Analyze(*engine.type, *engine.settings, *position,
                                                           engine.limits, setup.spec.seed()));
   return PrintResult(arguments, AnalysisJson(analysis, *position),

@@ -42,8 +42,8 @@ absl::StatusOr<EngineSetup> EngineToFit(const Arguments& arguments, const JobSet
   if (const Given* given = arguments.Find("engine")) {
     Arguments named;
     named.Add(kEngineOperands.name, *given);
-    Parcels parcels;
-    ASSIGN_OR_RETURN(const JobSetup setup, ReadLoneEngine(*job.game, named, parcels));
+    ProgramSources sources;
+    ASSIGN_OR_RETURN(const JobSetup setup, ReadLoneEngine(*job.game, named, sources));
     engine = setup.engines.front();
   }
   if (engine.is_program())

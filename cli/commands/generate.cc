@@ -10,7 +10,6 @@
 #include "engine/formats/book.h"
 #include "engine/game/openings.h"
 #include "worker/play/book_maker.h"
-#include "worker/players/probe.h"
 #include "worker/players/program_player.h"
 
 namespace leitai {
@@ -44,7 +43,7 @@ absl::StatusOr<BookTerms> ReadBookTerms(const Game& game, const Arguments& argum
 absl::StatusOr<JobSetup> ReadJudge(const Game& game, Arguments arguments, LoneEngineHost& host) {
   if (!arguments.Has(kEngineOperands.name))
     arguments.Add(kEngineOperands.name, {game.type().strongest_engine});
-  ASSIGN_OR_RETURN(JobSetup job, ReadLoneEngine(game, arguments, host.parcels()));
+  ASSIGN_OR_RETURN(JobSetup job, ReadLoneEngine(game, arguments, host.sources()));
   EngineSetup& engine = job.engines.front();
   if (!engine.is_program() && !engine.type->searches)
     return BadInput("{} gives no scores", engine.spec.name());
@@ -53,21 +52,16 @@ absl::StatusOr<JobSetup> ReadJudge(const Game& game, Arguments arguments, LoneEn
   return job;
 }
 
-absl::StatusOr<std::vector<std::unique_ptr<Player>>> MakeJudges(const JobSetup& job, int64_t count,
-                                                                const LoneEngineHost& host) {
+absl::StatusOr<std::vector<std::unique_ptr<Player>>> MakeJudges(JobSetup& job, int64_t count,
+                                                                LoneEngineHost& host) {
   const EngineSetup& engine = job.engines.front();
-  Acquaintance found;
+  ProtocolChoice choice;
   if (engine.is_program()) {
-    // There is no coordinator to keep the pinned version, in case it is rebuilt meanwhile.
-    RETURN_IF_ERROR(
-        host.surroundings().installer->Install(engine.spec.program(), false, nullptr).status());
-    ASSIGN_OR_RETURN(found, ProbeProgram(job, engine, host.surroundings()));
+    ASSIGN_OR_RETURN(choice, host.Examine(job));
   }
-  for (const std::string& warning : found.identity.warnings)
-    PrintNotice(fmt::format("warning: {} {}", engine.spec.name(), warning));
   std::vector<std::unique_ptr<Player>> judges(count);
   for (std::unique_ptr<Player>& judge : judges) {
-    judge = engine.is_program() ? MakeProgramPlayer(job, engine, found.profile, host.surroundings())
+    judge = engine.is_program() ? MakeProgramPlayer(job, engine, choice, host.surroundings())
                                 : MakeBuiltinPlayer(engine, host.surroundings());
   }
   return judges;
@@ -80,7 +74,7 @@ absl::StatusOr<ExitStatus> GenerateBook(const Arguments& arguments) {
   const std::optional<std::filesystem::path> path = arguments.Path("output");
   if (path) RETURN_IF_ERROR(OutputFile::CheckWritable(*path));
   LoneEngineHost host(arguments);
-  ASSIGN_OR_RETURN(const JobSetup job, ReadJudge(*game, arguments, host));
+  ASSIGN_OR_RETURN(JobSetup job, ReadJudge(*game, arguments, host));
   ASSIGN_OR_RETURN(
       const auto judges,
       MakeJudges(

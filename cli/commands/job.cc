@@ -15,7 +15,6 @@
 #include "cli/output/output_file.h"
 #include "cli/output/reproduce.h"
 #include "coordinator/jobs/game_plan.h"
-#include "proto/wire/pins.h"
 
 namespace leitai {
 namespace {
@@ -41,25 +40,9 @@ absl::StatusOr<ExitStatus> WatchJob(const Arguments& arguments, Venue& venue, ui
   return Follow(arguments, venue, std::move(job), false);
 }
 
-// The coordinator has a copy of each pinned file. But a user who has changed one expects the games
-// to be with that, so the job does not go on.
-absl::Status CheckUnchanged(ControlClient& control, uint64_t id, bool even_if_finished) {
-  ASSIGN_OR_RETURN(const v1::Job job, control.Get(id));
-  if (job.state() == v1::JOB_STATE_FINISHED && !even_if_finished) return absl::OkStatus();
-  for (const v1::Engine& engine : job.spec().engines()) {
-    for (const v1::PinnedFile* file : PinnedFiles(engine.program())) {
-      if (absl::Status status = CheckFile(*file); absl::IsFailedPrecondition(status)) return status;
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<ExitStatus> ResumeJob(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
-  return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
-    RETURN_IF_ERROR(CheckUnchanged(control, id, false));
-    return control.Resume(id);
-  });
+  return StartAndFollow(arguments, [&](ControlClient& control) { return control.Resume(id); });
 }
 
 absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
@@ -70,10 +53,7 @@ absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
   request.set_id(id);
   request.set_games(*games);
   request.set_reuse_openings(arguments.Has("reuse-openings"));
-  return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
-    RETURN_IF_ERROR(CheckUnchanged(control, id, true));
-    return control.Extend(request);
-  });
+  return StartAndFollow(arguments, [&](ControlClient& control) { return control.Extend(request); });
 }
 
 absl::StatusOr<std::string> ReportText(const v1::Job& job, std::string_view format) {

@@ -1,16 +1,29 @@
 #include "cli/commands/lone_engine.h"
 
 #include "cli/commands/commands.h"
+#include "proto/wire/convert.h"
+#include "worker/players/examination.h"
 
 namespace leitai {
 
 LoneEngineHost::LoneEngineHost(const Arguments& arguments)
-    : programs_(UserFolder("XDG_CACHE_HOME", ".cache"), kUsualCacheBytes,
-                [this](const std::string& sha256, const ChunkSink& sink,
-                       const std::atomic<bool>* /*stop*/) {
-                  return ReadChunks(parcels_.PathOf(sha256), sink);
-                }),
-      surroundings_{.log_folder = arguments.Path(kLogEnginesFlag.name).value_or(""),
-                    .installer = &programs_} {}
+    : examiner_(sources_, {.cache_folder = UserFolder("XDG_CACHE_HOME", ".cache"),
+                           .log_folder = arguments.Path(kLogEnginesFlag.name).value_or("")}) {}
+
+absl::StatusOr<ProtocolChoice> LoneEngineHost::Examine(JobSetup& job) {
+  EngineSetup& engine = job.engines.front();
+  // The command may have given it a usual limit since it was read.
+  v1::Limits& limits = *job.spec.mutable_engines(0)->mutable_limits();
+  limits.set_depth(engine.limits.depth.value_or(0));
+  if (engine.limits.move_time) *limits.mutable_move_time() = ToWire(*engine.limits.move_time);
+  std::vector<std::string> warnings;
+  RETURN_IF_ERROR(examiner_.Examine(job.spec, warnings));
+  engine.spec = job.spec.engines(0);
+  const v1::Profile& profile = engine.spec.profile();
+  if (!profile.failure().empty()) return Broken("{}", profile.failure());
+  for (const std::string& warning : profile.warnings())
+    PrintNotice(fmt::format("warning: {} {}", engine.spec.name(), warning));
+  return ChoiceOf(job, engine);
+}
 
 }  // namespace leitai

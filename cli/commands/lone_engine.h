@@ -1,9 +1,8 @@
 #pragma once
 
 #include "cli/args/arguments.h"
-#include "cli/job/parcels.h"
-#include "worker/agent/program_cache.h"
-#include "worker/players/player.h"
+#include "cli/job/examiner.h"
+#include "worker/players/session.h"
 
 namespace leitai {
 
@@ -12,13 +11,17 @@ class LoneEngineHost {
  public:
   explicit LoneEngineHost(const Arguments& arguments);
 
-  Parcels& parcels() { return parcels_; }
-  const Surroundings& surroundings() const { return surroundings_; }
+  // Completes the version of the job's one engine, which is a program, and prints its warnings.
+  // Gives how to talk to it.
+  absl::StatusOr<ProtocolChoice> Examine(JobSetup& job);
+
+  ProgramSources& sources() { return sources_; }
+  ProgramExaminer& examiner() { return examiner_; }
+  const Surroundings& surroundings() const { return examiner_.surroundings(); }
 
  private:
-  Parcels parcels_;
-  ProgramCache programs_;
-  Surroundings surroundings_;
+  ProgramSources sources_;
+  ProgramExaminer examiner_;
 };
 
 }  // namespace leitai

@@ -1,10 +1,13 @@
 // The commands that make a job.
 #include <algorithm>
 
+#include "cli/client/interrupt.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/follow.h"
+#include "cli/commands/job_action.h"
+#include "cli/job/examiner.h"
 #include "cli/job/job_file.h"
-#include "proto/wire/pins.h"
+#include "proto/wire/program_files.h"
 
 namespace leitai {
 namespace {
@@ -14,11 +17,45 @@ const Flag kPrintJobFlag = {"print-job", "", "print this as a job file, and play
 const Flag kRequestIdFlag = {"request-id", "TEXT",
                              "with --coordinator: run again with this id, it follows the same job"};
 
+// The programs with this version in the jobs where the arguments say, the oldest first.
+absl::StatusOr<std::vector<v1::Program>> StoredPrograms(const Arguments& arguments,
+                                                        const std::string& version) {
+  std::vector<v1::Program> programs;
+  if (HasNoDataFolder(arguments)) return programs;
+  ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
+  ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, venue->control().List());
+  for (const v1::Job& job : jobs) {
+    for (const v1::Engine& engine : job.spec().engines()) {
+      if (engine.has_program() && engine.version() == version) programs.push_back(engine.program());
+    }
+  }
+  return programs;
+}
+
+absl::StatusOr<v1::Job> ExamineAndSubmit(const Arguments& arguments, Submission& submission,
+                                         ProgramSources& sources, ControlClient& control) {
+  const bool for_fleet = arguments.Has("coordinator");
+  // A local run's workers use the same cache, and so the same builds.
+  ProgramExaminer examiner(sources,
+                           {.cache_folder = for_fleet ? UserFolder("XDG_CACHE_HOME", ".cache")
+                                                      : DataFolderOf(arguments) / kLocalCacheFolder,
+                            .log_folder = arguments.Path(kLogEnginesFlag.name).value_or(""),
+                            .for_fleet = for_fleet,
+                            .stop = &Interrupted(),
+                            .notify = PrintNotice});
+  RETURN_IF_ERROR(examiner.Examine(submission.spec, submission.warnings));
+  for (const std::string& hash : TravellingFiles(submission.spec)) {
+    if (!sources.PathOf(hash).empty()) RETURN_IF_ERROR(control.Upload(hash, sources.PathOf(hash)));
+  }
+  return control.Submit(submission);
+}
+
 // `file` is the job file that the arguments came from, if any.
 absl::StatusOr<ExitStatus> Play(const JobKind& kind, const Arguments& arguments,
                                 const std::string& file = "") {
-  Parcels parcels;
-  absl::StatusOr<Submission> submission = ReadSubmission(kind, arguments, parcels);
+  ProgramSources sources(
+      [&](const std::string& version) { return StoredPrograms(arguments, version); });
+  absl::StatusOr<Submission> submission = ReadSubmission(kind, arguments, sources);
   if (!submission.ok()) {
     // What is wrong with the job as a whole has no line of its own.
     const bool placed = MessageOf(submission.status()).starts_with(file);
@@ -35,11 +72,8 @@ absl::StatusOr<ExitStatus> Play(const JobKind& kind, const Arguments& arguments,
     return kExitDone;
   }
   submission->request_id = arguments.Text(kRequestIdFlag.name);
-  return StartAndFollow(arguments, [&](ControlClient& control) -> absl::StatusOr<v1::Job> {
-    for (const std::string& hash : TravellingFiles(submission->spec)) {
-      RETURN_IF_ERROR(control.Upload(hash, parcels.PathOf(hash)));
-    }
-    return control.Submit(*submission);
+  return StartAndFollow(arguments, [&](ControlClient& control) {
+    return ExamineAndSubmit(arguments, *submission, sources, control);
   });
 }
 

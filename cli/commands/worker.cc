@@ -10,7 +10,7 @@
 #include "cli/job/job_flags.h"
 #include "proto/wire/tokens.h"
 #include "worker/agent/agent.h"
-#include "worker/agent/program_cache.h"
+#include "worker/copies/program_cache.h"
 
 namespace leitai {
 namespace {
@@ -49,6 +49,11 @@ absl::Status ReadProgramOptions(const Arguments& arguments, WorkerOptions& optio
   for (const Given& given : arguments.All("pass-env")) {
     for (const std::string_view name : Words(given.text, ", "))
       confinement.passed_variables.emplace_back(name);
+  }
+  for (const Given& given : arguments.All("provide")) {
+    std::error_code missing;
+    confinement.provided.push_back(std::filesystem::canonical(ResolvePath(given.text), missing));
+    if (missing) return BadInput("--provide: {}: {}", given.text, missing.message());
   }
   ASSIGN_OR_RETURN(const bool sandbox, arguments.Switch("sandbox"));
   return sandbox ? At("--sandbox", confinement.UseSandbox()) : absl::OkStatus();
@@ -96,6 +101,8 @@ Command WorkerCommand() {
                       .help = "run the programs that jobs name, and so any code",
                       .variable = "LEITAI_ALLOW_PROGRAMS"},
                      {"sandbox", "", "build and run them inside bubblewrap"},
+                     {"provide", "PATH",
+                      "a file or folder that run.provided= may name in the sandbox", true},
                      {"memory-limit", "SIZE|none",
                       "what each of their processes may allocate (all usable memory)", false,
                       "LEITAI_MEMORY_LIMIT"},

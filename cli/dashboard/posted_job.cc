@@ -58,8 +58,8 @@ absl::StatusOr<Submission> ReadPostedJob(std::string_view job_file, std::string_
   ASSIGN_OR_RETURN(const std::vector<std::string> readings, At("job", DecodeText(job_file)));
   ASSIGN_OR_RETURN(JobFile file, ParseJobFile(readings.front(), "job"));
   RETURN_IF_ERROR(CheckNamesNoFile(file));
-  Parcels parcels;
-  if (book.empty()) return ReadSubmission(*file.kind, file.arguments, parcels);
+  ProgramSources sources;
+  if (book.empty()) return ReadSubmission(*file.kind, file.arguments, sources);
 
   ASSIGN_OR_RETURN(const std::unique_ptr<TemporaryFolder> folder, TemporaryFolder::Create());
   const std::filesystem::path path = folder->path() / "book";
@@ -70,7 +70,7 @@ absl::StatusOr<Submission> ReadPostedJob(std::string_view job_file, std::string_
       return BadInput("{}: the job also has a book", given->place);
     file.arguments.Add(flag.name, {path, "book"});
   }
-  absl::StatusOr<Submission> submission = ReadSubmission(*file.kind, file.arguments, parcels);
+  absl::StatusOr<Submission> submission = ReadSubmission(*file.kind, file.arguments, sources);
   if (!submission.ok()) {
     const std::string cause =
         absl::StrReplaceAll(MessageOf(submission.status()), {{path.string(), "book"}});

@@ -9,7 +9,9 @@
 #include "cli/job/program_spec.h"
 #include "cli/job/settings_file.h"
 #include "proto/wire/convert.h"
+#include "proto/wire/program_files.h"
 #include "proto/wire/setup.h"
+#include "proto/wire/version.h"
 
 namespace leitai {
 namespace {
@@ -31,13 +33,26 @@ absl::StatusOr<std::string> LocateSource(const GameType& game, const EngineText&
   const absl::StatusOr<const EngineType*> builtin = game.FindEngine(source);
   if (bare && builtin.ok() && dir.empty()) return (*builtin)->name;
   if (!dir.empty() && IsFile(ResolvePath(source, dir))) return ResolvePath(source, dir).string();
-  if (!bare) return ResolvePath(source, folder).string();
+  if (!bare || (!engine.Find(kViaKey).empty() && IsFile(folder / source)))
+    return ResolvePath(source, folder).string();
+  // Each machine looks for its own.
+  if (IsLauncher(source)) return source;
   // Debian keeps engines in /usr/games, which is not on root's PATH.
   if (const fs::path found = FindOnPath(source, "/usr/games"); !found.empty())
     return found.string();
   if (builtin.ok()) return (*builtin)->name;
   if (IsFile(folder / source)) return BadInput("to run the file {0}, write ./{0}", source);
   return builtin.status();
+}
+
+// An interpreter will run in its script's folder, but is given its files as a shell would give
+// them.
+void LocateLaunchedFiles(EngineText& engine, const fs::path& folder) {
+  if (!IsLauncher(engine.source) || !engine.Find("dir").empty() || !engine.Find("git").empty())
+    return;
+  for (auto& [key, value] : engine.pairs) {
+    if (key == "arg" && IsFile(folder / value)) value = ResolvePath(value, folder);
+  }
 }
 
 absl::StatusOr<std::vector<EngineText>> ExpandGiven(const Given& given,
@@ -49,7 +64,8 @@ absl::StatusOr<std::vector<EngineText>> ExpandGiven(const Given& given,
     ASSIGN_OR_RETURN(engines.emplace_back(), ParseEngineText(text));
     for (auto& [key, value] : engines.back().pairs) {
       if ((key == "git" && !IsGitUrl(value)) || key == "dir" || key == "file" ||
-          key == kSettingsKey || key.starts_with("file.") || value.starts_with("~/")) {
+          key == kSettingsKey || key == kProvidedKey || key.starts_with("file.") ||
+          value.starts_with("~/")) {
         value = ResolvePath(value, given.folder);
       }
     }
@@ -101,7 +117,13 @@ absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
     return SetLimit(key, value, *engine.mutable_limits());
   }
   if (IsRunnerKey(key)) {
+    if (key == kVersionKey && !IsVersionId(value))
+      return BadInput("{} is not a version's id, which has 16 hexadecimal digits", Quoted(value));
     if (engine.has_program()) return absl::OkStatus();
+    if (key == kVersionKey) {
+      engine.set_version(value);
+      return absl::OkStatus();
+    }
     // A built-in engine has one thread and starts afresh anyway, so --each may say that of all.
     if (key == "restart" || key == "memory" || (key == "threads" && value == "1"))
       return absl::OkStatus();
@@ -140,11 +162,11 @@ absl::Status SetBuiltinMemory(const GameType& game, std::string_view size, v1::E
   return SetKey({hash->name, std::to_string(megabytes)}, engine);
 }
 
-absl::Status FillEngine(const GameType& game, const EngineText& text, Parcels& parcels,
+absl::Status FillEngine(const GameType& game, const WrittenEngine& written, ProgramSources& sources,
                         v1::Engine& engine) {
-  if (text.source.starts_with('/') || !text.Find("git").empty()) {
-    ASSIGN_OR_RETURN(*engine.mutable_program(),
-                     At(engine.name(), ReadProgram(game, text, parcels)));
+  const EngineText& text = written.text;
+  if (text.source.starts_with('/') || IsLauncher(text.source) || !text.Find("git").empty()) {
+    RETURN_IF_ERROR(At(engine.name(), ReadProgram(game, text, written.folder, sources, engine)));
   } else {
     engine.mutable_builtin()->set_name(text.source);
   }
@@ -186,7 +208,8 @@ absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& ga
     }
     for (EngineText& engine : engines) {
       ASSIGN_OR_RETURN(engine.source, At(given.place, LocateSource(game, engine, given.folder)));
-      written.push_back({std::move(engine), given.place});
+      LocateLaunchedFiles(engine, given.folder);
+      written.push_back({std::move(engine), given.place, given.folder});
     }
     if (written.size() > kMostEngines)
       return BadInput("a job is limited to {} engines", kMostEngines);
@@ -196,7 +219,7 @@ absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& ga
 
 absl::StatusOr<std::vector<v1::Engine>> ReadEngineSpecs(const GameType& game,
                                                         const Arguments& arguments,
-                                                        Parcels& parcels) {
+                                                        ProgramSources& sources) {
   v1::Limits common;
   for (const char* key : kLimitKeys) {
     if (const Given* given = arguments.Find(key)) {
@@ -211,15 +234,15 @@ absl::StatusOr<std::vector<v1::Engine>> ReadEngineSpecs(const GameType& game,
   for (size_t i = 0; i < engines.size(); ++i) {
     engines[i].set_name(names[i]);
     *engines[i].mutable_limits() = common;
-    RETURN_IF_ERROR(At(written[i].place, FillEngine(game, texts[i], parcels, engines[i])));
+    RETURN_IF_ERROR(At(written[i].place, FillEngine(game, written[i], sources, engines[i])));
   }
   return engines;
 }
 
 absl::StatusOr<JobSetup> ReadLoneEngine(const Game& game, const Arguments& arguments,
-                                        Parcels& parcels) {
+                                        ProgramSources& sources) {
   ASSIGN_OR_RETURN(const std::vector<v1::Engine> engines,
-                   ReadEngineSpecs(game.type(), arguments, parcels));
+                   ReadEngineSpecs(game.type(), arguments, sources));
   if (engines.size() != 1) return BadInput("name one engine");
   ASSIGN_OR_RETURN(const auto seed, arguments.Int("seed", 0, INT64_MAX));
   ASSIGN_OR_RETURN(const auto startup_timeout, arguments.Time("startup-timeout"));
@@ -227,7 +250,12 @@ absl::StatusOr<JobSetup> ReadLoneEngine(const Game& game, const Arguments& argum
   *spec.add_engines() = engines.front();
   spec.set_seed(seed.value_or(0));
   if (startup_timeout) *spec.mutable_timing()->mutable_startup_timeout() = ToWire(*startup_timeout);
-  return CompleteSpec(spec);
+  ASSIGN_OR_RETURN(JobSetup setup, CompleteSpec(spec));
+  // A program's id is known only once it has been examined, and must then be the one that was
+  // named.
+  if (engines.front().has_program())
+    setup.spec.mutable_engines(0)->set_version(engines.front().version());
+  return setup;
 }
 
 }  // namespace leitai

@@ -5,7 +5,7 @@
 
 #include "cli/args/command.h"
 #include "cli/job/engine_text.h"
-#include "cli/job/parcels.h"
+#include "cli/job/program_sources.h"
 #include "proto/wire/setup.h"
 
 namespace leitai {
@@ -25,6 +25,8 @@ struct WrittenEngine {
   // With sweeps expanded, --each merged in, and every path absolute.
   EngineText text;
   std::string place;
+  // Where it was written, which is where relative paths start.
+  std::filesystem::path folder;
 };
 
 absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& game,
@@ -33,10 +35,10 @@ absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& ga
 // Names and checks the engines, gives them the common limits, and pins and packs their files.
 absl::StatusOr<std::vector<v1::Engine>> ReadEngineSpecs(const GameType& game,
                                                         const Arguments& arguments,
-                                                        Parcels& parcels);
+                                                        ProgramSources& sources);
 
 // For a command that runs one engine outside any job.
 absl::StatusOr<JobSetup> ReadLoneEngine(const Game& game, const Arguments& arguments,
-                                        Parcels& parcels);
+                                        ProgramSources& sources);
 
 }  // namespace leitai

@@ -98,7 +98,9 @@ bool IsRunnerKey(std::string_view key) {
          key.starts_with("run.");
 }
 
-bool IsListKey(std::string_view key) { return key == "arg" || key == "env" || key == "file"; }
+bool IsListKey(std::string_view key) {
+  return key == "arg" || key == "env" || key == "file" || key == "run.provided";
+}
 
 std::string EngineText::Find(std::string_view key) const {
   const auto found = std::ranges::find(pairs.rbegin(), pairs.rend(), key, &EnginePair::key);

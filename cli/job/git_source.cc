@@ -1,13 +1,18 @@
 #include "cli/job/git_source.h"
 
+#include <algorithm>
+#include <map>
+
 #include "base/command.h"
 #include "base/text.h"
 
 namespace leitai {
 namespace {
 
-// Gives what git printed, trimmed. With `index`, git uses that file in place of the repository's
-// own.
+namespace fs = std::filesystem;
+
+// Gives what git printed, without its last newline. With `index`, git uses that file in place of
+// the repository's own.
 absl::StatusOr<std::string> Git(const std::filesystem::path& folder,
                                 std::vector<std::string> arguments, const std::string& index = "") {
   ProcessOptions options{.program = FindOnPath("git"),
@@ -27,42 +32,102 @@ absl::StatusOr<std::string> Git(const std::filesystem::path& folder,
   ASSIGN_OR_RETURN(const CommandResult result,
                    At("git", RunCommand(options, std::chrono::minutes(30), 256 * kMebibyte)));
   if (!result.succeeded) return BadInput("git says: {}", Trim(result.errors));
-  return std::string(Trim(result.output));
+  return result.output.substr(0, result.output.size() - (result.output.ends_with('\n') ? 1 : 0));
 }
 
-// `repository` is the top of a work tree, or bare.
-absl::Status CheckOutTree(const std::filesystem::path& repository, const std::string& commit,
-                          const std::filesystem::path& folder) {
+// Where a repository's objects are, and where its working tree is or would be.
+struct GitPlace {
+  fs::path git_folder;
+  fs::path worktree;
+};
+
+// Runs git on a repository, with `folder` in place of its own working tree, which may have gone.
+absl::StatusOr<std::string> GitIn(const fs::path& git_folder, const fs::path& folder,
+                                  std::vector<std::string> arguments,
+                                  const std::string& index = "") {
+  arguments.insert(arguments.begin(), {"--git-dir", git_folder, "--work-tree", folder});
+  return Git(folder, std::move(arguments), index);
+}
+
+// The names of a commit's submodules, by their paths.
+std::map<std::string, std::string> SubmoduleNames(const fs::path& git_folder,
+                                                  const fs::path& folder) {
+  const std::string listing =
+      GitIn(git_folder, folder,
+            {"config", "-z", "--file", ".gitmodules", "--get-regexp", R"(^submodule\..*\.path$)"})
+          .value_or("");
+  std::map<std::string, std::string> names;
+  // "submodule.NAME.path\nPATH".
+  for (const std::string_view entry : Split(listing, '\0')) {
+    constexpr std::string_view kMiddle = ".path\n";
+    const size_t start = entry.find('.') + 1;
+    if (const size_t end = entry.find(kMiddle); end != std::string_view::npos && end >= start)
+      names[std::string(entry.substr(end + kMiddle.size()))] = entry.substr(start, end - start);
+  }
+  return names;
+}
+
+// The folders that may hold a submodule's objects. Git keeps them under the submodule's name, also
+// once it has left the working tree.
+std::vector<fs::path> SubmoduleFolders(const GitPlace& parent, const std::string& path,
+                                       const std::string& name, const fs::path& scratch) {
+  std::vector<fs::path> folders;
+  if (std::error_code missing; fs::exists(parent.worktree / path / ".git", missing))
+    folders.emplace_back(
+        Git(parent.worktree / path, {"rev-parse", "--absolute-git-dir"}).value_or(""));
+  const fs::path common =
+      scratch / GitIn(parent.git_folder, scratch, {"rev-parse", "--git-common-dir"}).value_or("");
+  for (const fs::path& top : {parent.git_folder, common}) {
+    if (!name.empty() && StaysInside(name)) folders.push_back(top / "modules" / name);
+    folders.push_back(top / "modules" / path);
+  }
+  return folders;
+}
+
+absl::Status CheckOutTree(const GitPlace& place, const std::string& commit,
+                          const fs::path& folder) {
   RETURN_IF_ERROR(CreateFolders(folder));
   // Unlike `git archive`, this keeps the files that are marked export-ignore.
   ASSIGN_OR_RETURN(const std::unique_ptr<TemporaryFolder> scratch, TemporaryFolder::Create());
-  ASSIGN_OR_RETURN(const std::string git_folder,
-                   Git(repository, {"rev-parse", "--absolute-git-dir"}));
-  RETURN_IF_ERROR(
-      Git(folder,
-          {"--git-dir", git_folder, "--work-tree", folder, "-c", "core.sparseCheckout=false",
-           "read-tree", "--reset", "-u", "--no-recurse-submodules", commit},
-          scratch->path() / "index")
-          .status());
-  ASSIGN_OR_RETURN(const std::string listing, Git(repository, {"ls-tree", "-r", "-z", commit}));
+  RETURN_IF_ERROR(GitIn(place.git_folder, folder,
+                        {"-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u",
+                         "--no-recurse-submodules", commit},
+                        scratch->path() / "index")
+                      .status());
+  ASSIGN_OR_RETURN(const std::string listing,
+                   GitIn(place.git_folder, folder, {"ls-tree", "-r", "-z", commit}));
+  std::map<std::string, std::string> names = SubmoduleNames(place.git_folder, folder);
   // "160000 commit HASH\tPATH".
   for (std::string_view entry : Split(listing, '\0')) {
     if (TakeWord(entry) != "160000") continue;
     TakeWord(entry);
     const std::string pinned(TakeWord(entry));
-    const std::string_view path = entry.substr(1);
-    // One that is no longer in the work tree may still be in the repository's own folder.
-    std::filesystem::path submodule = repository / path;
-    std::error_code ignored;
-    if (!std::filesystem::exists(submodule / ".git", ignored))
-      submodule = std::filesystem::path(git_folder) / "modules" / path;
-    if (!Git(submodule, {"cat-file", "-e", pinned}).ok()) {
+    const std::string path(entry.substr(1));
+    const std::vector<fs::path> folders = SubmoduleFolders(place, path, names[path], folder);
+    const auto has_commit = std::ranges::find_if(folders, [&](const fs::path& git_folder) {
+      return GitIn(git_folder, folder, {"cat-file", "-e", pinned}).ok();
+    });
+    if (has_commit == folders.end()) {
       return BadInput(
-          "the submodule {} lacks commit {:.12}; run `git submodule update --init --recursive`, "
-          "and fetch in it",
-          Quoted(path), pinned);
+          "the submodule {} lacks commit {:.12}; check out {:.12}, and run `git submodule update "
+          "--init --recursive`",
+          Quoted(path), pinned, commit);
     }
-    RETURN_IF_ERROR(CheckOutTree(submodule, pinned, folder / path));
+    RETURN_IF_ERROR(CheckOutTree({*has_commit, place.worktree / path}, pinned, folder / path));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddWorktreePaths(const fs::path& top, std::set<fs::path>& paths) {
+  ASSIGN_OR_RETURN(const std::string listing,
+                   Git(top, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
+  for (const std::string_view name : Split(listing, '\0')) {
+    const fs::path path = ResolvePath("./" + std::string(name), top);
+    std::error_code missing;
+    const fs::file_status status = fs::symlink_status(path, missing);
+    if (name.empty() || !fs::exists(status) || !paths.insert(path).second) continue;
+    if (fs::is_directory(status) && fs::exists(path / ".git", missing))
+      RETURN_IF_ERROR(AddWorktreePaths(path, paths));
   }
   return absl::OkStatus();
 }
@@ -82,7 +147,9 @@ absl::StatusOr<GitRepository> GitRepository::Open(const std::string& source,
     return GitRepository(scratch, true);
   }
   ASSIGN_OR_RETURN(const std::string up, At(source, Git(source, {"rev-parse", "--show-cdup"})));
-  return GitRepository(std::filesystem::path(source) / up, false);
+  std::error_code ignored;
+  return GitRepository(
+      up.empty() ? fs::path(source) : fs::canonical(fs::path(source) / up, ignored), false);
 }
 
 absl::StatusOr<std::string> GitRepository::Resolve(const std::string& ref) const {
@@ -95,6 +162,18 @@ absl::StatusOr<std::string> GitRepository::Resolve(const std::string& ref) const
   return BadInput("the repository has no commit {}; a shallow clone may need a fetch", Quoted(ref));
 }
 
+absl::StatusOr<std::string> GitRepository::Subject(const std::string& commit) const {
+  return Git(path_,
+             {"log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s", commit, "--"});
+}
+
+absl::StatusOr<std::set<fs::path>> GitRepository::WorktreePaths() const {
+  if (is_clone_) return BadInput("ref={} needs git= to name a folder, and not a URL", kWorktreeRef);
+  std::set<fs::path> paths;
+  RETURN_IF_ERROR(AddWorktreePaths(path_, paths));
+  return paths;
+}
+
 bool GitRepository::HasEditsOn(const std::string& commit) const {
   return !is_clone_ && Resolve("HEAD").value_or("") == commit &&
          !Git(path_, {"status", "--porcelain", "--untracked-files=no"}).value_or("").empty();
@@ -102,13 +181,14 @@ bool GitRepository::HasEditsOn(const std::string& commit) const {
 
 absl::Status GitRepository::CheckOut(const std::string& commit,
                                      const std::filesystem::path& folder) const {
-  if (!is_clone_) return CheckOutTree(path_, commit, folder);
+  ASSIGN_OR_RETURN(const std::string git_folder, Git(path_, {"rev-parse", "--absolute-git-dir"}));
+  if (!is_clone_) return CheckOutTree({git_folder, path_}, commit, folder);
   // A clone gets its submodules by checking the commit out. Its HEAD goes back, since a later ref
   // may name it.
   ASSIGN_OR_RETURN(const std::string head, Resolve("HEAD"));
   RETURN_IF_ERROR(Git(path_, {"checkout", "--quiet", "--force", "--detach", commit}).status());
   RETURN_IF_ERROR(Git(path_, {"submodule", "update", "--quiet", "--init", "--recursive"}).status());
-  RETURN_IF_ERROR(CheckOutTree(path_, commit, folder));
+  RETURN_IF_ERROR(CheckOutTree({git_folder, path_}, commit, folder));
   return Git(path_, {"checkout", "--quiet", "--force", "--detach", head}).status();
 }
 

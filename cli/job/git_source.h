@@ -1,11 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 
 #include "base/status.h"
 
 namespace leitai {
+
+// The ref that stands for the working tree as it is now.
+inline constexpr std::string_view kWorktreeRef = "WORKTREE";
 
 // Whether `git=` names something to clone, and not a folder.
 bool IsGitUrl(std::string_view text);
@@ -18,6 +22,16 @@ class GitRepository {
                                             const std::filesystem::path& scratch);
 
   absl::StatusOr<std::string> Resolve(const std::string& ref) const;
+
+  // The first line of a commit's message.
+  absl::StatusOr<std::string> Subject(const std::string& commit) const;
+
+  // The top of the working tree.
+  const std::filesystem::path& top() const { return path_; }
+
+  // The working tree's files that are tracked or are not ignored, those of its submodules too. A
+  // submodule that is not checked out is there as its folder.
+  absl::StatusOr<std::set<std::filesystem::path>> WorktreePaths() const;
 
   // Whether this commit is the one that is checked out, with edits to its files.
   bool HasEditsOn(const std::string& commit) const;

@@ -235,7 +235,7 @@ std::vector<std::string> BookWarnings(const Book& book, std::string_view name) {
 }
 
 absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments,
-                                          Parcels& parcels) {
+                                          ProgramSources& sources) {
   Submission submission;
   v1::JobSpec& spec = submission.spec;
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
@@ -246,9 +246,9 @@ absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& 
   if (!arguments.Has(kEngineOperands.name))
     return BadInput("name the engines; `leitai engines` lists ours");
   ASSIGN_OR_RETURN(const std::vector<v1::Engine> engines,
-                   ReadEngineSpecs(game->type(), arguments, parcels));
+                   ReadEngineSpecs(game->type(), arguments, sources));
   spec.mutable_engines()->Assign(engines.begin(), engines.end());
-  submission.warnings = parcels.warnings();
+  submission.warnings = sources.warnings();
   RETURN_IF_ERROR(kind.read(*game, arguments, submission));
   RETURN_IF_ERROR(ReadTiming(arguments, *spec.mutable_timing()));
   RETURN_IF_ERROR(ReadPlacement(arguments, *spec.mutable_placement()));

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/args/command.h"
-#include "cli/job/parcels.h"
+#include "cli/job/program_sources.h"
 #include "coordinator/core/submission.h"
 #include "engine/formats/book.h"
 #include "leitai/v1/control.pb.h"
@@ -27,7 +27,7 @@ const std::vector<JobKind>& JobKinds();
 
 // Reads the engines and the book, and makes every check that the coordinator will make.
 absl::StatusOr<Submission> ReadSubmission(const JobKind& kind, const Arguments& arguments,
-                                          Parcels& parcels);
+                                          ProgramSources& sources);
 
 // --priority and --share. Those that are given are set in `share`.
 Flags ShareFlags();

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/output/job_text.h"
 #include "cli/output/reproduce.h"
+#include "cli/output/version_text.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -28,6 +29,7 @@ void AddScoreJson(const v1::Score& score, Json& json) {
 Json StandingJson(const v1::Standing& standing) {
   const std::array<std::string_view, 4> bounds = {"", "lower", "upper", "both"};
   Json json = {{"name", standing.name()},
+               {"version", OrNull(std::string_view(standing.version()))},
                {"elo", OrNull(standing.has_elo(), standing.elo())},
                {"elo_error", OrNull(standing.has_elo_error(), standing.elo_error())},
                {"bound", OrNull(bounds[standing.bound() % bounds.size()])}};
@@ -52,12 +54,21 @@ Json EngineJson(const v1::Engine& engine) {
   for (const v1::Setting& setting : engine.settings())
     settings[setting.name()] = NumberOrText(setting.value());
   const v1::Limits& limits = engine.limits();
+  const v1::Bundle& bundle = engine.program().bundle();
+  Json files = Json::array();
+  for (const v1::PinnedFile* file : ListedFiles(engine.program()))
+    files.push_back({{"path", file->path()}, {"sha256", file->sha256()}});
+  const bool is_commit = !bundle.commit().empty() && !bundle.worktree();
   return {{"name", engine.name()},
+          {"version", engine.version()},
           {"builtin", OrNull(std::string_view(engine.builtin().name()))},
           {"signature", OrNull(std::string_view(engine.builtin().signature()))},
           {"program", OrNull(std::string_view(engine.program().file().path()))},
           {"sha256", OrNull(std::string_view(engine.program().file().sha256()))},
-          {"commit", OrNull(std::string_view(engine.program().bundle().commit()))},
+          {"files", files},
+          {"commit", OrNull(is_commit, bundle.commit())},
+          {"subject", OrNull(is_commit && !bundle.subject().empty(), bundle.subject())},
+          {"worktree", bundle.worktree()},
           {"depth", OrNull(limits.depth() > 0, limits.depth())},
           {"nodes", OrNull(limits.nodes() > 0, limits.nodes())},
           {"movetime", OrNull(limits.has_move_time(), Seconds(FromWire(limits.move_time())))},

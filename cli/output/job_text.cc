@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "cli/output/table.h"
+#include "cli/output/version_text.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/setup.h"
 
@@ -128,12 +129,8 @@ Document JobDocument(const v1::Job& job) {
     if (job.selfplay().has_engine()) AddSelfPlay(job, first_side, document);
     if (job.has_tune()) AddTune(job, document);
   }
+  if (setup.ok()) AddVersions(*setup, document);
   std::vector<std::string> remarks;
-  for (const v1::Engine& engine : job.spec().engines()) {
-    const std::string& commit = engine.program().bundle().commit();
-    if (!commit.empty())
-      remarks.push_back(fmt::format("note: {} is commit {}", engine.name(), commit));
-  }
   const v1::Incidents& incidents = job.incidents();
   if (incidents.revoked_attempts() > 0) {
     remarks.push_back(fmt::format("note: {} lost or void, revoked, and issued again",

@@ -5,9 +5,11 @@
 #include "base/text.h"
 #include "cli/args/command.h"
 #include "cli/job/engine_text.h"
+#include "cli/job/program_spec.h"
 #include "cli/job/speed_flags.h"
 #include "cli/job/tune_flags.h"
 #include "cli/output/job_text.h"
+#include "cli/output/version_text.h"
 #include "coordinator/jobs/tune_terms.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/setup.h"
@@ -18,11 +20,6 @@ namespace {
 // A book that came through an API was no file.
 const std::string& PlaceOf(const v1::Book& book) {
   return book.path().empty() ? book.name() : book.path();
-}
-
-std::string ExactTime(Duration time) {
-  return time % 1s == 0s ? fmt::format("{}s", time / 1s)
-                         : fmt::format("{}ms", static_cast<double>(time.count()) / 1e6);
 }
 
 // All but those that a built-in engine has anyway.
@@ -42,14 +39,19 @@ EngineText TextOf(const EngineSetup& engine) {
   EngineText text{!engine.is_program() ? engine.type->name
                   : program.has_file() ? program.file().path()
                                        : bundle.program()};
+  const bool is_launcher = text.source.empty();
+  if (is_launcher) text.source = program.via(0);
   const auto add = [&](const std::string& key, const std::string& value) {
     if (!value.empty()) text.pairs.push_back({key, value});
   };
   if (engine.spec.name() != text.source) add("name", engine.spec.name());
   add("git", bundle.repository());
-  add("ref", bundle.commit());
+  add("ref", bundle.worktree() ? std::string(kWorktreeRef) : bundle.commit());
   add("build", bundle.build());
-  add("dir", program.folder());
+  if (program.has_bundle()) add("dir", program.folder());
+  if (!is_launcher) add(std::string(kViaKey), ViaText(program));
+  for (const std::string& path : program.provided()) add(std::string(kProvidedKey), path);
+  if (engine.is_program()) add(std::string(kVersionKey), engine.spec.version());
   add("proto", program.protocol());
   add("ranks", program.dialect().ranks());
   add("letters", program.dialect().letters());
@@ -61,10 +63,7 @@ EngineText TextOf(const EngineSetup& engine) {
   if (program.threads() > 0) add("threads", std::to_string(program.threads()));
   if (program.memory_bytes() > 0) add("memory", fmt::format("{}MB", program.memory_bytes() >> 20));
   if (program.restart()) add("restart", "on");
-  if (engine.limits.depth) add("depth", std::to_string(*engine.limits.depth));
-  if (engine.limits.nodes) add("nodes", std::to_string(*engine.limits.nodes));
-  if (engine.limits.move_time) add("movetime", ExactTime(*engine.limits.move_time));
-  if (engine.limits.clock) add("tc", engine.limits.clock->control().Text());
+  std::ranges::move(LimitPairs(engine.limits), std::back_inserter(text.pairs));
   for (const v1::Setting& setting : OwnSettings(engine)) {
     text.pairs.push_back(
         {(IsRunnerKey(Lower(setting.name())) ? "option." : "") + setting.name(), setting.value()});
@@ -198,6 +197,8 @@ TuningResult ResultOfTuning(const v1::Job& job) {
   if (!setup.ok()) return {};
   v1::Engine base = TunedEngine(job.spec());
   base.set_name("base");
+  // These are for use from now on, with the program as it then is.
+  base.clear_version();
   google::protobuf::RepeatedPtrField<v1::Setting> found;
   for (const v1::TunedParameter& parameter : job.tune().parameters()) {
     v1::Setting& setting = *found.Add();

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
+#include "cli/output/version_text.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -21,6 +22,8 @@ Record StoredGame::ToRecord() const {
   for (const Side side : kSides) {
     const EngineSetup& engine = setup.engines.at(side == kFirst ? game.first() : game.second());
     record.players[side] = engine.spec.name();
+    // In tuning, each pair has settings of its own.
+    if (!setup.spec.has_tune()) record.versions[side] = RecordedVersionOf(engine);
     if (engine.limits.clock)
       record.time_controls[side] =
           Scaled(engine.limits, game.has_clock_scale() ? game.clock_scale() : 1)
@@ -46,6 +49,8 @@ Json StoredGame::ToJson() const {
                {"unit", unit.number()},
                {"first", record.players[kFirst]},
                {"second", record.players[kSecond]},
+               {"first_version", OrNull(std::string_view(record.versions[kFirst].id))},
+               {"second_version", OrNull(std::string_view(record.versions[kSecond].id))},
                {"game", setup.spec.game()}};
   json.update(RulesJson(setup.spec.rules()));
   if (const auto start = setup.game->Start(record.fen);

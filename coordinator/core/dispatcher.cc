@@ -51,6 +51,10 @@ absl::Status Dispatcher::Start(Ledger ledger, std::shared_ptr<FileLock> lock) {
   LogInfo({"job_running", stored.id}, "job {} is running", stored.id);
   Running& job = jobs_.emplace(key, Running{std::move(ledger), std::move(lock)}).first->second;
   job.has_new_results = true;
+  for (const v1::Engine& engine : job.ledger.stored().spec.engines()) {
+    if (!engine.profile().failure().empty())
+      End(job, v1::JOB_STATE_FAILED, engine.profile().failure());
+  }
   for (const WorkerId id : roster_.Greeted()) Offer(id, job);
   return absl::OkStatus();
 }
@@ -182,6 +186,10 @@ TimePoint Dispatcher::Settle(TimePoint now) {
 }
 
 absl::Status Dispatcher::CommitResults() {
+  for (auto& [key, job] : jobs_) {
+    if (job.has_unsaved_spec) RETURN_IF_ERROR(job.ledger.Save(store_));
+    job.has_unsaved_spec = false;
+  }
   const bool has_incidents = std::ranges::any_of(
       jobs_, [](const auto& entry) { return entry.second.ledger.has_unsaved_incidents(); });
   if (!pending_.empty() || !unsaved_quarantine_.empty() || has_incidents) {

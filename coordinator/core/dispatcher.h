@@ -81,6 +81,10 @@ class Dispatcher {
     // The newest causes for which a worker did not get the job, and an attempt came to nothing.
     std::string refusal;
     std::string mishap;
+    // The workers whose declining is in the report.
+    std::set<std::string> decliners;
+    // It has a new profile, which must be on disk before any game that was played under it.
+    bool has_unsaved_spec = false;
     bool has_new_results = false;
     bool withdrawn = false;
   };
@@ -107,6 +111,8 @@ class Dispatcher {
   // Why the worker may not play the job; empty if it may.
   std::string Objection(const v1::Worker& worker, const Running& job) const;
   void Offer(WorkerId id, Running& job);
+  // Returns whether what the worker found is what the job now holds.
+  static bool TakeExaminations(Running& job, const v1::Answer& answer);
   void TakeAnswer(WorkerId id, const v1::Answer& answer);
   absl::Status TakeDelivery(WorkerId id, const v1::Delivery& delivery);
   absl::Status Refuse(WorkerId id, Running& job, const Lease& lease, const absl::Status& cause);

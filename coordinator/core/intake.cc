@@ -6,6 +6,7 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "coordinator/core/dispatcher.h"
+#include "coordinator/core/examinations.h"
 #include "coordinator/store/seal.h"
 #include "proto/wire/convert.h"
 
@@ -13,6 +14,7 @@ namespace leitai {
 namespace {
 
 constexpr size_t kLongestCause = 8000;
+constexpr size_t kMaxReportedDecliners = 10;
 // Far above two games of the longest kind with their evidence.
 constexpr size_t kLargestResult = kMebibyte;
 
@@ -120,6 +122,11 @@ void Dispatcher::TakeAnswer(WorkerId id, const v1::Answer& answer) {
   Running* job = Find(answer.job());
   const v1::Worker& worker = roster_.Find(id)->facts;
   if (job == nullptr || !Objection(worker, *job).empty()) return;
+  if (answer.kind() == v1::ANSWER_KIND_ACCEPTED && !TakeExaminations(*job, answer)) {
+    // It forgets the job, and then holds its copies to what was stored.
+    roster_.MessageTo(id).add_closed_jobs(answer.job());
+    return Offer(id, *job);
+  }
   for (const std::string& text : answer.warnings()) job->ledger.AddNote({true, text});
   for (const std::string& text : answer.notes()) job->ledger.AddNote({false, text});
   if (answer.kind() == v1::ANSWER_KIND_ACCEPTED) return scheduler_.Accept(id, answer.job());
@@ -130,6 +137,20 @@ void Dispatcher::TakeAnswer(WorkerId id, const v1::Answer& answer) {
   LogInfo({"job_declined", job->ledger.stored().id, worker.name()}, "job {} is declined by {}",
           job->ledger.stored().id, job->refusal);
   scheduler_.Decline(id, answer.job());
+  // A large fleet may decline for one cause, and must leave room for other warnings.
+  if (job->decliners.size() < kMaxReportedDecliners && job->decliners.insert(worker.name()).second)
+    job->ledger.AddNote(
+        {true, fmt::format("worker {} declined the job: {}", worker.name(), cause)});
+}
+
+bool Dispatcher::TakeExaminations(Running& job, const v1::Answer& answer) {
+  bool agrees = true;
+  for (const v1::Examination& examination : answer.examinations()) {
+    const ExaminationFit fit = Adopt(examination, job.ledger.Edit().spec);
+    if (fit == ExaminationFit::kAdopted) job.has_unsaved_spec = true;
+    agrees = agrees && fit != ExaminationFit::kDiffers;
+  }
+  return agrees;
 }
 
 absl::Status Dispatcher::TakeDelivery(WorkerId id, const v1::Delivery& delivery) {

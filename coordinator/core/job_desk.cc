@@ -6,6 +6,8 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "proto/wire/pins.h"
+#include "proto/wire/program_files.h"
+#include "proto/wire/version.h"
 
 namespace leitai {
 namespace {
@@ -14,9 +16,16 @@ absl::StatusOr<RequestMark> MarkOf(const Submission& submission) {
   constexpr size_t kLongestRequestId = 200;
   if (submission.request_id.size() > kLongestRequestId)
     return BadInput("a request id is limited to {} bytes", kLongestRequestId);
+  // These may differ each time that the same command examines the same programs.
+  v1::JobSpec spec = submission.spec;
+  for (v1::Engine& engine : *spec.mutable_engines()) {
+    engine.clear_profile();
+    if (engine.program().has_found())
+      engine.mutable_program()->mutable_found()->clear_unused_sha256();
+  }
   // Unlike the bytes of a message, its text has maps in order.
   std::string content;
-  google::protobuf::TextFormat::PrintToString(submission.spec, &content);
+  google::protobuf::TextFormat::PrintToString(spec, &content);
   for (const Opening& opening : submission.book)
     content += fmt::format("{};{}\n", opening.fen, opening.moves);
   return RequestMark{submission.request_id, Sha256(content)};
@@ -41,6 +50,7 @@ absl::Status JobDesk::ResumeUnfinished() {
 absl::StatusOr<JobId> JobDesk::Submit(Submission submission) {
   ASSIGN_OR_RETURN(const RequestMark request, MarkOf(submission));
   RETURN_IF_ERROR(CompleteSubmission(submission));
+  std::ranges::move(SameVersionWarnings(submission.spec), std::back_inserter(submission.warnings));
   const std::lock_guard lock(mutex_);
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   ASSIGN_OR_RETURN(const std::optional<JobId> earlier, store.JobOfRequest(request));
@@ -199,6 +209,10 @@ absl::Status JobDesk::TakeUp(Store& store, JobId id, Hold hold,
   }
   RETURN_IF_ERROR(CheckVersions(ledger.setup()));
   RETURN_IF_ERROR(CheckBuiltinEngines(ledger.setup()));
+  // The cause may have been mended, so a worker tries the program again.
+  for (v1::Engine& engine : *job.spec.mutable_engines()) {
+    if (!engine.profile().failure().empty()) engine.clear_profile();
+  }
   job.state = v1::JOB_STATE_RUNNING;
   job.error.clear();
   job.standing_owner = standing_;

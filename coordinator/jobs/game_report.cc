@@ -43,9 +43,11 @@ void AddScores(const v1::Score& more, bool reversed, v1::Score& total) {
   total.set_losses(total.losses() + (reversed ? more.wins() : more.losses()));
 }
 
-v1::Standing StandingOf(const std::string& name, const store::v1::EngineTally& totals) {
+v1::Standing StandingOf(const std::string& name, const std::string& version,
+                        const store::v1::EngineTally& totals) {
   v1::Standing standing;
   standing.set_name(name);
+  standing.set_version(version);
   standing.set_forfeits(totals.forfeits());
   if (totals.moves() > 0) standing.set_seconds_per_move(totals.seconds() / totals.moves());
   if (totals.node_seconds() > 0) standing.set_nps(totals.nodes() / totals.node_seconds());
@@ -88,7 +90,8 @@ v1::TournamentReport ReportPairs(const GamePlan& plan, const GameTally& tally,
   const auto& engines = plan.setup().spec.engines();
   v1::TournamentReport report;
   for (int i = 0; i < engines.size(); ++i) {
-    *report.add_standings() = StandingOf(engines[i].name(), totals.engines(i));
+    *report.add_standings() =
+        StandingOf(engines[i].name(), engines[i].version(), totals.engines(i));
   }
   std::vector<PairingResults> results;
   for (int i = 0; i < totals.pairings_size(); ++i) {

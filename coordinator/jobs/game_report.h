@@ -22,7 +22,8 @@ v1::EloEstimate ToWire(const EloEstimate& estimate);
 void AddScores(const v1::Score& more, bool reversed, v1::Score& total);
 
 // All but the score and the rating.
-v1::Standing StandingOf(const std::string& name, const store::v1::EngineTally& totals);
+v1::Standing StandingOf(const std::string& name, const std::string& version,
+                        const store::v1::EngineTally& totals);
 
 // Gives the standings their ratings, if there are any, and sorts them.
 void RateStandings(const std::vector<Rating>& ratings, v1::TournamentReport& report);

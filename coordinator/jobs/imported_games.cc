@@ -5,28 +5,30 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "coordinator/jobs/game_report.h"
+#include "proto/wire/version.h"
 
 namespace leitai {
 namespace {
 
-constexpr size_t kMostPlayers = 500;
+void AddTally(const store::v1::EngineTally& more, store::v1::EngineTally& total) {
+  total.set_moves(total.moves() + more.moves());
+  total.set_seconds(total.seconds() + more.seconds());
+  total.set_moves_with_depth(total.moves_with_depth() + more.moves_with_depth());
+  total.set_depth_sum(total.depth_sum() + more.depth_sum());
+  total.set_nodes(total.nodes() + more.nodes());
+  total.set_node_seconds(total.node_seconds() + more.node_seconds());
+  total.set_forfeits(total.forfeits() + more.forfeits());
+}
 
 }  // namespace
 
-absl::StatusOr<int> ImportedGames::EngineNamed(const std::string& name) {
-  const auto index = std::ranges::find(names_, name) - names_.begin();
-  if (index == std::ssize(names_)) {
-    if (names_.size() == kMostPlayers)
-      return BadInput("ratings are limited to {} players", kMostPlayers);
-    names_.push_back(name);
-    engines_.emplace_back();
-  }
-  return static_cast<int>(index);
-}
-
 absl::Status ImportedGames::Add(const Game& game, const Record& record) {
   const auto unnamed = [](const std::string& name) { return name.empty() || name == "?"; };
-  if (record.result == Result::kOngoing || record.players[kFirst] == record.players[kSecond] ||
+  const bool is_self_play = record.players[kFirst] == record.players[kSecond] &&
+                            (!IsVersionId(record.versions[kFirst].id) ||
+                             (record.versions[kFirst].id == record.versions[kSecond].id &&
+                              record.versions[kFirst].limits == record.versions[kSecond].limits));
+  if (record.result == Result::kOngoing || is_self_play ||
       std::ranges::any_of(record.players, unnamed)) {
     ++unrated_;
     return absl::OkStatus();
@@ -34,9 +36,9 @@ absl::Status ImportedGames::Add(const Game& game, const Record& record) {
   if (count_++ == 0) title_ = game.type().name;
   if (title_ != game.type().name)
     return BadInput("this is {}, and earlier games are {}", game.type().name, title_);
-  std::array<int, 2> players{};
+  ASSIGN_OR_RETURN(const auto players, players_.Add(record));
   for (const Side side : kSides) {
-    ASSIGN_OR_RETURN(players[side], EngineNamed(record.players[side]));
+    engines_.resize(std::max<size_t>(engines_.size(), players[side] + 1));
     if (IsForfeit(record.reason) && HalfPoints(record.result, side) == 0) {
       engines_[players[side]].set_forfeits(engines_[players[side]].forfeits() + 1);
     }
@@ -53,24 +55,35 @@ absl::Status ImportedGames::Add(const Game& game, const Record& record) {
     if (move.time) AddMove(move.figures, *move.time, engines_[players[mover]]);
     mover = Other(mover);
   }
-  const Played played{players[kFirst], players[kSecond], record.result,
-                      opening.empty() ? 0 : Fingerprint(opening),
-                      record.moves.empty() ? 0 : Fingerprint(moves)};
-  const std::tuple wanted = {played.second, played.first, played.opening};
-  if (const auto other = waiting_.lower_bound(wanted);
-      other != waiting_.end() && other->first == wanted) {
-    AddSample({waiting_.extract(other).mapped(), played});
-  } else {
-    waiting_.emplace(std::tuple(played.first, played.second, played.opening), played);
-  }
+  games_.push_back({players[kFirst], players[kSecond], record.result,
+                    opening.empty() ? 0 : Fingerprint(opening),
+                    record.moves.empty() ? 0 : Fingerprint(moves)});
   return absl::OkStatus();
+}
+
+int64_t ImportedGames::CountGames(const std::vector<int>& players_by_number) {
+  // By first, second and opening.
+  std::multimap<std::tuple<int, int, uint64_t>, Played> waiting;
+  for (Played played : games_) {
+    played.first = players_by_number[played.first];
+    played.second = players_by_number[played.second];
+    const std::tuple wanted = {played.second, played.first, played.opening};
+    if (const auto other = waiting.lower_bound(wanted);
+        other != waiting.end() && other->first == wanted) {
+      AddSample({waiting.extract(other).mapped(), played});
+    } else {
+      waiting.emplace(std::tuple(played.first, played.second, played.opening), played);
+    }
+  }
+  for (const auto& [key, game] : waiting) AddSample({game});
+  return std::ssize(waiting);
 }
 
 void ImportedGames::AddSample(const std::vector<Played>& games) {
   const auto [engine, opponent] = std::minmax(games[0].first, games[0].second);
   uint64_t content = 0;
   for (const Played& game : games)
-    content += DeriveSeed(game.moves, game.first * kMostPlayers + game.second);
+    content += DeriveSeed(game.moves, game.first * ImportedPlayers::kMaxPlayers + game.second);
   if (std::ranges::all_of(games, &Played::moves) && !samples_seen_.insert(content).second) {
     report_.set_repeats(report_.repeats() + 1);
     return;
@@ -115,15 +128,19 @@ v1::EloEstimate ImportedGames::EstimateOf(const Tally& tally) {
 absl::StatusOr<v1::TournamentReport> ImportedGames::Report(std::vector<std::string>& warnings) {
   if (count_ == 0)
     return BadInput("no game has both a result and two players with different names");
-  const int64_t unpaired = std::ssize(waiting_);
-  for (const auto& [key, game] : std::exchange(waiting_, {})) AddSample({game});
-  for (size_t i = 0; i < names_.size(); ++i)
-    *report_.add_standings() = StandingOf(names_[i], engines_[i]);
+  std::vector<int> players_by_number;
+  const std::vector<ImportedPlayers::Player> known = players_.Resolve(players_by_number);
+  const int64_t unpaired = CountGames(players_by_number);
+  std::vector<store::v1::EngineTally> totals(known.size());
+  for (size_t number = 0; number < engines_.size(); ++number)
+    AddTally(engines_[number], totals[players_by_number[number]]);
+  for (size_t i = 0; i < known.size(); ++i)
+    *report_.add_standings() = StandingOf(known[i].name, known[i].version, totals[i]);
   std::vector<PairingResults> results;
   for (const auto& [players, tally] : tallies_) {
     v1::Pairing& pairing = *report_.add_pairings();
-    pairing.set_engine(names_[players.first]);
-    pairing.set_opponent(names_[players.second]);
+    pairing.set_engine(known[players.first].name);
+    pairing.set_opponent(known[players.second].name);
     *pairing.mutable_score() = tally.score;
     pairing.mutable_pentanomial()->Assign(tally.pairs.begin(), tally.pairs.end());
     *pairing.mutable_estimate() = EstimateOf(tally);
@@ -131,7 +148,7 @@ absl::StatusOr<v1::TournamentReport> ImportedGames::Report(std::vector<std::stri
     AddScores(tally.score, true, *report_.mutable_standings(players.second)->mutable_score());
     results.push_back({players.first, players.second, tally.clusters});
   }
-  const std::vector<Rating> ratings = FitRatings(static_cast<int>(names_.size()), results);
+  const std::vector<Rating> ratings = FitRatings(static_cast<int>(known.size()), results);
   RateStandings(ratings, report_);
   if (ratings.empty())
     warnings.emplace_back("the games do not connect all the players, so there are no ratings");

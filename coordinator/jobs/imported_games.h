@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "coordinator/jobs/imported_players.h"
 #include "coordinator/stats/ratings.h"
 #include "engine/formats/record.h"
 #include "leitai/store/v1/tally.pb.h"
@@ -45,18 +46,19 @@ class ImportedGames {
     bool reuses_openings = false;
   };
 
-  absl::StatusOr<int> EngineNamed(const std::string& name);
+  // Gives the games to their players, pairs them and counts them. Gives how many have no pair.
+  int64_t CountGames(const std::vector<int>& players_by_number);
   // One game, or a pair.
   void AddSample(const std::vector<Played>& games);
   static v1::EloEstimate EstimateOf(const Tally& tally);
 
   std::string title_;
-  std::vector<std::string> names_;
+  ImportedPlayers players_;
+  // Both go by the numbers that `players_` gave, since who is who is known only at the end.
   std::vector<store::v1::EngineTally> engines_;
+  std::vector<Played> games_;
   // By the two engines, the lower number first.
   std::map<std::pair<int, int>, Tally> tallies_;
-  // Games that wait for their pair, by first, second and opening.
-  std::multimap<std::tuple<int, int, uint64_t>, Played> waiting_;
   std::unordered_map<uint64_t, uint64_t> opening_numbers_;
   uint64_t next_opening_number_ = 0;
   std::unordered_set<uint64_t> samples_seen_;

@@ -75,7 +75,8 @@ class SelfPlayJob final : public GameJob {
     v1::SelfPlayReport& report = *job.mutable_selfplay();
     *report.mutable_endings() = totals.endings();
     *report.mutable_first_mover() = totals.first_mover();
-    *report.mutable_engine() = StandingOf(plan().setup().spec.engines(0).name(), totals.engines(0));
+    const v1::Engine& engine = plan().setup().spec.engines(0);
+    *report.mutable_engine() = StandingOf(engine.name(), engine.version(), totals.engines(0));
   }
 
  private:

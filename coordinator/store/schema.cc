@@ -9,7 +9,8 @@ namespace {
 constexpr int64_t kApplicationId = 0x4C546169;
 
 // A step never changes once it is released. Each BLOB is a message, sealed with a checksum.
-constexpr std::array kMigrations = {R"sql(
+constexpr std::array kMigrations = {
+    R"sql(
   CREATE TABLE jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key INTEGER NOT NULL UNIQUE,        -- what workers call it
@@ -77,6 +78,20 @@ constexpr std::array kMigrations = {R"sql(
     issued INTEGER NOT NULL,            -- Unix seconds
     sha256 TEXT NOT NULL
   );
+)sql",
+    // Specs now hold versions and profiles, which an older Leitai
+    // would pass over. A workflow is a job that has jobs of its own.
+    R"sql(
+  ALTER TABLE jobs ADD COLUMN note TEXT NOT NULL DEFAULT '';
+  ALTER TABLE jobs ADD COLUMN parent INTEGER;   -- the workflow that made it
+  ALTER TABLE jobs ADD COLUMN step TEXT;        -- what that workflow calls it
+  CREATE UNIQUE INDEX one_job_a_step ON jobs (parent, step) WHERE parent IS NOT NULL;
+  CREATE TABLE outputs (                -- stored files that a job made, for later jobs to name
+    job INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    PRIMARY KEY (job, name)
+  ) WITHOUT ROWID;
 )sql"};
 
 absl::StatusOr<int64_t> FormatOf(Database& database, Migrations steps) {

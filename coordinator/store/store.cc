@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/time.h"
 #include "coordinator/store/seal.h"
+#include "proto/wire/version.h"
 
 namespace leitai {
 namespace {
@@ -76,14 +77,15 @@ absl::StatusOr<StoredJob> Store::FindJob(JobId id) {
           found = database_.Damage(fmt::format("job {}", row.Int(0)));
         return false;
       }));
+  if (found.ok()) AddMissingVersions(found->spec);
   return found;
 }
 
 absl::Status Store::DeleteJob(JobId job) {
   return Transact([&]() -> absl::Status {
-    for (const char* sql :
-         {"DELETE FROM jobs WHERE id = ?", "DELETE FROM notes WHERE job = ?",
-          "DELETE FROM totals WHERE job = ?", "INSERT INTO deleted_jobs VALUES (?)"}) {
+    for (const char* sql : {"DELETE FROM jobs WHERE id = ?", "DELETE FROM notes WHERE job = ?",
+                            "DELETE FROM totals WHERE job = ?", "DELETE FROM outputs WHERE job = ?",
+                            "INSERT INTO deleted_jobs VALUES (?)"}) {
       RETURN_IF_ERROR(database_.Run(sql, {job}));
     }
     return absl::OkStatus();

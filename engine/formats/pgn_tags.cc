@@ -185,6 +185,8 @@ absl::Status PgnHeader::Fill(Draft& draft) const {
     std::string control = Value(side == kFirst ? "whitetimecontrol" : "blacktimecontrol");
     if (control.empty()) control = Value("timecontrol");
     if (control != "-") record.time_controls[side] = control;
+    for (const auto& [ending, part] : kVersionTags)
+      record.versions[side].*part = Value((side == kFirst ? "white" : "black") + Lower(ending));
   }
   RETURN_IF_ERROR(FillResult(record));
   FillGame(draft);
@@ -193,6 +195,7 @@ absl::Status PgnHeader::Fill(Draft& draft) const {
     // starts, and "1-0" is still White's win.
     std::swap(record.players[kFirst], record.players[kSecond]);
     std::swap(record.time_controls[kFirst], record.time_controls[kSecond]);
+    std::swap(record.versions[kFirst], record.versions[kSecond]);
     if (record.result == Result::kFirstWins || record.result == Result::kSecondWins) {
       record.result = WinFor(record.result == Result::kFirstWins ? kSecond : kFirst);
     }

@@ -43,6 +43,12 @@ std::string PgnTags(const Game& game, const Record& record) {
   } else if (!first.empty()) {
     tags += PgnTag("TimeControl", first);
   }
+  for (const Side side : kSides) {
+    for (const auto& [ending, part] : kVersionTags) {
+      if (const std::string& value = record.versions[side].*part; !value.empty())
+        tags += PgnTag(fmt::format("{}{}", side == kFirst ? "White" : "Black", ending), value);
+    }
+  }
   if (!record.reason.empty()) tags += PgnTag("Termination", record.reason);
   return tags;
 }

@@ -160,6 +160,11 @@ class SgfReader {
     if (name == "TE" && draft_.moves.empty()) record.reason = value;
     if (name == "PB") record.players[kFirst] = value;
     if (name == "PW") record.players[kSecond] = value;
+    for (const auto& [ending, part] : kVersionTags) {
+      if (name.size() != ending.size() + 1 || !name.ends_with(Upper(ending))) continue;
+      if (name[0] == 'B' || name[0] == 'W')
+        record.versions[name[0] == 'B' ? kFirst : kSecond].*part = value;
+    }
     if (name == "EV") record.event = value;
     if (name == "RO") record.round = value;
     if (name == "DT") record.date = ReadDate(value);

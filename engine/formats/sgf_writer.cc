@@ -1,6 +1,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/encoding.h"
+#include "base/text.h"
 #include "engine/formats/move_comment.h"
 #include "engine/formats/notations.h"
 #include "engine/formats/sgf.h"
@@ -41,6 +42,11 @@ absl::StatusOr<std::string> SgfText(const Game& game, const Record& record,
       SgfProperty("RE", SgfResult(record)) +
       SgfProperty("GC",
                   record.detail.empty() ? record.reason : record.reason + ": " + record.detail);
+  for (const Side side : kSides) {
+    for (const auto& [ending, part] : kVersionTags)
+      text +=
+          SgfProperty((side == kFirst ? "B" : "W") + Upper(ending), record.versions[side].*part);
+  }
   for (size_t ply = 0; ply < written.moves.size(); ++ply) {
     const Move point = written.moves[ply];
     text += fmt::format("\n;{}[{:c}{:c}]", ply % 2 == 0 ? 'B' : 'W', 'a' + gomoku::XOf(point),

@@ -10,7 +10,7 @@
 namespace leitai {
 
 // Raise it when coordinators and workers of different builds could misunderstand each other.
-inline constexpr uint32_t kProtocolVersion = 1;
+inline constexpr uint32_t kProtocolVersion = 2;
 
 // The release, such as "0.1.0".
 std::string LeitaiVersion();

@@ -1,7 +1,5 @@
 #include "proto/wire/pins.h"
 
-#include <sys/stat.h>
-
 #include <map>
 #include <mutex>
 
@@ -9,23 +7,6 @@
 
 namespace leitai {
 namespace {
-
-absl::StatusOr<std::string> CachedSha256(const std::string& path) {
-  static std::mutex mutex;
-  static std::map<std::string, std::pair<std::string, std::string>> known;
-  struct stat file{};
-  if (stat(path.c_str(), &file) != 0) return BadInput("{}: {}", path, ErrnoText());
-  if (!S_ISREG(file.st_mode)) return BadInput("{} is not a file", path);
-  const std::string identity = fmt::format("{} {} {} {}.{}", file.st_dev, file.st_ino, file.st_size,
-                                           file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
-  const std::lock_guard lock(mutex);
-  auto& [known_identity, hash] = known[path];
-  if (known_identity != identity) {
-    ASSIGN_OR_RETURN(hash, Sha256OfFile(path));
-    known_identity = identity;
-  }
-  return hash;
-}
 
 std::string PlayForSignature(const Game& game, const EngineSetup& engine) {
   constexpr int kGames = 3;
@@ -61,26 +42,6 @@ std::string EngineSignature(const Game& game, const EngineSetup& engine) {
   return signature;
 }
 
-std::vector<const v1::PinnedFile*> PinnedFiles(const v1::Program& program) {
-  std::vector<const v1::PinnedFile*> files;
-  if (program.has_file()) files.push_back(&program.file());
-  for (const v1::PinnedFile& file : program.files()) files.push_back(&file);
-  return files;
-}
-
-std::set<std::string> TravellingFiles(const v1::JobSpec& spec) {
-  std::set<std::string> hashes;
-  for (const v1::Engine& engine : spec.engines()) {
-    const v1::Program& program = engine.program();
-    if (program.has_bundle()) hashes.insert(program.bundle().sha256());
-    for (const v1::PinnedFile* file : PinnedFiles(program)) {
-      if (file != &program.file() || program.bundle().program().empty())
-        hashes.insert(file->sha256());
-    }
-  }
-  return hashes;
-}
-
 absl::Status CheckVersions(const JobSetup& job) {
   const GameType& type = job.game->type();
   const auto differs = [](std::string_view what, int64_t wanted, int64_t ours) {
@@ -109,15 +70,6 @@ absl::Status CheckBuiltinEngines(const JobSetup& job) {
     }
   }
   return absl::OkStatus();
-}
-
-absl::Status CheckFile(const v1::PinnedFile& file) {
-  const absl::StatusOr<std::string> hash = CachedSha256(file.path());
-  if (!hash.ok()) return absl::NotFoundError(hash.status().message());
-  if (*hash == file.sha256()) return absl::OkStatus();
-  return absl::FailedPreconditionError(fmt::format(
-      "{} has changed since the job began: its SHA-256 is {:.12}, and the job's is {:.12}",
-      file.path(), *hash, file.sha256()));
 }
 
 }  // namespace leitai

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/encoding.h"
 #include "base/files.h"
 #include "base/sha256.h"
 #include "base/text.h"
@@ -11,6 +10,9 @@
 #include "engine/registry.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/pins.h"
+#include "proto/wire/program_check.h"
+#include "proto/wire/program_files.h"
+#include "proto/wire/version.h"
 
 namespace leitai {
 namespace {
@@ -25,12 +27,6 @@ absl::Status CheckRange(std::string_view what, int64_t value, int64_t min, int64
 absl::Status CheckTime(std::string_view what, Duration time, Duration least) {
   if (time >= least && time <= kLongestDuration) return absl::OkStatus();
   return BadInput("{} must be from {} to a week", what, DurationText(least));
-}
-
-// What goes to an engine as part of a line must not be able to start another.
-absl::Status CheckPlainText(std::string_view what, std::string_view text) {
-  if (Printable(text) == text) return absl::OkStatus();
-  return BadInput("{} {} has a control character, or is not UTF-8", what, Quoted(text));
 }
 
 absl::Status CheckName(std::string_view name) {
@@ -60,25 +56,13 @@ absl::StatusOr<Limits> ReadLimits(const v1::Limits& given, int max_depth) {
   return limits;
 }
 
-absl::Status CheckProgram(const v1::Engine& engine) {
-  const v1::Program& program = engine.program();
-  RETURN_IF_ERROR(CheckRange("threads", program.threads(), 0, kMostThreads));
-  for (const v1::PinnedFile* file : PinnedFiles(program)) {
-    if (!file->path().starts_with('/') || !IsSha256(file->sha256())) {
-      return BadInput("the file {} needs an absolute path and a SHA-256", Quoted(file->path()));
-    }
-    RETURN_IF_ERROR(CheckPlainText("the file", file->path() + file->option()));
-  }
-  const v1::Bundle& bundle = program.bundle();
-  if (program.has_bundle() && !IsSha256(bundle.sha256()))
-    return BadInput("its bundle needs a SHA-256");
-  if (bundle.program().empty() ? !program.has_file() : !StaysInside(bundle.program())) {
-    return BadInput("its executable must be a file, or a path inside its folder or repository");
-  }
-  for (const v1::Setting& setting : engine.settings()) {
-    RETURN_IF_ERROR(CheckPlainText("the setting", setting.name() + "=" + setting.value()));
-  }
-  return absl::OkStatus();
+// An interpreter belongs to each machine, also where a job names it as the program's file.
+void LeaveLauncherToMachine(v1::Program& program) {
+  const std::filesystem::path file = program.file().path();
+  if (!program.via().empty() || !program.bundle().program().empty() || !IsLauncher(file)) return;
+  program.add_via(file);
+  if (program.folder().empty()) program.set_folder(file.parent_path());
+  program.clear_file();
 }
 
 absl::Status ReadEngines(JobSetup& setup) {
@@ -138,7 +122,7 @@ void FillDefaults(const Game& game, v1::JobSpec& spec) {
     *timing.mutable_startup_timeout() = ToWire(kDefaultStartupTimeout);
 }
 
-void CompleteBuiltin(const Game& game, const EngineSetup& setup, v1::Engine& engine) {
+absl::Status CompleteBuiltin(const Game& game, const EngineSetup& setup, v1::Engine& engine) {
   engine.mutable_builtin()->set_name(setup.type->name);
   engine.clear_settings();
   for (const auto& [name, value] : setup.settings->Texts()) {
@@ -146,9 +130,16 @@ void CompleteBuiltin(const Game& game, const EngineSetup& setup, v1::Engine& eng
     setting.set_name(name);
     setting.set_value(value);
   }
-  if (engine.builtin().signature().empty()) {
-    engine.mutable_builtin()->set_signature(EngineSignature(game, setup));
+  const std::string ours = EngineSignature(game, setup);
+  if (engine.builtin().signature().empty()) engine.mutable_builtin()->set_signature(ours);
+  // Rules are no part of a version, so its id has the signature under the usual ones.
+  v1::Engine usual = engine;
+  if (engine.builtin().signature() == ours) {
+    ASSIGN_OR_RETURN(const std::shared_ptr<const Game> usual_game, MakeGame(game.type().name));
+    usual.mutable_builtin()->set_signature(EngineSignature(*usual_game, setup));
   }
+  engine.set_version(VersionId(usual));
+  return absl::OkStatus();
 }
 
 absl::Status CheckPlacement(const v1::Placement& placement) {
@@ -192,18 +183,21 @@ bool JobSetup::timed() const {
   return std::ranges::any_of(engines, &Limits::timed, &EngineSetup::limits);
 }
 
-int JobSetup::threads() const {
-  int64_t most = 1;
-  for (const v1::Engine& engine : spec.engines()) {
-    most = std::max<int64_t>(most, engine.program().threads());
-    for (const v1::Setting& setting : engine.settings()) {
-      const std::string name = Lower(setting.name());
-      if (name == "threads" || name == "thread_num" || name == "cores") {
-        most = std::max(most, ToInt(setting.value()).value_or(1));
-      }
+int ThreadsOf(const v1::Engine& engine) {
+  int64_t most = std::max(engine.program().threads(), 1U);
+  for (const v1::Setting& setting : engine.settings()) {
+    const std::string name = Lower(setting.name());
+    if (name == "threads" || name == "thread_num" || name == "cores") {
+      most = std::max(most, ToInt(setting.value()).value_or(1));
     }
   }
   return static_cast<int>(std::min<int64_t>(most, kMostThreads));
+}
+
+int JobSetup::threads() const {
+  int most = 1;
+  for (const v1::Engine& engine : spec.engines()) most = std::max(most, ThreadsOf(engine));
+  return most;
 }
 
 v1::JobSpec SpecForGame(const Game& game) {
@@ -221,7 +215,10 @@ absl::StatusOr<EngineSetup> ReadEngine(const GameType& game, const v1::Engine& e
       At(engine.name(),
          ReadLimits(engine.limits(), engine.has_program() ? kMaxProgramDepth : kMaxDepth)));
   if (engine.has_program()) {
+    RETURN_IF_ERROR(
+        At(engine.name(), CheckRange("threads", engine.program().threads(), 0, kMostThreads)));
     RETURN_IF_ERROR(At(engine.name(), CheckProgram(engine)));
+    LeaveLauncherToMachine(*setup.spec.mutable_program());
     return setup;
   }
   ASSIGN_OR_RETURN(setup.type, game.FindEngine(engine.builtin().name()));
@@ -249,8 +246,12 @@ absl::StatusOr<JobSetup> CompleteSpec(v1::JobSpec spec) {
   FillDefaults(*game, spec);
   ASSIGN_OR_RETURN(const JobSetup draft, ReadSpec(spec));
   for (int i = 0; i < spec.engines_size(); ++i) {
-    if (!draft.engines[i].is_program())
-      CompleteBuiltin(*game, draft.engines[i], *spec.mutable_engines(i));
+    v1::Engine& engine = *spec.mutable_engines(i);
+    if (engine.has_program()) {
+      engine.set_version(VersionId(engine));
+    } else {
+      RETURN_IF_ERROR(CompleteBuiltin(*game, draft.engines[i], engine));
+    }
   }
   return ReadSpec(spec);
 }

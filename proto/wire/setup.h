@@ -53,6 +53,9 @@ struct JobSetup {
   Duration startup_timeout{};
 };
 
+// The threads that an engine is told to use.
+int ThreadsOf(const v1::Engine& engine);
+
 // Those of a worker, or those that a job requires.
 absl::Status CheckLabels(const std::vector<std::string>& labels);
 
@@ -65,8 +68,8 @@ absl::StatusOr<EngineSetup> ReadEngine(const GameType& game, const v1::Engine& e
 v1::Engine WithSettings(v1::Engine engine,
                         const google::protobuf::RepeatedPtrField<v1::Setting>& settings);
 
-// Checks all but the job's kind. The result's `spec` has every default filled in, and every
-// built-in engine pinned.
+// Checks all but the job's kind. The result's `spec` has every default filled in, every
+// built-in engine pinned, and every engine's version.
 absl::StatusOr<JobSetup> CompleteSpec(v1::JobSpec spec);
 
 // Reads a spec that CompleteSpec gave, perhaps in another build.

@@ -16,8 +16,8 @@ std::vector<std::string> NamesOf(const std::vector<std::string>& texts) {
 }
 
 absl::StatusOr<Submission> SubmissionOf(const JobFile& file) {
-  Parcels parcels;
-  return ReadSubmission(*file.kind, file.arguments, parcels);
+  ProgramSources sources;
+  return ReadSubmission(*file.kind, file.arguments, sources);
 }
 
 absl::StatusOr<Submission> SubmissionOf(std::string_view toml,

@@ -134,6 +134,16 @@ class EndToEnd : public testing::Test {
     return ShellWord(text + pairs);
   }
 
+  // The key that lets a script which runs the fake engine take it to other machines.
+  static std::string WithFakeEngine() { return ",file=" + BuiltPath("tests/fake_engine").string(); }
+
+  // The command in a job's Markdown report that reproduces it, without its first word.
+  std::string ReproducingLine(const std::string& job) const {
+    const std::string report = Run("job report " + job);
+    const std::string line = report.substr(report.find("\nleitai ") + 8);
+    return line.substr(0, line.find('\n'));
+  }
+
   // Takes a free port the first time, and then keeps it.
   void StartCoordinator(const std::string& flags = "") {
     coordinator_.emplace(Start(fmt::format("coordinator --listen {} {}", address_, flags)));

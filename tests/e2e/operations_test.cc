@@ -127,7 +127,8 @@ TEST_F(Operations, ASubmissionWhoseReplyIsLostMakesOneJob) {
 
 TEST_F(Operations, ACrashingMachineIsFlaggedAndItsGamesCountUntilTheyAreDiscarded) {
   StartCoordinator();
-  const std::string engine = scratch_.WriteScript("engine", "exec fake_engine $QUIRK from=10");
+  const std::string engine =
+      scratch_.WriteScript("engine", "exec fake_engine $QUIRK from=10") + WithFakeEngine();
   Command good = StartWorker("--name good --allow-programs");
   Run("match " + engine + " random --depth 1 --max-plies 20 --games 80 --detach" + There());
   Run("job watch 1" + There());

@@ -34,13 +34,6 @@ class Regression : public EndToEnd {
     return ShellWord(
         fmt::format("src/engine,git={},ref={},build=cd src && sh build.sh", repository, refs));
   }
-
-  // The line of a Markdown report that reproduces the job.
-  std::string ReproducingLine(const std::string& job) const {
-    const std::string report = Run("job report " + job);
-    const std::string line = report.substr(report.find("\nleitai ") + 8);
-    return line.substr(0, line.find('\n'));
-  }
 };
 
 TEST_F(Regression, ACommitThatWeakensTheEngineFailsAndItsUndoingPasses) {

@@ -22,11 +22,11 @@ class Security : public EndToEnd {
     const Command worker(scratch_, worker_line + " --slots 1 --allow-programs" + There());
     Must(CreateFolders(scratch_.Path("engine")));
     std::filesystem::copy_file(BuiltPath("tests/fake_engine"), scratch_.Path("engine/fake"));
-    scratch_.WriteScript(
-        "engine/run", fmt::format("{{ {}; }} 2>&1 | sed 's/^/info string /'; exec ./fake", script));
-    return Ask(fmt::format("match engine/run,dir=engine,proto=uci{} random --depth 1 --games 2{}",
-                           pairs, There()))["notes"]
-        .dump();
+    // A forfeit keeps its standard error.
+    scratch_.WriteScript("engine/run", fmt::format("{{ {}; }} >&2; exec ./fake crash", script));
+    Run(fmt::format("match engine/run,dir=engine,proto=uci{} random --depth 1 --games 2{}", pairs,
+                    There()));
+    return Games(There())[0]["stderr"];
   }
 };
 
@@ -130,7 +130,7 @@ TEST_F(Security, ConnectionsAndUploadsBeyondTheLimitsAreRefused) {
     EXPECT_THAT(Run("workers"), HasSubstr("0 workers"));
   }
   scratch_.Write("net", std::string(2 * kMebibyte, 'x'));
-  const std::string engine = scratch_.WriteScript("engine", "exec fake_engine");
+  const std::string engine = scratch_.WriteScript("engine", "exec fake_engine") + WithFakeEngine();
   EXPECT_THAT(Run("match " + engine + ",file=net random --depth 1" + There(), 2),
               HasSubstr("--max-upload"));
   EXPECT_THAT(coordinator_->err(), HasSubstr("--max-connections"));
@@ -163,13 +163,16 @@ TEST_F(Security, AProgramGetsACleanEnvironmentAndAMemoryLimit) {
   EXPECT_THAT(seen, HasSubstr("token= key= wanted=yes own=mine memory=524288."));
 }
 
-TEST_F(Security, InTheSandboxAProgramSeesNoTokenNoNetworkAndChangesNoFile) {
-  const std::string seen =
-      SeenByEngine("leitai worker --sandbox",
-                   fmt::format("echo token=$(cat {} 2>/dev/null) links=$(grep -c : /proc/net/dev) "
-                               "wrote=$(touch x 2>/dev/null && echo yes).",
-                               scratch_.Path("data/worker.token")));
-  EXPECT_THAT(seen, HasSubstr("token= links=1 wrote=."));
+TEST_F(Security, InTheSandboxAProgramSeesNoTokenNoNetworkAndWritesOnlyItsOwnCopy) {
+  const std::string seen = SeenByEngine(
+      fmt::format("env TOKEN={} SUFFIX=-by-worker leitai worker --sandbox --pass-env TOKEN,SUFFIX",
+                  scratch_.Path("data/worker.token")),
+      fmt::format(
+          "echo token=$(cat ${{TOKEN:-/dev/null}} 2>/dev/null) links=$(grep -c : /proc/net/dev) "
+          "earlier=$(ls x 2>/dev/null) wrote=$(touch x && echo yes).; touch {}$SUFFIX",
+          scratch_.Path("escaped")));
+  EXPECT_THAT(seen, HasSubstr("token= links=1 earlier= wrote=yes."));
+  EXPECT_FALSE(std::filesystem::exists(scratch_.Path("escaped-by-worker")));
 }
 
 }  // namespace

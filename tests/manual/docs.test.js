@@ -12,6 +12,7 @@ import { readerSite, tryOut } from "./reader.js";
 const PAGES = [
   "README.md",
   "README.zh.md",
+  "CHANGELOG.md",
   ...filesIn("docs").filter((file) => file.endsWith(".md")),
 ];
 // These build, install or need other tools, and have tests of their own.

@@ -265,7 +265,11 @@ export const CHINESE = {
   "to move": "行棋",
   "with warnings": "有警告",
   "{a} vs {b}": "{a} 对 {b}",
-  "{engine} is commit {commit}": "{engine} 对应提交 {commit}",
+  "{engine} has the files {files}": "{engine} 包含文件 {files}",
+  "{engine} is version {version}": "{engine} 的版本为 {version}",
+  "{engine} is version {version}, from commit {commit}":
+    "{engine} 的版本为 {version}，来自提交 {commit}",
+  "{engine} is version {version}, from the working tree": "{engine} 的版本为 {version}，来自工作区",
   "{engine}, as in this job": "{engine}（本任务的设置）",
   "{game}, after {n} plies": "{game}，第 {n} 步之后",
   "{model} Elo [{elo0}, {elo1}], α {alpha}, β {beta}.":

@@ -76,6 +76,29 @@ function resultsOf(job, link) {
 }
 
 /**
+ * Says which version an engine played as, and what that consists of.
+ * @param {Job["engines"][number]} engine
+ * @returns {string[]}
+ */
+function versionNotes({ name: engine, version, commit, subject, worktree, files }) {
+  const source = `${commit?.slice(0, 12)} ${subject ?? ""}`.trim();
+  const notes = [
+    commit
+      ? t("{engine} is version {version}, from commit {commit}", {
+          engine,
+          version,
+          commit: source,
+        })
+      : worktree
+        ? t("{engine} is version {version}, from the working tree", { engine, version })
+        : t("{engine} is version {version}", { engine, version }),
+  ];
+  const paths = files.map((file) => file.path).join(", ");
+  if (files.length > 1) notes.push(t("{engine} has the files {files}", { engine, files: paths }));
+  return notes;
+}
+
+/**
  * @param {GamesLink} link
  * @returns {Live<Job>}
  */
@@ -88,12 +111,9 @@ export function jobReport(link) {
   ]);
   /** @type {Live<Job>} */
   const notes = live((job) =>
-    [
-      ...job.engines.map(
-        ({ name, commit }) => commit && t("{engine} is commit {commit}", { engine: name, commit }),
-      ),
-      ...job.notes,
-    ].map((text) => text && notice("note", text)),
+    [...job.engines.flatMap(versionNotes), ...job.notes].map(
+      (text) => text && notice("note", text),
+    ),
   );
   const holder = h("div", {}, h("p", { class: "empty" }, t("There are no results yet.")));
   /** @type {Live<Job> | undefined} */

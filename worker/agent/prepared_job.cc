@@ -4,49 +4,79 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "proto/wire/pins.h"
+#include "worker/players/examination.h"
 #include "worker/players/probe.h"
 #include "worker/players/program_player.h"
 
 namespace leitai {
 namespace {
 
-absl::Status CheckGivesScores(const JobSetup& job, const EngineSetup& engine,
-                              const Profile& profile, const Surroundings& surroundings) {
-  ASSIGN_OR_RETURN(const std::vector<LimitTrial> trials,
-                   TryLimits(job, engine, profile, surroundings));
-  if (std::ranges::any_of(
-          trials, [](const LimitTrial& trial) { return trial.reply.figures.score.has_value(); }))
-    return absl::OkStatus();
-  return BadInput("--near-best needs scores, and {} reports none; use --random-plies",
-                  engine.spec.name());
+// For a program that came without a profile. Files that the sender did not look for are looked for
+// here, unless it runs in a sandbox.
+absl::StatusOr<v1::Examination> ExamineHere(PreparedJob& job, int index, ProgramCache& cache,
+                                            const Surroundings& surroundings) {
+  EngineSetup& engine = job.setup.engines[index];
+  v1::Program& program = *engine.spec.mutable_program();
+  std::optional<FileFinder> finder;
+  if (!program.has_found() && cache.confinement().sandbox.empty())
+    finder.emplace(program, cache, job.holds);
+  ASSIGN_OR_RETURN(*engine.spec.mutable_profile(),
+                   ExamineProgram(job.setup, engine, finder ? &*finder : nullptr, surroundings));
+  v1::Examination examination;
+  examination.set_engine(index);
+  *examination.mutable_profile() = engine.spec.profile();
+  if (finder) {
+    *program.mutable_found() = finder->Found();
+    program.mutable_found()->set_files_stay(true);
+    *examination.mutable_found() = program.found();
+  }
+  return examination;
 }
 
-absl::StatusOr<Profile> MeetProgram(const JobSetup& job, const EngineSetup& engine,
-                                    const Surroundings& surroundings, v1::Answer& answer) {
-  EngineSetup probed = engine;
-  if (const auto& depths = job.spec.speed().depths(); !depths.empty())
-    probed.limits.depth = *depths.rbegin();
-  // The two copies of an engine that is being tuned try the two ends of each range, so that a value
-  // that it does not take fails the job now, and not days later.
+// The two copies of an engine that is being tuned try the two ends of each range, so that a value
+// that it does not take fails the job now, and not days later. Gives the warnings.
+absl::StatusOr<std::vector<std::string>> TryTuningRange(const JobSetup& job, int index,
+                                                        const Surroundings& surroundings) {
   google::protobuf::RepeatedPtrField<v1::Setting> ends;
   for (const v1::TuneParameter& parameter : job.spec.tune().parameters()) {
     v1::Setting& setting = *ends.Add();
     setting.set_name(parameter.name());
-    setting.set_value(
-        fmt::format("{}", &engine == job.engines.data() ? parameter.max() : parameter.min()));
+    setting.set_value(fmt::format("{}", index == 0 ? parameter.max() : parameter.min()));
   }
+  EngineSetup probed = job.engines[index];
   probed.spec = WithSettings(probed.spec, ends);
-  ASSIGN_OR_RETURN(const Acquaintance found, ProbeProgram(job, probed, surroundings));
+  probed.spec.mutable_program()->set_protocol(probed.spec.profile().protocol());
+  *probed.spec.mutable_program()->mutable_dialect() = probed.spec.profile().dialect();
+  ASSIGN_OR_RETURN(const Detection detection, DetectProtocol(job, probed, surroundings));
+  return detection.identity.warnings;
+}
+
+absl::Status PrepareProgram(PreparedJob& job, int index, ProgramCache& cache,
+                            const Surroundings& surroundings, v1::Answer& answer) {
+  const JobSetup& setup = job.setup;
+  const EngineSetup& engine = setup.engines[index];
   const std::string& name = engine.spec.name();
-  if (job.spec.selfplay().near_best_plies() > 0)
-    RETURN_IF_ERROR(CheckGivesScores(job, engine, found.profile, surroundings));
-  answer.add_notes(fmt::format("{}: {}", name, Introduction(found)));
-  for (const std::string& note : found.identity.notes)
-    answer.add_notes(fmt::format("{} said: {}", name, note));
-  for (const std::string& warning : found.identity.warnings) {
-    answer.add_warnings(Printable(fmt::format("{} {}", name, warning)));
+  RETURN_IF_ERROR(At(name, cache.Prepare(engine.spec.program(), job.holds, surroundings.stop)));
+  if (engine.spec.has_profile()) {
+    RETURN_IF_ERROR(CheckCopy(setup, engine, surroundings));
+  } else {
+    ASSIGN_OR_RETURN(job.examinations.emplace_back(), ExamineHere(job, index, cache, surroundings));
   }
-  return found.profile;
+  ASSIGN_OR_RETURN(job.choices[index], ChoiceOf(setup, engine));
+  const v1::Profile& profile = engine.spec.profile();
+  if (setup.spec.selfplay().near_best_plies() > 0 && !profile.gives_scores())
+    return BadInput("--near-best needs scores, and {} reports none; use --random-plies", name);
+  std::vector<std::string> warnings;
+  if (setup.spec.has_tune()) {
+    ASSIGN_OR_RETURN(warnings, TryTuningRange(setup, index, surroundings));
+  }
+  warnings.insert(warnings.end(), profile.warnings().begin(), profile.warnings().end());
+  answer.add_notes(fmt::format("{}: {}", name, Introduction(profile.name(), job.choices[index])));
+  for (const std::string& message : profile.messages())
+    answer.add_notes(fmt::format("{} said: {}", name, message));
+  for (const std::string& warning : warnings)
+    answer.add_warnings(Printable(fmt::format("{} {}", name, warning)));
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -54,7 +84,7 @@ absl::StatusOr<Profile> MeetProgram(const JobSetup& job, const EngineSetup& engi
 std::unique_ptr<Player> PreparedJob::MakePlayer(int engine,
                                                 const Surroundings& surroundings) const {
   const EngineSetup& chosen = setup.engines[engine];
-  return chosen.is_program() ? MakeProgramPlayer(setup, chosen, profiles[engine], surroundings)
+  return chosen.is_program() ? MakeProgramPlayer(setup, chosen, choices[engine], surroundings)
                              : MakeBuiltinPlayer(chosen, surroundings);
 }
 
@@ -73,6 +103,7 @@ absl::StatusOr<PreparedJob> PreparedJob::WithSettingsOf(const v1::PairTask& task
 
 absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec& spec,
                                                               const WorkerOptions& options,
+                                                              ProgramCache& cache,
                                                               const Surroundings& surroundings,
                                                               v1::Answer& answer) {
   absl::StatusOr<JobSetup> setup = ReadSpec(spec);
@@ -81,17 +112,15 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec&
   auto job = std::make_shared<PreparedJob>(PreparedJob{*std::move(setup)});
   RETURN_IF_ERROR(CheckVersions(job->setup));
   RETURN_IF_ERROR(CheckBuiltinEngines(job->setup));
-  for (const EngineSetup& engine : job->setup.engines) {
-    Profile& profile = job->profiles.emplace_back();
-    if (!engine.is_program()) continue;
+  job->choices.resize(spec.engines_size());
+  for (int index = 0; index < spec.engines_size(); ++index) {
+    if (!spec.engines(index).has_program()) continue;
     if (!options.allow_programs) {
       return absl::FailedPreconditionError("it runs programs only with --allow-programs");
     }
-    ASSIGN_OR_RETURN(job->installations.emplace_back(),
-                     At(engine.spec.name(), surroundings.installer->Install(
-                                                engine.spec.program(), true, surroundings.stop)));
-    ASSIGN_OR_RETURN(profile, MeetProgram(job->setup, engine, surroundings, answer));
+    RETURN_IF_ERROR(PrepareProgram(*job, index, cache, surroundings, answer));
   }
+  answer.mutable_examinations()->Assign(job->examinations.begin(), job->examinations.end());
   const int threads = std::max(options.machine_slots, job->setup.threads());
   if (job->setup.timed() && threads > UsableCores()) {
     answer.add_warnings(fmt::format(

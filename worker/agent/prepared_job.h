@@ -5,6 +5,7 @@
 
 #include "leitai/v1/fleet.pb.h"
 #include "worker/agent/options.h"
+#include "worker/copies/program_cache.h"
 #include "worker/players/session.h"
 
 namespace leitai {
@@ -19,15 +20,18 @@ struct PreparedJob {
 
   JobSetup setup;
   // By engine; empty for a built-in one.
-  std::vector<Profile> profiles;
-  // Keeps what was built for the job in the cache.
-  std::vector<Installation> installations;
+  std::vector<ProtocolChoice> choices;
+  // What this worker found of the programs that had no profile.
+  std::vector<v1::Examination> examinations;
+  CacheHolds holds;
 };
 
-// Checks the job's pins and probes its programs, which can take seconds. Warnings and notes go into
-// `answer`. FailedPrecondition means that another worker may be able to play it.
+// Gets the job's programs and shows that they behave as the job says, which can take seconds.
+// Warnings, notes and examinations go into `answer`. FailedPrecondition means that another worker
+// may be able to play it. `surroundings` must install from `cache`.
 absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec& spec,
                                                               const WorkerOptions& options,
+                                                              ProgramCache& cache,
                                                               const Surroundings& surroundings,
                                                               v1::Answer& answer);
 

@@ -141,7 +141,7 @@ class Slot {
   const int number_;
   const Workplace& workplace_;
   std::atomic<bool> stop_ = false;
-  const Surroundings surroundings_{&stop_, workplace_.options.log_folder, &workplace_.installer};
+  const Surroundings surroundings_{&stop_, workplace_.options.log_folder, &workplace_.programs};
   PlayerCache players_{surroundings_};
   MachineSpeed machine_;
   std::optional<int> core_;
@@ -150,7 +150,7 @@ class Slot {
 }  // namespace
 
 void RunPreparer(const Workplace& workplace) {
-  const auto& [options, queue, pulse, installer] = workplace;
+  const auto& [options, queue, pulse, programs] = workplace;
   std::atomic<bool> stop = false;
   while (const std::optional<v1::Offer> offer = queue.TakeOffer(stop)) {
     v1::Answer answer;
@@ -159,7 +159,8 @@ void RunPreparer(const Workplace& workplace) {
     for (int tries = 0; tries < 3; ++tries) {
       const int64_t stalls = pulse.stalls();
       answer.Clear();
-      job = PrepareJob(offer->spec(), options, {&stop, options.log_folder, &installer}, answer);
+      job = PrepareJob(offer->spec(), options, programs, {&stop, options.log_folder, &programs},
+                       answer);
       if (stop || (pulse.stalls() == stalls && !absl::IsAborted(job.status()))) break;
     }
     // Draining sets `stop`, and then no answer is sent.

@@ -12,7 +12,7 @@ struct Workplace {
   const WorkerOptions& options;
   WorkQueue& queue;
   Pulse& pulse;
-  Installer& installer;
+  ProgramCache& programs;
 };
 
 // Looks at each offer, and answers it.

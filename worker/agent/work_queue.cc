@@ -56,8 +56,11 @@ void WorkQueue::Apply(const v1::WorkResponse& response) {
 
 void WorkQueue::TakeOfferIn(const v1::Offer& offer) {
   if (draining_) return;
-  if (jobs_.contains(offer.job())) {
+  if (const auto known = jobs_.find(offer.job()); known != jobs_.end()) {
     v1::Answer& answer = *outgoing_.add_answers();
+    // The first answer may have been lost, and another worker's findings stored.
+    const std::vector<v1::Examination>& examinations = known->second->examinations;
+    answer.mutable_examinations()->Assign(examinations.begin(), examinations.end());
     answer.set_job(offer.job());
     answer.set_kind(v1::ANSWER_KIND_ACCEPTED);
     send_by_ = {};

@@ -28,11 +28,7 @@ uint64_t SymmetricKey(const Game& game, const Position& position) {
 absl::StatusOr<bool> FitsWindow(const JobSetup& job, const BookTerms& terms, Player& judge,
                                 const Position& position) {
   const EngineSetup& engine = job.engines.front();
-  const auto appraise = [&] { return Appraise(job, judge, position, engine.limits, terms.seed); };
-  absl::StatusOr<Reply> appraisal = appraise();
-  // The judge was rebuilt, and its pinned copy takes over.
-  if (absl::IsAborted(appraisal.status())) appraisal = appraise();
-  ASSIGN_OR_RETURN(const Reply reply, std::move(appraisal));
+  ASSIGN_OR_RETURN(const Reply reply, Appraise(job, judge, position, engine.limits, terms.seed));
   if (IsForfeit(reply.loss))
     return Broken("{} {}, after {}", engine.spec.name(), reply.detail, position.MovesText());
   if (!reply.move || !reply.figures.score) return false;

@@ -18,11 +18,11 @@ constexpr Duration kExtraMargin = 5s;
 
 class Examiner {
  public:
-  Examiner(JobSetup job, const Acquaintance& known, const Surroundings& surroundings)
+  Examiner(JobSetup job, const Detection& known, const Surroundings& surroundings)
       : job_(std::move(job)), known_(known), surroundings_(surroundings) {}
 
   std::vector<Finding> Examine() {
-    Add("protocol", Grade::kOk, Introduction(known_));
+    Add("protocol", Grade::kOk, Introduction(known_.identity.name, known_.choice));
     for (const std::string& note : known_.identity.notes)
       Add("start", Grade::kOk, "it said: " + note);
     for (const std::string& warning : known_.identity.warnings)
@@ -55,7 +55,7 @@ class Examiner {
 
   void TryLimit(const std::string& check, const Limits& limits) {
     job_.engines[0].limits = limits;
-    const auto trials = TryLimits(job_, job_.engines[0], known_.profile, surroundings_);
+    const auto trials = TryLimits(job_, job_.engines[0], known_.choice, surroundings_);
     if (!trials.ok()) return Add(check, Grade::kWarning, MessageOf(trials.status()));
     const LimitTrial& trial = trials->front();
     reports_.push_back(trial.reply.figures);
@@ -111,7 +111,7 @@ class Examiner {
   // One with each side, in one process, so that its reset is tried too. Gives the first that is
   // forfeited, or else the last.
   absl::StatusOr<v1::GameRecord> PlayGames() {
-    const auto program = MakeProgramPlayer(job_, job_.engines[0], known_.profile, surroundings_);
+    const auto program = MakeProgramPlayer(job_, job_.engines[0], known_.choice, surroundings_);
     const auto opponent = MakeBuiltinPlayer(job_.engines.back(), surroundings_);
     const Seat ours{0, program.get()};
     const Seat theirs{1, opponent.get()};
@@ -122,7 +122,7 @@ class Examiner {
   }
 
   void CheckQuitting() {
-    const auto session = Session::Start(job_, job_.engines[0], known_.profile, surroundings_);
+    const auto session = Session::Start(job_, job_.engines[0], known_.choice, surroundings_);
     const bool quit =
         session.ok() && (*session)->Greet(job_.startup_timeout).ok() && (*session)->Quit();
     Add("quit", quit ? Grade::kOk : Grade::kWarning,
@@ -130,7 +130,7 @@ class Examiner {
   }
 
   JobSetup job_;
-  const Acquaintance& known_;
+  const Detection& known_;
   const Surroundings& surroundings_;
   // The limit for its games.
   std::optional<Limits> kept_;
@@ -140,7 +140,7 @@ class Examiner {
 
 }  // namespace
 
-std::vector<Finding> CheckConformance(const JobSetup& job, const Acquaintance& known,
+std::vector<Finding> CheckConformance(const JobSetup& job, const Detection& known,
                                       const Surroundings& surroundings) {
   return Examiner(job, known, surroundings).Examine();
 }

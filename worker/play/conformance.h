@@ -17,8 +17,8 @@ struct Finding {
   std::string detail;
 };
 
-// Checks the job's first engine, which DetectProfile has found to be `known`.
-std::vector<Finding> CheckConformance(const JobSetup& job, const Acquaintance& known,
+// Checks the job's first engine, which DetectProtocol has found to be `known`.
+std::vector<Finding> CheckConformance(const JobSetup& job, const Detection& known,
                                       const Surroundings& surroundings);
 
 }  // namespace leitai

@@ -90,9 +90,10 @@ class Gomocup final : public Protocol {
       identity_.warnings.push_back(fmt::format(
           "is sent {}, but Gomocup lists no options, so they are unverified", Join(names, ", ")));
     }
+    if (!may_reset()) return AwaitSetUp();
     // The reply shows that the engine has set all that up, and tells whether it can be reset.
     const absl::Status restarted = Restart();
-    can_restart_ = restarted.ok();
+    identity_.resets = can_restart_ = restarted.ok();
     const bool alive = absl::IsInvalidArgument(restarted) || absl::IsDeadlineExceeded(restarted);
     return alive ? absl::OkStatus() : restarted;
   }
@@ -184,24 +185,44 @@ class Gomocup final : public Protocol {
 
   static bool IsAbout(std::string_view line) { return Lower(line.substr(0, 5)) == "name="; }
 
+  // Takes a line that comes outside a search. Returns whether it is an OK.
+  bool HearBetweenTurns(std::string_view line, std::string& complaint) {
+    if (IsAbout(line)) {
+      answers_about_ = true;
+      line.remove_prefix(5);
+      identity_.name = Printable(TakeWord(line, "\","), 100);
+      chatty_ = chatty_ || EqualsIgnoreCase(identity_.name, "rapfi");
+      return false;
+    }
+    std::string_view rest = line;
+    const std::string word = Upper(TakeWord(rest));
+    if (word == "MESSAGE" && !used_) Note(rest);
+    if (word == "ERROR" || word == "UNKNOWN") complaint = Quoted(line);
+    chatty_ = chatty_ || word == "MESSAGE";
+    return word == "OK";
+  }
+
+  // An engine without RESTART shows that it has read its settings by its answer to a second ABOUT,
+  // which may be that it knows no such command. One that answers neither gets a moment.
+  absl::Status AwaitSetUp() {
+    identity_.resets = false;
+    Say("ABOUT");
+    int answers = 0;
+    const auto is_second_answer = [&](std::string_view line) {
+      std::string complaint;
+      HearBetweenTurns(line, complaint);
+      return (IsAbout(line) || !complaint.empty()) && ++answers == 2;
+    };
+    absl::Status status = talk().Await("its name", 1s, is_second_answer);
+    if (absl::IsDeadlineExceeded(status) && answers > 0)
+      status = talk().Await("its name", job().startup_timeout, is_second_answer);
+    return absl::IsDeadlineExceeded(status) ? absl::OkStatus() : status;
+  }
+
   // An ERROR may be about an earlier line, so it counts only if no OK follows it soon.
   absl::Status AwaitOk(Duration patience) {
     std::string complaint;
-    const auto hear = [&](std::string_view line) {
-      if (IsAbout(line)) {
-        answers_about_ = true;
-        line.remove_prefix(5);
-        identity_.name = Printable(TakeWord(line, "\","), 100);
-        chatty_ = chatty_ || EqualsIgnoreCase(identity_.name, "rapfi");
-        return false;
-      }
-      std::string_view rest = line;
-      const std::string word = Upper(TakeWord(rest));
-      if (word == "MESSAGE" && !used_) Note(rest);
-      if (word == "ERROR" || word == "UNKNOWN") complaint = Quoted(line);
-      chatty_ = chatty_ || word == "MESSAGE";
-      return word == "OK";
-    };
+    const auto hear = [&](std::string_view line) { return HearBetweenTurns(line, complaint); };
     bool ok = false;
     absl::Status status = talk().Await("'OK'", patience, [&](std::string_view line) {
       return (ok = hear(line)) || !complaint.empty();

@@ -16,6 +16,7 @@ struct ListedOption {
   std::string name;
   // "check", "spin", "combo", "button" or another word.
   std::string type;
+  std::string default_value;
   std::optional<int64_t> min;
   std::optional<int64_t> max;
   std::vector<std::string> choices;

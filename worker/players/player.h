@@ -7,7 +7,7 @@
 #include <string>
 
 #include "proto/wire/setup.h"
-#include "worker/players/installation.h"
+#include "worker/copies/installation.h"
 
 namespace leitai {
 

@@ -24,10 +24,10 @@ class Prober {
   Prober(const JobSetup& job, const EngineSetup& engine, const Surroundings& surroundings)
       : job_(job), engine_(engine), surroundings_(surroundings) {}
 
-  absl::StatusOr<Acquaintance> Detect() {
+  absl::StatusOr<Detection> Detect() {
     const v1::Program& program = engine_.spec.program();
     ASSIGN_OR_RETURN(const auto protocols, CandidateProtocols(job_.game->type(), program));
-    std::vector<Profile> guesses;
+    std::vector<ProtocolChoice> guesses;
     std::vector<std::string> names;
     for (const ProtocolType* protocol : protocols) {
       names.push_back(protocol->name);
@@ -35,7 +35,7 @@ class Prober {
         guesses.push_back({protocol, dialect});
       }
     }
-    ASSIGN_OR_RETURN(std::optional<Acquaintance> found, TryQuickly(guesses));
+    ASSIGN_OR_RETURN(std::optional<Detection> found, TryQuickly(guesses));
     if (found) return *std::move(found);
     ASSIGN_OR_RETURN(found, TryGuesses(guesses, job_.startup_timeout));
     if (found) return *std::move(found);
@@ -47,36 +47,37 @@ class Prober {
   }
 
   // Starts a process for one search from the protocol's ordinary position.
-  absl::StatusOr<Reply> SearchOnce(const Profile& profile, const Limits& limits,
+  absl::StatusOr<Reply> SearchOnce(const ProtocolChoice& choice, const Limits& limits,
                                    Duration allowance) {
-    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, profile, surroundings_));
+    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, choice, surroundings_));
     RETURN_IF_ERROR(session_->Greet(job_.startup_timeout));
     RETURN_IF_ERROR(session_->Configure());
-    return Search(profile.protocol->probes.back(), limits, allowance);
+    return Search(choice.protocol->probes.back(), limits, allowance);
   }
 
  private:
   // An earlier protocol may be silent only because the disk is cold or the machine busy. It gets a
   // second chance before a later one's success or error stands, so that all workers agree.
-  absl::StatusOr<std::optional<Acquaintance>> TryQuickly(std::vector<Profile>& guesses) {
+  absl::StatusOr<std::optional<Detection>> TryQuickly(std::vector<ProtocolChoice>& guesses) {
     const Duration quick = std::min(kQuickPatience, job_.startup_timeout);
     auto verdict = TryGuesses(guesses, quick);
     if (verdict.ok() && !verdict->has_value()) return verdict;
-    std::erase_if(guesses, [&](const Profile& guess) { return guess.protocol == last_tried_; });
+    std::erase_if(guesses,
+                  [&](const ProtocolChoice& guess) { return guess.protocol == last_tried_; });
     const Duration needed = Now() - last_start_;
     ASSIGN_OR_RETURN(
-        std::optional<Acquaintance> earlier,
+        std::optional<Detection> earlier,
         TryGuesses(guesses, std::clamp(kSecondChanceFactor * needed, quick, job_.startup_timeout)));
     if (earlier) return earlier;
     return verdict;
   }
 
   // Leaves in `guesses` those that met with silence.
-  absl::StatusOr<std::optional<Acquaintance>> TryGuesses(std::vector<Profile>& guesses,
-                                                         Duration patience) {
+  absl::StatusOr<std::optional<Detection>> TryGuesses(std::vector<ProtocolChoice>& guesses,
+                                                      Duration patience) {
     const ProtocolType* unspoken = nullptr;
     absl::Status status;
-    for (const Profile& guess : std::exchange(guesses, {})) {
+    for (const ProtocolChoice& guess : std::exchange(guesses, {})) {
       // The dialect makes no difference to a greeting.
       if (guess.protocol != unspoken) {
         last_tried_ = guess.protocol;
@@ -85,7 +86,10 @@ class Prober {
         status = session_->Greet(patience);
         const bool greeted = status.ok();
         if (greeted) status = Prove(guess, patience);
-        if (status.ok()) return Acquaintance{guess, session_->identity()};
+        if (status.ok()) {
+          const Identity& identity = session_->identity();
+          return Detection{{guess.protocol, guess.dialect, identity.resets}, identity};
+        }
         if (!IsMisunderstanding(status)) return status;
         if (!greeted) unspoken = guess.protocol;
         NoteFailure(guess, greeted, status);
@@ -95,12 +99,13 @@ class Prober {
     }
     // An engine that speaks one protocol was not slow to greet in another.
     if (greeted_)
-      std::erase_if(guesses, [&](const Profile& guess) { return guess.protocol != failed_; });
+      std::erase_if(guesses,
+                    [&](const ProtocolChoice& guess) { return guess.protocol != failed_; });
     return std::nullopt;
   }
 
   // The likeliest guess that got furthest tells the user most.
-  void NoteFailure(const Profile& guess, bool greeted, const absl::Status& status) {
+  void NoteFailure(const ProtocolChoice& guess, bool greeted, const absl::Status& status) {
     const bool retried = guess.protocol == failed_ && !greeted && !greeted_;
     if (failed_ != nullptr && greeted <= greeted_ && !retried) return;
     failure_ = fmt::format("{} it {}", guess.protocol->name,
@@ -109,11 +114,11 @@ class Prober {
     greeted_ = greeted;
   }
 
-  absl::Status Prove(const Profile& profile, Duration patience) {
+  absl::Status Prove(const ProtocolChoice& choice, Duration patience) {
     RETURN_IF_ERROR(session_->Configure());
     // Two limits, so that it need keep only one.
     const Limits limits{.depth = 2, .move_time = 100ms};
-    for (const Opening& probe : profile.protocol->probes) {
+    for (const Opening& probe : choice.protocol->probes) {
       if (!probe.fen.empty() && !session_->identity().takes_fen) continue;
       ASSIGN_OR_RETURN(const Reply reply, Search(probe, limits, 100ms + patience));
       if (reply.move) continue;
@@ -175,8 +180,8 @@ std::vector<std::pair<std::string, Limits>> SmallLimits(const Limits& limits) {
 
 // Given a second on its clock in milliseconds, an engine that reads seconds thinks on and on.
 absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
-                            const Surroundings& surroundings, Acquaintance& found) {
-  if (found.profile.dialect.time_unit().empty() || !engine.limits.timed() ||
+                            const Surroundings& surroundings, Detection& found) {
+  if (found.choice.dialect.time_unit().empty() || !engine.limits.timed() ||
       !engine.spec.program().dialect().time_unit().empty()) {
     return absl::OkStatus();
   }
@@ -184,54 +189,44 @@ absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
   // One late move may be the machine's doing, and a wrong verdict would cost the engine its time.
   for (int tries = 0; tries < 2; ++tries) {
     ASSIGN_OR_RETURN(const Reply reply,
-                     Prober(job, engine, surroundings).SearchOnce(found.profile, limits, 2s));
+                     Prober(job, engine, surroundings).SearchOnce(found.choice, limits, 2s));
     if (reply.loss != kTimeForfeit) return absl::OkStatus();
   }
-  found.profile.dialect.set_time_unit("s");
+  found.choice.dialect.set_time_unit("s");
   found.identity.warnings.emplace_back(
       "counts time in whole seconds, so its clock is rounded down");
   return absl::OkStatus();
 }
 
-absl::Status Named(const EngineSetup& engine, const absl::Status& status) {
-  // These are whole sentences already.
-  if (status.ok() || absl::IsFailedPrecondition(status) ||
-      status.message().substr(0, 7) == "cannot ") {
-    return At(engine.spec.name(), status);
-  }
-  return {status.code(), fmt::format("{} {}", engine.spec.name(), MessageOf(status))};
-}
-
 }  // namespace
 
-std::string Introduction(const Acquaintance& found) {
-  const v1::Dialect& dialect = found.profile.dialect;
+std::string Introduction(std::string_view name, const ProtocolChoice& choice) {
+  const v1::Dialect& dialect = choice.dialect;
   std::string text =
-      fmt::format("{}, proto={}", found.identity.name.empty() ? "no name" : found.identity.name,
-                  found.profile.protocol->name);
+      fmt::format("{}, proto={}", name.empty() ? "no name" : name, choice.protocol->name);
   if (!dialect.ranks().empty())
     text += fmt::format(",ranks={},letters={}", dialect.ranks(), dialect.letters());
   if (!dialect.time_unit().empty()) text += ",time_unit=" + dialect.time_unit();
   return text;
 }
 
-absl::StatusOr<Acquaintance> DetectProfile(const JobSetup& job, const EngineSetup& engine,
-                                           const Surroundings& surroundings) {
-  absl::StatusOr<Acquaintance> found = Prober(job, engine, surroundings).Detect();
-  RETURN_IF_ERROR(Named(
+absl::StatusOr<Detection> DetectProtocol(const JobSetup& job, const EngineSetup& engine,
+                                         const Surroundings& surroundings) {
+  absl::StatusOr<Detection> found = Prober(job, engine, surroundings).Detect();
+  RETURN_IF_ERROR(NamedAfter(
       engine, found.ok() ? DetectTimeUnit(job, engine, surroundings, *found) : found.status()));
   return found;
 }
 
 absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const EngineSetup& engine,
-                                                  const Profile& profile,
+                                                  const ProtocolChoice& choice,
                                                   const Surroundings& surroundings) {
   std::vector<LimitTrial> trials;
   for (const auto& [kind, limits] : SmallLimits(engine.limits)) {
     const absl::StatusOr<Reply> reply =
         Prober(job, engine, surroundings)
-            .SearchOnce(profile, limits, std::min(kLimitPatience, job.startup_timeout));
-    RETURN_IF_ERROR(Named(engine, reply.status()));
+            .SearchOnce(choice, limits, std::min(kLimitPatience, job.startup_timeout));
+    RETURN_IF_ERROR(NamedAfter(engine, reply.status()));
     LimitTrial& trial = trials.emplace_back(LimitTrial{.kind = kind, .reply = *reply});
     // Some engines look at their count only now and then. Far beyond that, it was ended by
     // something else.
@@ -245,16 +240,18 @@ absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const Eng
   return trials;
 }
 
-absl::StatusOr<Acquaintance> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
-                                          const Surroundings& surroundings) {
-  ASSIGN_OR_RETURN(Acquaintance found, DetectProfile(job, engine, surroundings));
+absl::StatusOr<Detection> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
+                                       const Surroundings& surroundings) {
+  ASSIGN_OR_RETURN(Detection found, DetectProtocol(job, engine, surroundings));
   ASSIGN_OR_RETURN(const std::vector<LimitTrial> trials,
-                   TryLimits(job, engine, found.profile, surroundings));
+                   TryLimits(job, engine, found.choice, surroundings));
   if (!trials.empty() && std::ranges::none_of(trials, &LimitTrial::stops)) {
     return Broken("{} {}; give it another kind of limit", engine.spec.name(), trials.front().doubt);
   }
   for (const LimitTrial& trial : trials) {
     if (!trial.doubt.empty()) found.identity.warnings.push_back(trial.doubt);
+    if (trial.stops) found.kept_limits.push_back(trial.kind);
+    if (trial.reply.figures.score) found.gives_scores = true;
   }
   return found;
 }

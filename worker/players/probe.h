@@ -8,19 +8,22 @@
 
 namespace leitai {
 
-struct Acquaintance {
-  Profile profile;
+struct Detection {
+  ProtocolChoice choice;
   Identity identity;
+  // ProbeProgram sets these: the kinds of limit that stop it, and whether it reported a score.
+  std::vector<std::string> kept_limits;
+  bool gives_scores = false;
 };
 
 // Its name, and the keys that would spare the detection: "Sjaak II,
 // proto=uci,ranks=1-10,letters=he".
-std::string Introduction(const Acquaintance& found);
+std::string Introduction(std::string_view name, const ProtocolChoice& choice);
 
 // Tries each protocol and dialect that the program's spec allows, until one gives legal moves in
 // the probe positions. An error names the engine, and says how far it got.
-absl::StatusOr<Acquaintance> DetectProfile(const JobSetup& job, const EngineSetup& engine,
-                                           const Surroundings& surroundings);
+absl::StatusOr<Detection> DetectProtocol(const JobSetup& job, const EngineSetup& engine,
+                                         const Surroundings& surroundings);
 
 // How a program did under one kind of limit.
 struct LimitTrial {
@@ -35,12 +38,12 @@ struct LimitTrial {
 
 // Tries each kind of limit that the engine has by itself, made small.
 absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const EngineSetup& engine,
-                                                  const Profile& profile,
+                                                  const ProtocolChoice& choice,
                                                   const Surroundings& surroundings);
 
 // Both of the above. Doubts become warnings, and it is an error if the engine keeps none of its
 // limits.
-absl::StatusOr<Acquaintance> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
-                                          const Surroundings& surroundings);
+absl::StatusOr<Detection> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
+                                       const Surroundings& surroundings);
 
 }  // namespace leitai

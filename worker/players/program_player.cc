@@ -5,22 +5,24 @@ namespace {
 
 class ProgramPlayer final : public Player {
  public:
-  ProgramPlayer(const JobSetup& job, const EngineSetup& engine, Profile profile,
+  ProgramPlayer(const JobSetup& job, const EngineSetup& engine, ProtocolChoice choice,
                 Surroundings surroundings)
       : job_(job),
         engine_(engine),
-        profile_(std::move(profile)),
+        choice_(std::move(choice)),
         surroundings_(std::move(surroundings)) {}
 
   absl::Status NewGame(const Position& opening, const Limits& limits, uint64_t /*seed*/) override {
     if (session_ && session_->sound() && !engine_.spec.program().restart()) {
       const absl::Status reset = session_->NewGame(opening, limits);
-      if (reset.ok()) return reset;
-      if (!absl::IsUnimplemented(reset)) session_->MarkUnsound();
+      // After the reset, since that is when it may save what it has learnt.
+      if (reset.ok() && !session_->HasChangedFiles()) return reset;
+      if (absl::IsInternal(reset)) return Named(reset);
+      if (!reset.ok() && !absl::IsUnimplemented(reset)) session_->MarkUnsound();
     }
     session_.reset();
     ASSIGN_OR_RETURN(
-        session_, At(engine_.spec.name(), Session::Start(job_, engine_, profile_, surroundings_)));
+        session_, At(engine_.spec.name(), Session::Start(job_, engine_, choice_, surroundings_)));
     absl::Status status = session_->Greet(job_.startup_timeout);
     if (status.ok()) status = session_->Configure();
     if (status.ok()) status = session_->NewGame(opening, limits);
@@ -50,7 +52,7 @@ class ProgramPlayer final : public Player {
 
   const JobSetup& job_;
   const EngineSetup& engine_;
-  Profile profile_;
+  ProtocolChoice choice_;
   Surroundings surroundings_;
   std::unique_ptr<Session> session_;
   Evidence last_evidence_;
@@ -59,9 +61,9 @@ class ProgramPlayer final : public Player {
 }  // namespace
 
 std::unique_ptr<Player> MakeProgramPlayer(const JobSetup& job, const EngineSetup& engine,
-                                          const Profile& profile,
+                                          const ProtocolChoice& choice,
                                           const Surroundings& surroundings) {
-  return std::make_unique<ProgramPlayer>(job, engine, profile, surroundings);
+  return std::make_unique<ProgramPlayer>(job, engine, choice, surroundings);
 }
 
 }  // namespace leitai

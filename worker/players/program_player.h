@@ -6,9 +6,10 @@
 
 namespace leitai {
 
-// A program, which is started for its first game and kept for the next unless it has misbehaved.
-// `job` and `engine` must outlive the player.
+// A program, which is started for its first game and kept for the next unless it has misbehaved or
+// changed a file that it reads. `job` and `engine` must outlive the player.
 std::unique_ptr<Player> MakeProgramPlayer(const JobSetup& job, const EngineSetup& engine,
-                                          const Profile& profile, const Surroundings& surroundings);
+                                          const ProtocolChoice& choice,
+                                          const Surroundings& surroundings);
 
 }  // namespace leitai

@@ -24,15 +24,13 @@ absl::Status CheckChoice(std::string_view key, const std::string& value,
 
 std::vector<OptionValue> Protocol::GivenOptions() const {
   std::vector<OptionValue> given;
-  const auto& files = engine().program().files();
-  for (int i = 0; i < files.size(); ++i) {
-    if (!files[i].option().empty())
-      given.push_back({files[i].option(), context_.installation.files[i]});
+  const Installation& installation = context_.installation;
+  for (const v1::PinnedFile& file : engine().program().files()) {
+    if (!file.option().empty())
+      given.push_back({file.option(), installation.Redirected(file.path())});
   }
-  for (const v1::Setting& setting : engine().settings()) {
-    given.push_back(
-        {setting.name(), Redirected(setting.value(), engine().program(), context_.installation)});
-  }
+  for (const v1::Setting& setting : engine().settings())
+    given.push_back({setting.name(), installation.Redirected(setting.value())});
   return given;
 }
 
@@ -40,7 +38,8 @@ void Protocol::Note(std::string_view message) {
   constexpr size_t kMostMessages = 10;
   constexpr size_t kLongestMessage = 300;
   if (identity_.notes.size() < kMostMessages) {
-    identity_.notes.push_back(Printable(Trim(message), kLongestMessage));
+    identity_.notes.push_back(
+        Printable(context_.installation.WithOriginalPaths(Trim(message)), kLongestMessage));
   }
 }
 

@@ -17,6 +17,8 @@ struct Identity {
   std::vector<ListedOption> options;
   // Whether a game can start from a FEN.
   bool takes_fen = false;
+  // Whether one process can play game after game.
+  bool resets = true;
   // Its messages, which may tell of a missing file.
   std::vector<std::string> notes;
   // What it was asked for, and may not do.
@@ -44,6 +46,8 @@ struct ProtocolContext {
   const EngineSetup& engine;
   const v1::Dialect& dialect;
   const Installation& installation;
+  // False if an earlier process has shown that it cannot be reset.
+  bool may_reset;
 };
 
 // The words of one protocol, for one process. Errors are worded to follow the engine's name, and a
@@ -90,6 +94,7 @@ class Protocol {
   const JobSetup& job() const { return context_.job; }
   const v1::Engine& engine() const { return context_.engine.spec; }
   const Limits& engine_limits() const { return context_.engine.limits; }
+  bool may_reset() const { return context_.may_reset; }
   const v1::Dialect& dialect() const { return context_.dialect; }
 
   // The engine's files that have an option, then its settings.

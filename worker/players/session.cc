@@ -7,20 +7,6 @@
 namespace leitai {
 namespace {
 
-ProcessOptions OptionsFor(const v1::Program& program, const Installation& installation,
-                          const Confinement& confinement) {
-  ProcessOptions options{.program = installation.program,
-                         .arguments = {installation.program},
-                         .folder = installation.folder,
-                         .piped = true,
-                         .kept = true};
-  for (const std::string& argument : program.arguments())
-    options.arguments.push_back(Redirected(argument, program, installation));
-  for (const std::string& variable : program.environment())
-    options.environment.push_back(Redirected(variable, program, installation));
-  return confinement.Apply(std::move(options), installation.copies);
-}
-
 std::string LastLines(std::string_view title, std::string_view text) {
   constexpr size_t kShown = 8;
   const std::vector<std::string_view> lines = Words(text, "\n");
@@ -35,32 +21,32 @@ std::string LastLines(std::string_view title, std::string_view text) {
 
 absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
                                                         const EngineSetup& engine,
-                                                        const Profile& profile,
+                                                        const ProtocolChoice& choice,
                                                         const Surroundings& surroundings) {
-  const v1::Program& program = engine.spec.program();
-  std::unique_ptr<Session> session(new Session(program));
-  session->dialect_ = profile.dialect;
-  Installation& installation = session->installation_;
-  absl::StatusOr<std::unique_ptr<Conversation>> talk;
-  // A program that runs where its author builds it may be rebuilt just as it starts.
-  for (const bool may_use_original : {true, false}) {
-    ASSIGN_OR_RETURN(installation,
-                     surroundings.installer->Install(program, may_use_original, surroundings.stop));
-    talk = Conversation::Start(
-        OptionsFor(program, installation, surroundings.installer->confinement()), surroundings,
-        engine.spec.name());
-    if (!installation.is_original || (talk.ok() && ChangedOriginal(program) == nullptr)) break;
+  std::unique_ptr<Session> session(new Session);
+  session->dialect_ = choice.dialect;
+  ASSIGN_OR_RETURN(session->installation_,
+                   surroundings.installer->Install(engine.spec.program(), surroundings.stop));
+  ASSIGN_OR_RETURN(const ProcessOptions options, session->installation_->StartOptions());
+  auto talk = Conversation::Start(options, surroundings, engine.spec.name());
+  if (!talk.ok()) {
+    return session->UnlessFaulty(
+        {talk.status().code(), session->WithOriginalPaths(MessageOf(talk.status()))});
   }
-  ASSIGN_OR_RETURN(session->talk_, std::move(talk));
-  session->protocol_ =
-      profile.protocol->make({*session->talk_, job, engine, session->dialect_, installation});
+  session->talk_ = *std::move(talk);
+  session->protocol_ = choice.protocol->make(
+      {*session->talk_, job, engine, session->dialect_, *session->installation_, choice.may_reset});
   return session;
 }
 
-absl::Status Session::UnlessChanged(absl::Status status) const {
-  const v1::PinnedFile* changed = installation_.is_original ? ChangedOriginal(program_) : nullptr;
-  if (changed == nullptr || absl::IsCancelled(status)) return status;
-  return absl::AbortedError(fmt::format("was running when {} changed", changed->path()));
+absl::Status Session::UnlessFaulty(absl::Status status) const {
+  absl::Status fault = installation_->guard().fault();
+  return fault.ok() || absl::IsCancelled(status) ? status : fault;
+}
+
+Evidence Session::evidence() const {
+  const Evidence evidence = talk_->evidence();
+  return {WithOriginalPaths(evidence.exchange), WithOriginalPaths(evidence.errors)};
 }
 
 bool Session::Quit() {
@@ -81,7 +67,7 @@ absl::StatusOr<Reply> Session::Ask(const Turn& turn) {
     answer = Listen(turn, start, reply);
     reply.time = std::max((answer.ok() ? talk_->heard_at() : Now()) - start, Duration::zero());
   }
-  absl::Status status = UnlessChanged(ready.ok() ? answer.status() : ready);
+  absl::Status status = UnlessFaulty(ready.ok() ? answer.status() : ready);
   if (!status.ok()) {
     if (!IsProgramsFault(status)) return status;
     const bool late = ready.ok() && absl::IsDeadlineExceeded(status);
@@ -131,6 +117,15 @@ absl::StatusOr<Answer> Session::Listen(const Turn& turn, TimePoint start, Reply&
 bool IsProgramsFault(const absl::Status& status) {
   return absl::IsDeadlineExceeded(status) || absl::IsUnavailable(status) ||
          absl::IsResourceExhausted(status);
+}
+
+absl::Status NamedAfter(const EngineSetup& engine, const absl::Status& status) {
+  // These are whole sentences already.
+  if (status.ok() || absl::IsFailedPrecondition(status) ||
+      status.message().substr(0, 7) == "cannot ") {
+    return At(engine.spec.name(), status);
+  }
+  return {status.code(), fmt::format("{} {}", engine.spec.name(), MessageOf(status))};
 }
 
 absl::Status WithEvidence(const absl::Status& status, const Evidence& evidence) {

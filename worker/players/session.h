@@ -7,22 +7,23 @@
 namespace leitai {
 
 // How to talk to one program.
-struct Profile {
+struct ProtocolChoice {
   const ProtocolType* protocol = nullptr;
   v1::Dialect dialect;
+  // False once it has shown that it cannot be reset.
+  bool may_reset = true;
 };
 
-// One process of a program, from its start to its end. Errors are worded to follow the engine's
-// name. A process may read its script and its files at any time, so once one that runs from the
-// originals sees them change, nothing that it does counts: each exchange fails with Aborted. Not
-// thread-safe.
+// One process of a program, in a copy of its own, from its start to its end. Errors are worded to
+// follow the engine's name. Once the process has wanted a file that is not its version's, each
+// exchange fails. Not thread-safe.
 class Session {
  public:
   // Installs the program and starts the process, without a word to it yet. `job` and `engine`
   // must outlive the session.
   static absl::StatusOr<std::unique_ptr<Session>> Start(const JobSetup& job,
                                                         const EngineSetup& engine,
-                                                        const Profile& profile,
+                                                        const ProtocolChoice& choice,
                                                         const Surroundings& surroundings);
   // Asks a sound engine to quit, and then ends it and all that it started.
   ~Session() { Quit(); }
@@ -31,10 +32,10 @@ class Session {
   bool Quit();
 
   // As in Protocol.
-  absl::Status Greet(Duration patience) { return UnlessChanged(protocol_->Greet(patience)); }
-  absl::Status Configure() { return UnlessChanged(protocol_->Configure()); }
+  absl::Status Greet(Duration patience) { return UnlessFaulty(protocol_->Greet(patience)); }
+  absl::Status Configure() { return UnlessFaulty(protocol_->Configure()); }
   absl::Status NewGame(const Position& opening, const Limits& limits) {
-    return UnlessChanged(protocol_->NewGame(opening, limits));
+    return UnlessFaulty(protocol_->NewGame(opening, limits));
   }
   const Identity& identity() const { return protocol_->identity(); }
 
@@ -45,17 +46,24 @@ class Session {
   void MarkUnsound() { sound_ = false; }
   bool sound() const { return sound_; }
 
-  Evidence evidence() const { return talk_->evidence(); }
+  // Whether a file that it has read is no longer as its version has it.
+  bool HasChangedFiles() const { return installation_->guard().HasChangedFiles(); }
+
+  // As in Installation.
+  std::string WithOriginalPaths(std::string_view text) const {
+    return installation_->WithOriginalPaths(text);
+  }
+
+  Evidence evidence() const;
 
  private:
-  explicit Session(const v1::Program& program) : program_(program) {}
+  Session() = default;
 
-  absl::Status UnlessChanged(absl::Status status) const;
+  absl::Status UnlessFaulty(absl::Status status) const;
   absl::StatusOr<Answer> Listen(const Turn& turn, TimePoint start, Reply& reply);
 
-  const v1::Program& program_;
   v1::Dialect dialect_;
-  Installation installation_;
+  std::unique_ptr<Installation> installation_;
   std::unique_ptr<Conversation> talk_;
   std::unique_ptr<Protocol> protocol_;
   bool sound_ = true;
@@ -63,6 +71,9 @@ class Session {
 
 // Whether an error tells of what the program did, and not of us or of the machine.
 bool IsProgramsFault(const absl::Status& status);
+
+// Puts the engine's name before an error of a session's.
+absl::Status NamedAfter(const EngineSetup& engine, const absl::Status& status);
 
 // Adds the last lines of the exchange and of standard error to an error of the program's.
 absl::Status WithEvidence(const absl::Status& status, const Evidence& evidence);

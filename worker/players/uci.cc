@@ -26,7 +26,7 @@ ListedOption ReadOptionLine(std::string_view rest) {
     } else if (typed && word == "var") {
       field = &option.choices.emplace_back();
     } else if (typed && (word == "default" || word == "min" || word == "max")) {
-      field = word == "min" ? &min : word == "max" ? &max : &ignored;
+      field = word == "min" ? &min : word == "max" ? &max : &option.default_value;
     } else {
       AppendWord(*field, word);
     }

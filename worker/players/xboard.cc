@@ -21,7 +21,7 @@ ListedOption ReadOptionFeature(std::string_view text) {
   option.type = TakeWord(text);
   if (option.type == "spin" || option.type == "slider") {
     option.type = "spin";
-    TakeWord(text);
+    option.default_value = TakeWord(text);
     option.min = ToInt(TakeWord(text));
     option.max = ToInt(TakeWord(text));
   } else if (option.type == "combo") {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/confinement.h"
+#include "leitai/v1/job.pb.h"
+#include "worker/copies/path_guard.h"
+
+namespace leitai {
+
+// A checked copy of a program, for one process alone. It must outlive that process.
+class Installation {
+ public:
+  Installation(v1::Program program, CopyFolder copy, PathGuard::Terms terms,
+               Confinement confinement)
+      : program_(std::move(program)),
+        copy_(std::move(copy)),
+        guard_(copy_, std::move(terms)),
+        confinement_(std::move(confinement)) {}
+
+  // How to start the process. Fails with FailedPrecondition if this machine cannot.
+  absl::StatusOr<ProcessOptions> StartOptions();
+
+  // An argument, variable or setting, in which PATH or NAME=PATH leads to the copy if that has such
+  // a file.
+  std::string Redirected(std::string_view text) const;
+
+  // The program's words, with the sender's paths in place of the copy's.
+  std::string WithOriginalPaths(std::string_view text) const;
+
+  const CopyFolder& copy() const { return copy_; }
+  const PathGuard& guard() const { return guard_; }
+
+ private:
+  std::vector<std::string> Environment() const;
+
+  const v1::Program program_;
+  const CopyFolder copy_;
+  PathGuard guard_;
+  const Confinement confinement_;
+};
+
+// Thread-safe.
+class Installer {
+ public:
+  virtual ~Installer() = default;
+
+  // Makes a new copy of the version. The first call may download and build it, and fails with
+  // Cancelled soon after `stop` is set.
+  virtual absl::StatusOr<std::unique_ptr<Installation>> Install(const v1::Program& program,
+                                                                const std::atomic<bool>* stop) = 0;
+};
+
+}  // namespace leitai

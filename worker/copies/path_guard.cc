@@ -1,0 +1,193 @@
+#include "worker/copies/path_guard.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/sha256.h"
+#include "base/text.h"
+#include "worker/copies/cache_folder.h"
+
+namespace leitai {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each of a guard's sets holds no more, whatever the process does.
+constexpr size_t kMaxRemembered = 20'000;
+
+fs::file_type TypeOf(const fs::path& path) {
+  std::error_code missing;
+  return fs::status(path, missing).type();
+}
+
+bool IsRegular(const fs::path& path) { return TypeOf(path) == fs::file_type::regular; }
+bool IsFolder(const fs::path& path) { return TypeOf(path) == fs::file_type::directory; }
+bool Exists(const fs::path& path) { return TypeOf(path) > fs::file_type::none; }
+
+bool NeedsContent(PathUse use) {
+  return use == PathUse::kRead || use == PathUse::kRun || use == PathUse::kUpdate;
+}
+
+std::string FirstBytes(const fs::path& file) {
+  std::string bytes(256, '\0');
+  bytes.resize(std::ifstream(file).read(bytes.data(), std::ssize(bytes)).gcount());
+  return bytes;
+}
+
+// Python checks what it keeps there by its source's size and time alone, so two versions must never
+// share one, and it is no part of either.
+bool IsPythonCache(const fs::path& path) {
+  return path.native().find("/__pycache__") != std::string::npos;
+}
+
+fs::path Rebased(const fs::path& path, const fs::path& from, const fs::path& to) {
+  return to.native() + path.native().substr(from.native().size());
+}
+
+void Remember(std::set<fs::path>& paths, const fs::path& path) {
+  if (paths.size() < kMaxRemembered) paths.insert(path);
+}
+
+absl::Status NotInVersion(const fs::path& path) {
+  return Broken(
+      "needs {0}, which is no part of its version; start a new job with file={0}, or with dir= or "
+      "run.provided= for its folder",
+      path.string());
+}
+
+}  // namespace
+
+absl::Status CheckIsNoLfsPointer(const fs::path& file, const std::string& name) {
+  if (!FirstBytes(file).starts_with("version https://git-lfs.")) return absl::OkStatus();
+  return BadInput(
+      "needs {}, which is a Git LFS pointer and not the file itself; run `git lfs install` and "
+      "`git "
+      "lfs pull` in its repository",
+      name);
+}
+
+uint64_t UnusedFileKey(const fs::path& path) { return Fingerprint(path.native()); }
+
+fs::path PathGuard::Handle(const fs::path& path, PathUse use) {
+  const std::lock_guard lock(mutex_);
+  if (use == PathUse::kRun) ++commands_run_;
+  // The first command is bubblewrap, which is still making the sandbox.
+  if (terms_.sandboxed && commands_run_ < 2) return {};
+  if (IsWithin(path, copy_.root())) return HandleInside(Rebased(path, copy_.root(), "/"), use);
+  if (!IsWithin(path, terms_.build_folder)) return HandleOutside(path, use);
+  const fs::path original = Rebased(path, terms_.build_folder, terms_.source_folder);
+  fs::path other = HandleInside(original, use);
+  return other.empty() ? copy_.Inside(original) : other;
+}
+
+fs::path PathGuard::HandleInside(const fs::path& original, PathUse use) {
+  fs::path place = Reach(original, use, false);
+  if (place.empty()) return {};
+  if (use != PathUse::kWrite && !Exists(copy_.Inside(place)) && terms_.machine.Contains(place))
+    return place;
+  Admit(place, use);
+  return {};
+}
+
+fs::path PathGuard::HandleOutside(const fs::path& path, PathUse use) {
+  const fs::path plain = FollowLinks(path, {});
+  MachinePaths& machine = terms_.machine;
+  if (use == PathUse::kRun) NoteRun(plain);
+  if (plain == "/" || (machine.Contains(plain) && !IsRegular(copy_.Inside(plain)))) return {};
+  fs::path inside = copy_.Inside(path);
+  if (!Exists(inside)) {
+    std::error_code missing;
+    if (written_.contains(plain) || machine.Contains(fs::weakly_canonical(path, missing)))
+      return {};
+  }
+  // What it only writes, such as a log, goes where it was told. What it reads back is its own.
+  const bool is_private =
+      missed_.contains(plain) || IsPythonCache(plain) || (use == PathUse::kUpdate && !Exists(path));
+  if (use == PathUse::kWrite && !is_private && !IsRegular(inside) &&
+      (IsFolder(path.parent_path()) || !IsFolder(inside.parent_path()))) {
+    if (IsFolder(path)) return {};
+    Remember(written_, plain);
+    if (terms_.supplier != nullptr) terms_.supplier->NoteOutput(plain);
+    return {};
+  }
+  const bool may_supply = Exists(path) && (use != PathUse::kLook || machine.IsProgramsOwn(plain));
+  const fs::path place = may_supply ? Reach(path, use, true) : copy_.Resolve(path);
+  if (place.empty() || (use == PathUse::kLook && IsFolder(path))) return {};
+  if (is_private) Fail(copy_.AddFolder(place.parent_path()));
+  if (is_private || use == PathUse::kWrite || Exists(copy_.Inside(place))) {
+    Admit(place, use);
+    return inside;
+  }
+  if (NeedsContent(use) && (IsUnused(place) || (!terms_.sandboxed && IsRegular(path) &&
+                                                access(path.c_str(), R_OK) == 0))) {
+    Fail(NotInVersion(place));
+  }
+  if ((Exists(path) && !terms_.sandboxed) || !(NeedsContent(use) || machine.IsProgramsOwn(plain)))
+    return {};
+  Remember(missed_, plain);
+  if (seen_.size() < kMaxRemembered) seen_.emplace(place, "");
+  return {};
+}
+
+fs::path PathGuard::Reach(const fs::path& original, PathUse use, bool absolute) {
+  if (terms_.supplier == nullptr) return copy_.Resolve(original);
+  return copy_.Resolve(original, [&](const fs::path& step, bool last) {
+    if (written_.contains(step) || IsPythonCache(step) ||
+        (terms_.machine.Contains(step) && !IsRegular(copy_.Inside(step)))) {
+      return;
+    }
+    Fail(terms_.supplier->Supply(copy_,
+                                 {step, last, use, absolute, terms_.machine.IsProgramsOwn(step)}));
+  });
+}
+
+void PathGuard::Admit(const fs::path& place, PathUse use) {
+  if (IsPythonCache(place) || written_.contains(place)) return;
+  const fs::path file = copy_.Inside(place);
+  if (use != PathUse::kWrite) {
+    const std::string stamp = StampOf(file);
+    if (stamp.empty() && IsFolder(file)) return;
+    if (stamp.empty() && IsUnused(place)) Fail(NotInVersion(place));
+    if (!stamp.empty() && NeedsContent(use)) Fail(CheckIsNoLfsPointer(file, place));
+    if (!stamp.empty() && use == PathUse::kRun) NoteRun(file);
+    if (seen_.size() < kMaxRemembered) seen_.emplace(place, stamp);
+  }
+  if (use == PathUse::kWrite || use == PathUse::kUpdate) Fail(copy_.Unshare(place));
+  if (use == PathUse::kWrite && !IsFolder(file)) Remember(written_, place);
+}
+
+bool PathGuard::IsUnused(const fs::path& place) const {
+  return std::ranges::binary_search(terms_.unused, UnusedFileKey(place)) ||
+         (terms_.unused_are_here && !terms_.sandboxed && IsRegular(place));
+}
+
+void PathGuard::NoteRun(const fs::path& command) {
+  terms_.machine.NoteCommand(command);
+  // The kernel starts a script's interpreter with no call of the process's.
+  const std::string start = IsRegular(command) ? FirstBytes(command) : "";
+  std::string_view line = start;
+  if (!line.starts_with("#!")) return;
+  line.remove_prefix(2);
+  terms_.machine.NoteCommand(TakeWord(line));
+}
+
+void PathGuard::Fail(const absl::Status& status) {
+  fault_.Update(status);
+  has_fault_ = !fault_.ok();
+}
+
+absl::Status PathGuard::fault() const {
+  if (!has_fault_) return absl::OkStatus();
+  const std::lock_guard lock(mutex_);
+  return fault_;
+}
+
+bool PathGuard::HasChangedFiles() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(
+      seen_, [&](const auto& file) { return StampOf(copy_.Inside(file.first)) != file.second; });
+}
+
+}  // namespace leitai

@@ -1,0 +1,108 @@
+// Keeps one process to its version. It hears of each path that the process uses, and leads those
+// that name the version's files to the copy, however they are written. Reading a file that is
+// neither the version's nor the machine's own is a fault, since other machines would play
+// otherwise.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/path_tracer.h"
+#include "worker/copies/copy_folder.h"
+#include "worker/copies/machine_paths.h"
+
+namespace leitai {
+
+// Fails if the file is what git leaves in the place of one that Git LFS has not fetched. The error
+// is worded to follow the engine's name, and calls the file `name`.
+absl::Status CheckIsNoLfsPointer(const std::filesystem::path& file, const std::string& name);
+
+// What stands for a path in the list of a program's unused files.
+uint64_t UnusedFileKey(const std::filesystem::path& path);
+
+// Adds files to a copy as its process asks for them. It is called on tracers' threads.
+class FileSupplier {
+ public:
+  struct Request {
+    // One part of the path that the process gave, with all before it.
+    const std::filesystem::path& step;
+    bool last;
+    PathUse use;
+    // The process named the original, and not the copy.
+    bool absolute;
+    // It is in the program's own folder.
+    bool own;
+  };
+
+  virtual ~FileSupplier() = default;
+  virtual absl::Status Supply(const CopyFolder& copy, const Request& request) = 0;
+
+  // Hears that the process writes a file outside its copy, such as a log.
+  virtual void NoteOutput(const std::filesystem::path& path) = 0;
+};
+
+// Thread-safe.
+class PathGuard {
+ public:
+  struct Terms {
+    MachinePaths machine;
+    // The sorted keys of the files that lay near the program and are not in its version.
+    std::vector<uint64_t> unused;
+    // The program's files were looked for on machines like this one, so any file here that the copy
+    // lacks counts as unused.
+    bool unused_are_here = false;
+    // The process is started through bubblewrap, and sees none of this machine's other files.
+    bool sandboxed = false;
+    // Where the program was built, which it may remember, and the same tree in the copy.
+    std::filesystem::path build_folder;
+    std::filesystem::path source_folder;
+    FileSupplier* supplier = nullptr;
+  };
+
+  PathGuard(const CopyFolder& copy, Terms terms) : copy_(copy), terms_(std::move(terms)) {}
+
+  // A PathHandler.
+  std::filesystem::path Handle(const std::filesystem::path& path, PathUse use);
+
+  // The first fault, worded to follow the engine's name. After one, no move of the process counts.
+  absl::Status fault() const;
+
+  // Whether a file that the process has read or looked for is now otherwise. Its next game would
+  // then not be played by the version.
+  bool HasChangedFiles() const;
+
+ private:
+  // Each returns the path to use in place of the one given, or an empty one.
+  std::filesystem::path HandleInside(const std::filesystem::path& original, PathUse use);
+  std::filesystem::path HandleOutside(const std::filesystem::path& path, PathUse use);
+
+  // Resolves the path in the copy, which the supplier may add to on the way.
+  std::filesystem::path Reach(const std::filesystem::path& original, PathUse use, bool absolute);
+  // For a call that goes to the copy, at a path that Reach gave.
+  void Admit(const std::filesystem::path& place, PathUse use);
+  bool IsUnused(const std::filesystem::path& place) const;
+  void NoteRun(const std::filesystem::path& command);
+  void Fail(const absl::Status& status);
+
+  const CopyFolder& copy_;
+  std::atomic<bool> has_fault_ = false;
+  mutable std::mutex mutex_;
+  // The rest are guarded by mutex_.
+  Terms terms_;
+  absl::Status fault_;
+  int commands_run_ = 0;
+  // The stamps of the copy's files as the process first saw them; empty for those that were
+  // missing.
+  std::map<std::filesystem::path, std::string> seen_;
+  std::set<std::filesystem::path> written_;
+  // Files outside the copy that were missing when it tried to read them, or looked for them in
+  // its own folder.
+  std::set<std::filesystem::path> missed_;
+};
+
+}  // namespace leitai
