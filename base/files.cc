@@ -108,10 +108,9 @@ std::filesystem::path FollowLinks(const std::filesystem::path& path, const LinkR
   // The next part is the last.
   std::vector<std::string> parts;
   const auto prepend = [&](const std::filesystem::path& more) {
-    const std::vector<std::string_view> words = Words(more.native(), "/");
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
-      if (*word != ".") parts.emplace_back(*word);
-    }
+    std::vector<std::string_view> words = Words(more.native(), "/");
+    std::erase(words, ".");
+    parts.insert(parts.end(), words.rbegin(), words.rend());
   };
   prepend(path);
   std::string reached;

@@ -8,6 +8,7 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "cli/job/program_spec.h"
+#include "proto/wire/program_check.h"
 #include "proto/wire/program_files.h"
 #include "worker/copies/unused_files.h"
 #include "worker/players/examination.h"
@@ -17,20 +18,6 @@ namespace {
 
 // The user is told of an examination that takes longer.
 constexpr Duration kQuietTime = 3s;
-
-// Such a file may be a secret that the program merely came across.
-absl::Status CheckNoneIsUnnamed(const std::string& engine,
-                                const std::vector<std::filesystem::path>& outside) {
-  if (outside.empty()) return absl::OkStatus();
-  std::vector<std::string> keys;
-  for (const std::filesystem::path& path : outside)
-    keys.push_back("file=" + EscapeEngineText(path.string()));
-  return BadInput(
-      "{} reads {} outside its own folder, and such a file leaves this machine only if you name "
-      "it. "
-      "Add {} to the engine, or run.provided=PATH for a file or folder that each machine has",
-      engine, Count(std::ssize(outside), "file"), Join(keys, ","));
-}
 
 // `named` has the ids that the user gave.
 absl::Status CheckNamedVersions(const v1::JobSpec& named) {
@@ -89,6 +76,7 @@ absl::Status ProgramExaminer::Examine(v1::JobSpec& spec, std::vector<std::string
       engine.mutable_profile()->set_failure(failure);
     }
   }
+  if (options_.for_fleet) RETURN_IF_ERROR(CheckMayGoToFleet(spec));
   return CheckNamedVersions(spec);
 }
 
@@ -122,8 +110,6 @@ absl::StatusOr<std::string> ProgramExaminer::ExamineEngine(const JobSetup& job,
   if (!program.has_found()) {
     RETURN_IF_ERROR(NamedAfter(setup, finder.refusal()));
     RETURN_IF_ERROR(NamedAfter(setup, finder.TakeMentioned(setup.spec)));
-    if (options_.for_fleet)
-      RETURN_IF_ERROR(CheckNoneIsUnnamed(engine.name(), finder.UnnamedOutsideFiles()));
     *engine.mutable_program()->mutable_found() = finder.Found();
   }
   return PrintableLines(MessageOf(played));

@@ -143,8 +143,13 @@ void TakeStoredFiles(const v1::Program& stored, v1::Program& program) {
   if (stored.has_found()) *program.mutable_found() = stored.found();
   program.set_folder(stored.folder());
   for (v1::PinnedFile& file : *program.mutable_files()) {
-    const auto same = std::ranges::find(stored.files(), file.path(), &v1::PinnedFile::path);
-    if (same != stored.files().end()) file.set_sha256(same->sha256());
+    const std::vector<const v1::PinnedFile*> known = PinnedFiles(stored);
+    const auto same = std::ranges::find(known, file.path(), &v1::PinnedFile::path);
+    if (same != known.end()) file.set_sha256((*same)->sha256());
+    if (const auto unnamed = std::ranges::find(program.found().unnamed(), file.path());
+        unnamed != program.found().unnamed().end()) {
+      program.mutable_found()->mutable_unnamed()->erase(unnamed);
+    }
   }
 }
 

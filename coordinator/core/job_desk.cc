@@ -6,6 +6,7 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "proto/wire/pins.h"
+#include "proto/wire/program_check.h"
 #include "proto/wire/program_files.h"
 #include "proto/wire/version.h"
 
@@ -50,6 +51,7 @@ absl::Status JobDesk::ResumeUnfinished() {
 absl::StatusOr<JobId> JobDesk::Submit(Submission submission) {
   ASSIGN_OR_RETURN(const RequestMark request, MarkOf(submission));
   RETURN_IF_ERROR(CompleteSubmission(submission));
+  if (standing_) RETURN_IF_ERROR(CheckMayGoToFleet(submission.spec));
   std::ranges::move(SameVersionWarnings(submission.spec), std::back_inserter(submission.warnings));
   const std::lock_guard lock(mutex_);
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
@@ -207,6 +209,8 @@ absl::Status JobDesk::TakeUp(Store& store, JobId id, Hold hold,
   } else if (job.state == v1::JOB_STATE_FINISHED) {
     return absl::OkStatus();
   }
+  // A local run may have made the job in this data folder.
+  if (standing_) RETURN_IF_ERROR(CheckMayGoToFleet(job.spec));
   RETURN_IF_ERROR(CheckVersions(ledger.setup()));
   RETURN_IF_ERROR(CheckBuiltinEngines(ledger.setup()));
   // The cause may have been mended, so a worker tries the program again.

@@ -58,4 +58,18 @@ absl::Status CheckProgram(const v1::Engine& engine) {
   return CheckFound(program.found());
 }
 
+absl::Status CheckMayGoToFleet(const v1::JobSpec& spec) {
+  for (const v1::Engine& engine : spec.engines()) {
+    const v1::FoundFiles& found = engine.program().found();
+    if (found.files_stay() || found.unnamed().empty()) continue;
+    std::vector<std::string> keys;
+    for (const std::string& path : found.unnamed()) keys.push_back("file=" + path);
+    return BadInput(
+        "{} reads {} outside its own folder, and such a file goes to a fleet only if you name it. "
+        "Add {} to the engine, or run.provided=PATH for a file or folder that each machine has",
+        engine.name(), Count(found.unnamed_size(), "file"), Join(keys, ","));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace leitai

@@ -142,6 +142,26 @@ TEST_F(ProgramFiles, AFileFromOutsideItsFolderLeavesTheMachineOnlyIfItIsNamed) {
   EXPECT_EQ(VersionOf(sent), VersionOf(local));
 }
 
+TEST_F(ProgramFiles, AnUnnamedFileOfALocalJobDoesNotReachAFleetOnTheSameDataFolder) {
+  const std::string secret = scratch_.Write("private/key", "a secret");
+  const Json local = Play(WriteReader(secret));
+  StartCoordinator();
+  const Command worker = StartWorker("--allow-programs");
+  const std::string again = ReproducingLine("1");
+  for (const std::string& command : {std::string("job extend 1 --games 2"), again})
+    EXPECT_THAT(Run(command + There(), 2), HasSubstr("Add file=" + secret));
+  std::filesystem::remove(secret);
+  EXPECT_EQ(
+      Moves(Play(fmt::format("own/run,run.version={},file={}", VersionOf(local), secret), There())),
+      Moves(local));
+}
+
+TEST_F(ProgramFiles, AFileWhoseNameIsNotTextTravelsInItsFolder) {
+  scratch_.Write("own/\xC6\xE5", "sharp");
+  EXPECT_THAT(Run("match " + WriteReader("\xC6\xE5") + kTerms, 2), HasSubstr("dir="));
+  EXPECT_EQ(Play("run,dir=own")["games"], 4);
+}
+
 TEST_F(ProgramFiles, AProgramInTheHomeFolderDoesNotOwnTheHiddenFilesThere) {
   WriteTiny(".", "");
   scratch_.Write(".ssh/id", "a secret");

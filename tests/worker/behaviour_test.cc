@@ -22,6 +22,7 @@ TEST(Start, WhatTellsOfTheMachineOrTheTimeMakesNoDifference) {
   EXPECT_EQ(Difference("", "large pages are not available"), "");
   EXPECT_EQ(Difference("loaded in 3ms", "loaded in 41.5ms"), "");
   EXPECT_EQ(Difference("started 2026-01-02 10:15", "started 2026-03-04 9:01"), "");
+  EXPECT_EQ(Difference("Tiny of Dec 31 2026", "Tiny of Jan  2 2027"), "");
   EXPECT_EQ(Difference("seed 12", "seed 345", v1::STEADINESS_WORDS), "");
 }
 

@@ -1,6 +1,7 @@
 #include "worker/copies/cache_folder.h"
 
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <algorithm>
 #include <fstream>
@@ -182,6 +183,13 @@ absl::StatusOr<fs::path> CacheFolder::PrivateFolder() {
   // Someone may have emptied the cache.
   if (private_folder_ && fs::exists(private_folder_->path(), error)) return private_folder_->path();
   ASSIGN_OR_RETURN(const fs::path parent, UsableFolder(folder_ / "running"));
+  if (struct statvfs disk{};
+      statvfs(parent.c_str(), &disk) == 0 && (disk.f_flag & ST_NOEXEC) != 0) {
+    return absl::FailedPreconditionError(
+        fmt::format("programs run from {}, which is on a disk that is mounted noexec; move it with "
+                    "--data, a worker's --cache, or $XDG_CACHE_HOME",
+                    folder_.string()));
+  }
   // While this is held, no folder is between being made and being locked.
   ASSIGN_OR_RETURN(const std::optional<FileLock> turn,
                    FileLock::Acquire(parent / "lock", FileLock::Mode::kExclusive, 60s));

@@ -1,5 +1,13 @@
 #include "worker/copies/copy_folder.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+
 #include "base/sha256.h"
 
 namespace leitai {
@@ -19,10 +27,25 @@ absl::Status LeavesCopy(const fs::path& path) {
                 path.string());
 }
 
-// Build tools and caches go by a file's time.
-void CopyWithTime(const fs::path& source, const fs::path& target, std::error_code& error) {
-  if (fs::copy_file(source, target, error))
-    fs::last_write_time(target, fs::last_write_time(source, error), error);
+// Keeps the file's mode and time, by which build tools and caches go.
+std::error_code CopyFile(const fs::path& source, const fs::path& target) {
+  const auto failure = [] { return std::error_code(errno, std::generic_category()); };
+  const Descriptor from(open(source.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat file{};
+  if (fstat(from.get(), &file) != 0) return failure();
+  Descriptor to(open(target.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file.st_mode));
+  if (!to.valid()) return failure();
+  for (ssize_t count = 1; count != 0;) {
+    count = TEMP_FAILURE_RETRY(sendfile(to.get(), from.get(), nullptr, 1 << 30));
+    if (count < 0) return failure();
+  }
+  futimens(to.get(), std::array{file.st_atim, file.st_mtim}.data());
+  // No file can be run while it is open for writing, and a child that another thread has just
+  // forked may still have this one so. The second lock waits until the first has no holder.
+  flock(to.get(), LOCK_EX);
+  to.Close();
+  flock(Descriptor(open(target.c_str(), O_RDONLY | O_CLOEXEC)).get(), LOCK_SH);
+  return {};
 }
 
 }  // namespace
@@ -60,7 +83,7 @@ absl::Status CopyFolder::AddFile(const fs::path& path, const fs::path& source) c
   fs::remove(target, error);
   if (shares_files_) fs::create_hard_link(source, target, error);
   // Some file systems have no hard links.
-  if (!shares_files_ || error) CopyWithTime(source, target, error);
+  if (!shares_files_ || error) error = CopyFile(source, target);
   return CopyFailure(path, error);
 }
 
@@ -81,7 +104,7 @@ absl::Status CopyFolder::Unshare(const fs::path& path) const {
   if (!fs::is_regular_file(file, error) || fs::hard_link_count(file, error) == 1)
     return absl::OkStatus();
   const fs::path draft = root() / SecretText();
-  CopyWithTime(file, draft, error);
+  error = CopyFile(file, draft);
   if (!error) fs::rename(draft, file, error);
   return CopyFailure(path, error);
 }

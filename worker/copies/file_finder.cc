@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "base/archive.h"
+#include "base/encoding.h"
 #include "base/sha256.h"
 #include "base/text.h"
 #include "proto/wire/program_files.h"
@@ -94,6 +95,10 @@ absl::Status FileFinder::Bring(const CopyFolder& copy, const Request& request) {
     return absl::OkStatus();
   }
   if (type <= fs::file_type::none || !MayBeEngineFile(path)) return absl::OkStatus();
+  if (Printable(path.native()) != path.native()) {
+    return BadInput("needs {}, whose name is not plain UTF-8 text; name its folder with dir=",
+                    Printable(path.native()));
+  }
   if (type == fs::file_type::symlink) {
     const fs::path end = fs::weakly_canonical(path, error);
     const bool is_machines = IsSystemPath(end) && !IsWithin(end, WorkingFolder(program_));
@@ -194,6 +199,7 @@ v1::FoundFiles FileFinder::Found() const {
   }
   for (const fs::path& folder : folders_) found.add_folders(folder);
   for (const auto& [path, link] : links_) *found.add_links() = link;
+  for (const fs::path& path : outside_) found.add_unnamed(path);
   found.set_absolute(!absolute_.empty());
   AddEnvironment(found);
   return found;
@@ -225,11 +231,6 @@ void FileFinder::AddEnvironment(v1::FoundFiles& found) const {
         found.add_environment(fmt::format("{}={}", name, folder.string()));
     }
   }
-}
-
-std::vector<fs::path> FileFinder::UnnamedOutsideFiles() const {
-  const std::lock_guard lock(mutex_);
-  return {outside_.begin(), outside_.end()};
 }
 
 absl::Status FileFinder::refusal() const {

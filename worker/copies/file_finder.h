@@ -32,9 +32,6 @@ class FileFinder final : public Installer, private FileSupplier {
   // All that has been found, without the list of unused files.
   v1::FoundFiles Found() const;
 
-  // The files that were found outside the program's own folder, and that the engine does not name.
-  std::vector<std::filesystem::path> UnnamedOutsideFiles() const;
-
   // The first file that was refused, worded to follow the engine's name.
   absl::Status refusal() const;
 

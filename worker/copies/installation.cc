@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_replace.h>
 
+#include "base/text.h"
 #include "proto/wire/program_files.h"
 
 namespace leitai {
@@ -62,18 +63,17 @@ absl::StatusOr<ProcessOptions> Installation::StartOptions() {
 }
 
 std::vector<std::string> Installation::Environment() const {
-  std::map<std::string, std::string> found;
-  // From the last, since each goes before those that are there.
-  const auto& entries = program_.found().environment();
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    const std::string name = entry->substr(0, entry->find('='));
-    const fs::path folder = PathIn(*entry);
-    std::string& value = found.try_emplace(name, EnvironmentValue(name)).first->second;
-    value = name == "HOME" ? folder.string()
-                           : copy_.Inside(folder).string() + (value.empty() ? "" : ":") + value;
-  }
+  std::map<std::string, std::vector<std::string>> folders;
+  for (const std::string& entry : program_.found().environment())
+    folders[entry.substr(0, entry.find('='))].emplace_back(PathIn(entry));
   std::vector<std::string> environment;
-  for (const auto& [name, value] : found) environment.push_back(fmt::format("{}={}", name, value));
+  for (auto& [name, list] : folders) {
+    if (name != "HOME") {
+      for (std::string& folder : list) folder = copy_.Inside(folder);
+      if (!EnvironmentValue(name).empty()) list.push_back(EnvironmentValue(name));
+    }
+    environment.push_back(fmt::format("{}={}", name, Join(list, ":")));
+  }
   for (const std::string& entry : program_.environment()) environment.push_back(Redirected(entry));
   return environment;
 }

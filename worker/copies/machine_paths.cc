@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 // in those with a minus sign.
 constexpr std::string_view kSystemPrefixes =
     "/usr/ /bin/ /sbin/ /lib/ /lib32/ /lib64/ /etc/ /proc/ /sys/ /dev/ /run/ /var/run/ /var/cache/ "
-    "/var/lib/sss/ /nix/ /gnu/ /snap/ /opt/cuda /opt/rocm /opt/intel/ /tmp/hsperfdata_ -/usr/src/ "
+    "/var/lib/sss/ /nix/ /gnu/ /snap/ /opt/cuda /opt/rocm /opt/intel/ -/usr/src/ "
     "-/run/media/ -/usr/local/ /usr/local/lib /usr/local/cuda";
 
 fs::path UserHome() { return ResolvePath("~"); }
@@ -56,7 +56,8 @@ MachinePaths::MachinePaths(const std::vector<fs::path>& own_folders, std::vector
 }
 
 bool MachinePaths::Contains(const fs::path& path) const {
-  if (AnyHolds(provided_, path)) return true;
+  // Each Java process looks at the others' files there.
+  if (AnyHolds(provided_, path) || path.native().starts_with("/tmp/hsperfdata_")) return true;
   // An installation may be inside the program's folder, and that folder inside an installation.
   for (const fs::path& installation : installations_) {
     const auto lies_between = [&](const fs::path& own) {

@@ -24,7 +24,8 @@ constexpr Duration kUnreportedAllowance = 100ms;
 // Words that start so tell of the machine, or of how the program was compiled for it.
 constexpr std::string_view kMachineWords =
     "processor thread core cpu gpu numa memory page avx sse ssse neon simd bmi popcnt vnni compil "
-    "built gcc clang";
+    "built gcc clang host linux kernel device cuda";
+constexpr std::string_view kMonths = "jan feb mar apr may jun jul aug sep oct nov dec";
 constexpr std::string_view kTimeWords = "ms s us sec secs seconds milliseconds time elapsed took";
 
 // The protocol's ordinary position, and others a move or two on.
@@ -151,6 +152,7 @@ std::string SteadyPart(std::string_view line, bool keeps_numbers) {
   for (const std::string_view word : Words(letters)) {
     const auto starts = [&](std::string_view known) { return word.starts_with(known); };
     if (std::ranges::any_of(Words(kMachineWords), starts)) return "";
+    if (masked != line && std::ranges::count(Words(kMonths), word) > 0) return "";
     if (std::ranges::count(Words(kTimeWords), word) > 0) keeps_numbers = false;
   }
   for (const std::string_view time_or_date : {"#:#", "#-#-#"}) {

@@ -14,7 +14,7 @@ class ProgramPlayer final : public Player {
 
   absl::Status NewGame(const Position& opening, const Limits& limits, uint64_t /*seed*/) override {
     if (session_ && session_->sound() && !engine_.spec.program().restart()) {
-      const absl::Status reset = session_->NewGame(opening, limits);
+      absl::Status reset = session_->NewGame(opening, limits);
       // After the reset, since that is when it may save what it has learnt.
       if (reset.ok() && !session_->HasChangedFiles()) return reset;
       if (absl::IsInternal(reset)) return Named(reset);
