@@ -5,7 +5,9 @@ leitai_library(base
 
 # What only the runner needs; the engines do without it.
 leitai_library(base_system
-  SOURCES address.cc archive.cc certificate.cc command.cc confinement.cc content_store.cc file_lock.cc
-          keeper.cc log.cc machine.cc path_calls.cc path_tracer.cc process.cc sha256.cc
+  SOURCES address.cc archive.cc certificate.cc command.cc confinement.cc content_store.cc
+          core_turn.cc file_lock.cc keeper.cc landlock.cc log.cc machine.cc path_calls.cc
+          path_tracer.cc peer.cc process.cc process_family.cc process_warden.cc sha256.cc url.cc
+          visible_paths.cc
   USES base
-  HIDES LibArchive::LibArchive OpenSSL::Crypto nlohmann_json::nlohmann_json spdlog::spdlog)
+  HIDES LibArchive::LibArchive OpenSSL::SSL nlohmann_json::nlohmann_json spdlog::spdlog)

@@ -9,7 +9,7 @@ namespace leitai {
 
 absl::StatusOr<std::optional<FileLock>> FileLock::Acquire(const std::filesystem::path& path,
                                                           Mode mode, Duration patience) {
-  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   if (!file.valid()) return Broken("cannot open {}: {}", path.string(), ErrnoText());
   struct flock lock{};
   lock.l_type = mode == Mode::kShared ? F_RDLCK : F_WRLCK;
@@ -26,19 +26,21 @@ absl::StatusOr<std::optional<FileLock>> FileLock::Acquire(const std::filesystem:
 
 std::optional<std::string> FileLock::HolderNote(const std::filesystem::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.valid() && (errno == ENOENT || errno == ENOTDIR || errno == EACCES))
+    return std::nullopt;
   struct flock lock{};
   lock.l_type = F_RDLCK;
-  if (!file.valid() || fcntl(file.get(), F_OFD_GETLK, &lock) != 0 || lock.l_type == F_UNLCK) {
-    return std::nullopt;
-  }
+  if (fcntl(file.get(), F_OFD_GETLK, &lock) == 0 && lock.l_type == F_UNLCK) return std::nullopt;
   return ReadFile(path, kKibibyte).value_or("");
 }
 
 absl::Status FileLock::SetNote(std::string_view note) {
-  if (ftruncate(file_.get(), 0) != 0 || lseek(file_.get(), 0, SEEK_SET) != 0) {
+  // Writing over the last note takes no new room on a full disk.
+  if (pwrite(file_.get(), note.data(), note.size(), 0) != std::ssize(note) ||
+      ftruncate(file_.get(), std::ssize(note)) != 0) {
     return Broken("cannot write a lock file: {}", ErrnoText());
   }
-  return WriteAll(file_.get(), note);
+  return absl::OkStatus();
 }
 
 }  // namespace leitai

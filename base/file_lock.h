@@ -18,7 +18,8 @@ class FileLock {
   static absl::StatusOr<std::optional<FileLock>> Acquire(const std::filesystem::path& path,
                                                          Mode mode, Duration patience = {});
 
-  // The note of whoever holds the file exclusively, or nothing if no one does. Takes no lock.
+  // The note of whoever holds the file exclusively, or nothing if no one does. A file that cannot
+  // be looked at just now counts as held. Takes no lock.
   static std::optional<std::string> HolderNote(const std::filesystem::path& path);
 
   // Leaves a note for others, such as how to reach the holder.

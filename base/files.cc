@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,32 @@
 #include "base/text.h"
 
 namespace leitai {
+namespace {
+
+absl::Status ReadFailure(const std::filesystem::path& path, int error = errno) {
+  const bool may_pass =
+      error == EMFILE || error == ENFILE || error == ENOMEM || error == EIO || error == ESTALE;
+  return may_pass ? Shortage("{}: {}", path.string(), ErrnoText(error))
+                  : BadInput("{}: {}", path.string(), ErrnoText(error));
+}
+
+// `publish` gives the draft's content the file's name, and returns false if it cannot.
+absl::Status WritePrivateFile(const std::filesystem::path& path, std::string_view content,
+                              const std::function<bool(const char* draft)>& publish) {
+  std::string draft = path.string() + ".XXXXXX";
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file.valid()) return Broken("cannot create {}: {}", path.string(), ErrnoText());
+  // As SQLite does, so that a command under sudo leaves a service's folder of use to the service.
+  if (struct stat folder{}; geteuid() == 0 && stat(path.parent_path().c_str(), &folder) == 0)
+    std::ignore = fchown(file.get(), folder.st_uid, folder.st_gid);
+  absl::Status status = At(path.string(), WriteAll(file.get(), content));
+  if (status.ok() && (fsync(file.get()) != 0 || !publish(draft.c_str())))
+    status = Broken("cannot create {}: {}", path.string(), ErrnoText());
+  unlink(draft.c_str());
+  return status;
+}
+
+}  // namespace
 
 void Descriptor::Close() {
   if (valid()) close(std::exchange(fd_, -1));
@@ -17,13 +44,13 @@ void Descriptor::Close() {
 
 absl::Status ReadChunks(const std::filesystem::path& path, const ChunkSink& consume) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file.valid()) return BadInput("{}: {}", path.string(), ErrnoText());
+  if (!file.valid()) return ReadFailure(path);
   std::string buffer(64 * kKibibyte, '\0');
   while (true) {
     const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), buffer.data(), buffer.size()));
-    if (count < 0) return BadInput("{}: {}", path.string(), ErrnoText());
+    if (count < 0) return ReadFailure(path);
     if (count == 0) return absl::OkStatus();
-    RETURN_IF_ERROR(At(path.string(), consume(std::string_view(buffer).substr(0, count))));
+    RETURN_IF_ERROR(consume(std::string_view(buffer).substr(0, count)));
   }
 }
 
@@ -33,9 +60,9 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t m
   std::string content;
   RETURN_IF_ERROR(ReadChunks(path, [&](std::string_view chunk) {
     if (content.size() + chunk.size() > most_bytes || (!unknown && size > most_bytes)) {
-      return most_bytes < kMebibyte
-                 ? BadInput("the file is larger than the limit of {} bytes", most_bytes)
-                 : BadInput("the file is larger than the limit of {} MiB", most_bytes / kMebibyte);
+      return BadInput("{}: the file is larger than the limit of {}", path.string(),
+                      most_bytes < kMebibyte ? fmt::format("{} bytes", most_bytes)
+                                             : fmt::format("{} MiB", most_bytes / kMebibyte));
     }
     content += chunk;
     return absl::OkStatus();
@@ -60,23 +87,52 @@ absl::Status WriteAll(int fd, std::string_view bytes) {
 
 absl::Status CreatePrivateFileOnce(const std::filesystem::path& path, std::string_view content) {
   if (access(path.c_str(), F_OK) == 0) return absl::OkStatus();
-  std::string draft = path.string() + ".XXXXXX";
-  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
-  if (!file.valid()) return Broken("cannot create {}: {}", path.string(), ErrnoText());
-  absl::Status status = At(path.string(), WriteAll(file.get(), content));
   // Unlike rename, link leaves alone the file of another process that got there first.
-  if (status.ok() &&
-      (fsync(file.get()) != 0 || (link(draft.c_str(), path.c_str()) != 0 && errno != EEXIST))) {
-    status = Broken("cannot create {}: {}", path.string(), ErrnoText());
-  }
-  unlink(draft.c_str());
-  return status;
+  return WritePrivateFile(path, content, [&](const char* draft) {
+    return link(draft, path.c_str()) == 0 || errno == EEXIST;
+  });
+}
+
+absl::Status ReplacePrivateFile(const std::filesystem::path& path, std::string_view content) {
+  return WritePrivateFile(path, content,
+                          [&](const char* draft) { return rename(draft, path.c_str()) == 0; });
 }
 
 absl::Status CreateFolders(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
   if (error) return BadInput("cannot create the folder {}: {}", path.string(), error.message());
+  return absl::OkStatus();
+}
+
+absl::Status MakePrivate(const std::filesystem::path& path) {
+  constexpr mode_t kOthers = S_IRWXG | S_IRWXO;
+  struct stat file{};
+  if (stat(path.c_str(), &file) != 0 || (file.st_mode & kOthers) == 0 ||
+      chmod(path.c_str(), file.st_mode & ~kOthers & ALLPERMS) == 0 || errno == ENOENT) {
+    return absl::OkStatus();
+  }
+  return Broken("cannot close {} to other users: {}", path.string(), ErrnoText());
+}
+
+absl::Status MakeEntriesPrivate(const std::filesystem::path& folder,
+                                const std::function<bool(std::string_view)>& is_ours) {
+  RETURN_IF_ERROR(CreateFolders(folder));
+  bool is_all_ours = true;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    if (is_ours(entry->path().filename().native())) {
+      RETURN_IF_ERROR(MakePrivate(*entry));
+    } else {
+      is_all_ours = false;
+    }
+  }
+  if (error) return ReadFailure(folder, error.value());
+  // The top of a container's volume belongs to root, and /tmp and its like to everyone.
+  if (struct stat top{};
+      is_all_ours && stat(folder.c_str(), &top) == 0 && (top.st_mode & S_ISVTX) == 0)
+    MakePrivate(folder).IgnoreError();
   return absl::OkStatus();
 }
 

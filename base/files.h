@@ -37,7 +37,8 @@ class Descriptor {
 
 using ChunkSink = std::function<absl::Status(std::string_view)>;
 
-// Hands a file to `consume` piece by piece, until it ends or `consume` fails. Errors name the file.
+// Hands a file to `consume` piece by piece, until it ends or `consume` fails. Errors in reading
+// name the file, and are a Shortage if they are no fault of the file's.
 absl::Status ReadChunks(const std::filesystem::path& path, const ChunkSink& consume);
 
 // A file larger than `most_bytes` is refused. Pipes work too.
@@ -53,7 +54,18 @@ absl::Status WriteAll(int fd, std::string_view bytes);
 // Makes a file that only its owner can read, unless it exists. Others never see it half written.
 absl::Status CreatePrivateFileOnce(const std::filesystem::path& path, std::string_view content);
 
+// The same, but it takes the place of any that exists.
+absl::Status ReplacePrivateFile(const std::filesystem::path& path, std::string_view content);
+
 absl::Status CreateFolders(const std::filesystem::path& path);
+
+// Closes a file or folder to all but its owner. Does nothing if there is none.
+absl::Status MakePrivate(const std::filesystem::path& path);
+
+// Creates a folder if need be, and closes to other users the entries whose names `is_ours` takes.
+// If there is no other entry, it closes the folder too: one that serves other ends is left open.
+absl::Status MakeEntriesPrivate(const std::filesystem::path& folder,
+                                const std::function<bool(std::string_view)>& is_ours);
 
 // Expands a leading "~" and makes the path absolute, against `folder` or else the working folder.
 std::filesystem::path ResolvePath(std::string_view path, const std::filesystem::path& folder = {});

@@ -78,6 +78,15 @@ int AllowedCores() {
   return std::max(1, count > 0 ? count : static_cast<int>(std::thread::hardware_concurrency()));
 }
 
+std::vector<int> AllowedCpus() {
+  const cpu_set_t cores = ProcessCores();
+  std::vector<int> cpus;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &cores)) cpus.push_back(cpu);
+  }
+  return cpus.empty() ? std::vector{0} : cpus;
+}
+
 void PinThread(std::optional<int> index) {
   cpu_set_t cores = ProcessCores();
   for (int core = 0, seen = 0; index && core < CPU_SETSIZE; ++core) {

@@ -5,11 +5,15 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace leitai {
 
 // The cores that this process may run on; at least 1.
 int AllowedCores();
+
+// Their numbers, rising.
+std::vector<int> AllowedCpus();
 
 // Those that it can keep busy: no more than its control group's quota, rounded down; at least 1.
 int UsableCores();

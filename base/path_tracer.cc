@@ -84,6 +84,7 @@ void PathTracer::Run() {
       if (!WIFSTOPPED(status)) {
         threads_.erase(thread);
         replaced_.erase(thread);
+        ++changes_;
         continue;
       }
       // A thread that runs a new program takes the id of its process, and gives up its own.
@@ -92,7 +93,7 @@ void PathTracer::Run() {
         threads_.erase(static_cast<pid_t>(former));
         replaced_.erase(static_cast<pid_t>(former));
       }
-      threads_.insert(thread);
+      if (threads_.insert(thread).second) ++changes_;
       if (ending_) kill(thread, SIGKILL);
     }
     Resume(thread, status);

@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -52,6 +53,9 @@ class PathTracer {
   // Kills the traced processes that are left.
   ~PathTracer();
 
+  // Grows whenever a traced process or thread begins or ends.
+  uint64_t changes() const { return changes_; }
+
  private:
   // The arguments that were replaced in a thread's current call, by their positions.
   using Replaced = std::map<int, uint64_t>;
@@ -64,6 +68,7 @@ class PathTracer {
   const PathHandler handler_;
   // Only the tracer's thread uses this.
   std::map<pid_t, Replaced> replaced_;
+  std::atomic<uint64_t> changes_ = 0;
   std::mutex mutex_;
   // Guarded by mutex_: the threads that have not been reaped, so their ids are still theirs.
   std::set<pid_t> threads_;

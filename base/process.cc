@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "base/keeper.h"
+#include "base/landlock.h"
 
 namespace leitai {
 namespace {
@@ -69,6 +70,7 @@ void LimitResources(const ProcessOptions& options) {
     limit.rlim_cur = limit.rlim_max = std::min<rlim_t>(limit.rlim_max, options.memory_bytes);
     setrlimit(RLIMIT_DATA, &limit);
   }
+  if (options.yields) setpriority(PRIO_PROCESS, 0, PRIO_MAX);
   if (!options.is_guest) return;
   const rlimit none{};
   setrlimit(RLIMIT_CORE, &none);
@@ -84,7 +86,7 @@ bool AwaitTracer(const Launch& launch) {
          read(launch.complaint, &attached, 1) > 0 && PathTracer::StopAtPaths(*launch.filter);
 }
 
-[[noreturn]] void BecomeProgram(const Launch& launch, pid_t parent) {
+[[noreturn]] void BecomeProgram(Launch& launch, pid_t parent) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(127);
@@ -93,8 +95,16 @@ bool AwaitTracer(const Launch& launch) {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   for (int fd = 0; fd < 3; ++fd) dup2(launch.streams[fd], fd);
-  CloseDescriptorsExcept(3, launch.complaint);
   LimitResources(launch.options);
+  if (launch.options.file_rules && !EnforceFileRules(launch.options.file_rules->get()))
+    ComplainAndExit(launch);
+  int first_closed = kExtraDescriptor;
+  if (launch.options.extra_file) {
+    launch.complaint = fcntl(launch.complaint, F_DUPFD_CLOEXEC, ++first_closed);
+    dup2(launch.options.extra_file->get(), kExtraDescriptor);
+    fcntl(kExtraDescriptor, F_SETFD, 0);
+  }
+  CloseDescriptorsExcept(first_closed, launch.complaint);
   if ((launch.options.folder.empty() || chdir(launch.options.folder.c_str()) == 0) &&
       (launch.filter == nullptr || AwaitTracer(launch))) {
     execve(launch.options.program.c_str(), launch.arguments.data(), launch.environment.data());
@@ -104,7 +114,7 @@ bool AwaitTracer(const Launch& launch) {
 
 // Forks without the handlers that libraries register, and with signals blocked so that none of our
 // own handlers runs in the child.
-pid_t ForkChild(const Launch& launch, int lifeline) {
+pid_t ForkChild(Launch launch, int lifeline) {
   const size_t title_room = ProcessTitleRoom();
   const pid_t parent = getpid();
   sigset_t all;
@@ -203,6 +213,10 @@ absl::StatusOr<std::unique_ptr<Process>> Process::Start(const ProcessOptions& op
     said = NextComplaint(complaint.ours.get());
   }
   if (said != 0) return Broken("{}: {}", place, ErrnoText(said));
+  if (options.kept) {
+    process->warden_ =
+        std::make_unique<ProcessWarden>(pid, process->tracer_.get(), options.memory_share);
+  }
   return process;
 }
 
@@ -212,6 +226,7 @@ bool Process::Wait(Duration patience) {
     int status = 0;
     if (waitpid(pid_, &status, WNOHANG) != 0) {
       ended_ = true;
+      if (warden_) warden_->Retire();
       if (!lifeline_.valid() || read(lifeline_.get(), &status, sizeof status) == sizeof status) {
         wait_status_ = status;
       }
@@ -237,6 +252,10 @@ void Process::Kill() {
 }
 
 std::string Process::Ending() const {
+  if (warden_ && warden_->has_passed_share()) {
+    return fmt::format("was killed for using more than its share of the memory, {} MB",
+                       warden_->memory_share() / kMebibyte);
+  }
   if (!wait_status_) return "was killed from outside";
   if (WIFEXITED(*wait_status_)) {
     return fmt::format("exited with status {}", WEXITSTATUS(*wait_status_));

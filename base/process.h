@@ -10,9 +10,12 @@
 
 #include "base/files.h"
 #include "base/path_tracer.h"
+#include "base/process_warden.h"
 #include "base/time.h"
 
 namespace leitai {
+
+inline constexpr int kExtraDescriptor = 3;
 
 struct ProcessOptions {
   std::filesystem::path program;
@@ -29,8 +32,16 @@ struct ProcessOptions {
   bool kept = false;
   // It leaves no core file, and is the first that the kernel kills when memory runs out.
   bool is_guest = false;
+  // It runs at the lowest priority, and so takes next to no time from games in play.
+  bool yields = false;
   // What each of its processes may allocate; 0 for no limit.
   uint64_t memory_bytes = 0;
+  // What a kept child and all that it starts may hold together; 0 for no limit.
+  uint64_t memory_share = 0;
+  // If set, the Landlock rules (landlock.h) under which it runs.
+  std::shared_ptr<Descriptor> file_rules;
+  // If set, a file that the child gets as kExtraDescriptor.
+  std::shared_ptr<Descriptor> extra_file;
   // If set, this hears of each path that the child or its descendants use. The child must be kept,
   // and a guest.
   PathHandler on_path;
@@ -62,6 +73,9 @@ class Process {
   // The child's id, or its keeper's.
   pid_t pid() const { return pid_; }
 
+  // Only for a kept child.
+  ProcessWarden& warden() { return *warden_; }
+
   // Returns whether the process has ended within `patience`.
   bool Wait(Duration patience);
 
@@ -87,6 +101,7 @@ class Process {
   // A socket to the keeper. Shutting it tells the keeper to end the child.
   Descriptor lifeline_;
   std::unique_ptr<PathTracer> tracer_;
+  std::unique_ptr<ProcessWarden> warden_;
 };
 
 }  // namespace leitai

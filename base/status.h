@@ -41,6 +41,15 @@ absl::StatusOr<T> At(std::string_view place, absl::StatusOr<T> value) {
 
 inline std::string ErrnoText(int error = errno) { return std::generic_category().message(error); }
 
+// The machine is short of something, such as descriptors, memory or disk, so the same call may work
+// later. Such an error says nothing about what was asked for.
+template <typename... Args>
+absl::Status Shortage(fmt::format_string<Args...> format, Args&&... args) {
+  return absl::ResourceExhaustedError(fmt::format(format, std::forward<Args>(args)...));
+}
+
+inline bool IsShortage(const absl::Status& status) { return absl::IsResourceExhausted(status); }
+
 }  // namespace leitai
 
 // `target` may be a declaration, which parentheses would break.

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/url.h"
 #include "cli/client/interrupt.h"
 #include "cli/commands/commands.h"
 #include "proto/wire/convert.h"
@@ -23,7 +24,7 @@ ExitStatus Main(int argc, const char* const* argv) {
       RunCommandLine(RootCommand(), LeitaiVersion(), argc, argv);
   if (result.ok()) return *result;
   if (Interrupted()) return kExitInterrupted;
-  PrintNotice("error: " + MessageOf(result.status()));
+  PrintNotice("error: " + WithoutCredentials(MessageOf(result.status())));
   const bool bad_input =
       absl::IsInvalidArgument(result.status()) || absl::IsNotFound(result.status());
   return bad_input ? kExitBadInput : kExitBroken;

@@ -16,8 +16,10 @@ leitai_library(coordinator_jobs
 # All but the network: it runs, and is tested, without gRPC.
 leitai_library(coordinator_core
   SOURCES store/backup.cc store/data_folder.cc store/database.cc store/game_index.cc
-          store/keyring.cc store/schema.cc store/seal.cc store/store.cc
-          core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/examinations.cc core/intake.cc core/job_desk.cc
+          store/job_locks.cc store/keyring.cc store/old_passwords.cc store/schema.cc store/seal.cc
+          store/store.cc
+          core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/examinations.cc
+          core/fitness.cc core/intake.cc core/job_desk.cc core/job_workers.cc
           core/ledger.cc core/oversight.cc core/roster.cc core/submission.cc core/verifier.cc
           core/worker_tally.cc
   USES coordinator_jobs coordinator_scheduler

@@ -29,7 +29,7 @@ services:
   worker:
     <<: *leitai
     pull_policy: never
-    command: [worker, "--coordinator=coordinator:7464", --token-file=/run/secrets/worker.token]
+    command: [worker, "--coordinator=coordinator:7464", --insecure, --token-file=/run/secrets/worker.token]
     environment:
       # Whoever holds the admin token can then run any code in these containers.
       LEITAI_ALLOW_PROGRAMS: ${ALLOW_PROGRAMS:-false}

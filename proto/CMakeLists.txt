@@ -27,8 +27,8 @@ set_target_properties(proto_messages PROPERTIES UNITY_BUILD OFF)
 leitai_library(proto_services SOURCES ${service_sources} USES proto_messages gRPC::grpc++)
 
 leitai_library(wire
-  SOURCES wire/convert.cc wire/pins.cc wire/program_check.cc wire/program_files.cc wire/setup.cc
-          wire/tokens.cc wire/version.cc
+  SOURCES wire/convert.cc wire/pins.cc wire/program_check.cc wire/program_files.cc
+          wire/secrets.cc wire/setup.cc wire/tokens.cc wire/version.cc
   USES proto_messages engine base_system)
 target_compile_definitions(wire PRIVATE LEITAI_VERSION="${PROJECT_VERSION}")
 

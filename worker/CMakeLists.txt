@@ -15,7 +15,8 @@ leitai_library(worker_play
   SOURCES play/appraisal.cc play/book_maker.cc
           play/conformance.cc play/machine_speed.cc play/pair.cc play/pulse.cc play/referee.cc
           play/sample.cc play/selfplay.cc
-          agent/prepared_job.cc agent/slot.cc agent/work_queue.cc
+          agent/memory_shares.cc agent/player_cache.cc agent/prepared_job.cc agent/slot.cc
+          agent/work_queue.cc
   USES worker_players)
 
 leitai_library(worker_agent SOURCES agent/agent.cc agent/download.cc USES worker_play wire_channel)

@@ -57,6 +57,11 @@ class GrpcControlClient final : public ControlClient {
   absl::StatusOr<v1::Job> Get(uint64_t id) override {
     return Ask(&Stub::GetJob, About<v1::GetJobRequest>(id));
   }
+  absl::StatusOr<v1::Job> GetWithEnvironment(uint64_t id) override {
+    auto request = About<v1::GetJobRequest>(id);
+    request.set_show_environment(true);
+    return Ask(&Stub::GetJob, request);
+  }
   absl::StatusOr<v1::Job> Resume(uint64_t id) override {
     return Ask(&Stub::ResumeJob, About<v1::ResumeJobRequest>(id));
   }

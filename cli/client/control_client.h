@@ -26,6 +26,8 @@ class ControlClient {
   virtual absl::StatusOr<v1::Job> Submit(const Submission& submission) = 0;
   virtual absl::StatusOr<std::vector<v1::Job>> List() = 0;
   virtual absl::StatusOr<v1::Job> Get(uint64_t id) = 0;
+  // With the values of its programs' variables. It takes an admin's token.
+  virtual absl::StatusOr<v1::Job> GetWithEnvironment(uint64_t id) = 0;
   virtual absl::StatusOr<v1::Job> Resume(uint64_t id) = 0;
   virtual absl::StatusOr<v1::Job> Cancel(uint64_t id) = 0;
   virtual absl::StatusOr<v1::Job> Extend(const v1::ExtendJobRequest& request) = 0;

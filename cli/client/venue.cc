@@ -48,6 +48,12 @@ Flag DataFlag() {
           .variable = "LEITAI_DATA"};
 }
 
+Flag InsecureFlag() {
+  return {.name = "insecure",
+          .help = "use no TLS, even beyond loopback",
+          .variable = "LEITAI_INSECURE"};
+}
+
 Flags VenueFlags() {
   return Grouped("Where jobs are", {DataFlag(),
                                     {.name = "coordinator",
@@ -64,7 +70,8 @@ Flags VenueFlags() {
                                     {.name = "tls-ca",
                                      .value = "FILE",
                                      .help = "use TLS, and trust the certificates in this file",
-                                     .variable = "LEITAI_TLS_CA"}});
+                                     .variable = "LEITAI_TLS_CA"},
+                                    InsecureFlag()});
 }
 
 std::filesystem::path DataFolderOf(const Arguments& arguments) {
@@ -78,19 +85,6 @@ absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::s
   return At(arguments.Has(flag) ? arguments.Find(flag)->place : "", HostAndPort::Parse(text));
 }
 
-absl::Status CheckExposure(const Arguments& arguments, const HostAndPort& address, bool has_tls) {
-  ASSIGN_OR_RETURN(const bool insecure, arguments.Switch("insecure"));
-  if (address.is_loopback() || has_tls) return absl::OkStatus();
-  if (!insecure) {
-    return BadInput(
-        "{} is beyond loopback, where tokens would cross the network unencrypted; give `leitai "
-        "coordinator` --tls-cert and --tls-key, or give --insecure for a network that you trust",
-        address.Text());
-  }
-  LogWarning({"insecure"}, "traffic on {} is not encrypted", address.Text());
-  return absl::OkStatus();
-}
-
 absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_view token_file) {
   Endpoint endpoint{arguments.Text("coordinator", kDefaultAddress)};
   bool on_this_machine = endpoint.address.starts_with("unix-abstract:");
@@ -99,10 +93,13 @@ absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_vi
     ASSIGN_OR_RETURN(const HostAndPort address, ReadAddress(arguments, "coordinator"));
     on_this_machine = address.is_loopback();
     ASSIGN_OR_RETURN(const bool tls, arguments.Switch("tls"));
-    if (tls) endpoint.tls_roots = "";
+    ASSIGN_OR_RETURN(const bool insecure, arguments.Switch("insecure"));
     if (const auto roots = arguments.Path("tls-ca")) {
       ASSIGN_OR_RETURN(endpoint.tls_roots, ReadCertificates(*roots));
     }
+    if (!insecure)
+      endpoint.tls = on_this_machine ? Endpoint::Tls::kIfOffered : Endpoint::Tls::kRequired;
+    if (tls || arguments.Has("tls-ca")) endpoint.tls = Endpoint::Tls::kRequired;
   }
   ASSIGN_OR_RETURN(endpoint.token, FindToken(arguments, on_this_machine, token_file));
   return endpoint;
@@ -132,9 +129,11 @@ absl::StatusOr<std::unique_ptr<Venue>> Venue::Open(const Arguments& arguments,
   const auto replace = [fleet = &venue->workers_](const std::string& name) {
     fleet->Replace(name);
   };
+  ASSIGN_OR_RETURN(const bool insecure, arguments.Switch("insecure"));
   ASSIGN_OR_RETURN(venue->server_,
                    Server::Start({.data = venue->folder_,
                                   .http = http,
+                                  .insecure = insecure,
                                   .fleet = {.is_private = true, .on_silent_worker = replace}}));
   ASSIGN_OR_RETURN(const std::string token, ReadToken(venue->folder_ / kAdminTokenFile));
   venue->control_ = ControlClient::Connect({venue->server_->private_address(), token});
@@ -149,9 +148,11 @@ void Venue::StartWorkers(int games, int threads,
   std::vector<std::string> arguments = {"--coordinator",    server_->private_address(),
                                         "--token-file",     folder_ / kWorkerTokenFile,
                                         "--cache",          folder_ / kLocalCacheFolder,
-                                        "--allow-programs", "--quiet",
-                                        "--drain",          "0s",
-                                        "--memory-limit",   "none"};
+                                        "--allow-programs", "--unconfined",
+                                        "--drain=0s",       "--quiet"};
+  // An author's own engine may be built with a sanitizer, which allocates terabytes.
+  if (EnvironmentValue("LEITAI_MEMORY_LIMIT").empty())
+    arguments.emplace_back("--memory-limit=resident");
   if (log_folder)
     arguments.insert(arguments.end(), {"--log-engines", ResolvePath(log_folder->string())});
   workers_.Start(std::move(arguments), games, threads);

@@ -12,11 +12,10 @@
 namespace leitai {
 
 inline constexpr std::string_view kDefaultAddress = "127.0.0.1:7464";
-// The cache of a local run's workers, within the data folder.
-inline constexpr std::string_view kLocalCacheFolder = "cache";
 
 Flag DataFlag();
-// That, and how to reach a coordinator.
+Flag InsecureFlag();
+// Those, and how to reach a coordinator.
 Flags VenueFlags();
 
 std::filesystem::path DataFolderOf(const Arguments& arguments);
@@ -24,11 +23,8 @@ std::filesystem::path DataFolderOf(const Arguments& arguments);
 // A port alone, where one listens, is on loopback.
 absl::StatusOr<HostAndPort> ReadAddress(const Arguments& arguments, const std::string& flag);
 
-// Listening beyond loopback takes TLS or --insecure.
-absl::Status CheckExposure(const Arguments& arguments, const HostAndPort& address, bool has_tls);
-
 // The token is from --token-file or $LEITAI_TOKEN; or, for a coordinator on this machine, from
-// `token_file` in the data folder.
+// `token_file` in the data folder. Beyond loopback it is sent only over TLS, unless --insecure.
 absl::StatusOr<Endpoint> ReadEndpoint(const Arguments& arguments, std::string_view token_file);
 
 // Where a command's jobs are: at the coordinator that it names, or else at a private one that it

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "cli/commands/command_cores.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/lone_engine.h"
 #include "cli/job/engine_spec.h"
@@ -22,6 +23,7 @@ absl::StatusOr<Analysis> AskProgram(JobSetup& setup, const Position& position,
   const EngineSetup& engine = setup.engines.front();
   if (position.LegalMoves().empty()) return Analysis{};
   ASSIGN_OR_RETURN(const ProtocolChoice choice, host.Examine(setup));
+  const CommandCores cores({.threads = setup.threads()});
   const std::unique_ptr<Player> player =
       MakeProgramPlayer(setup, engine, choice, host.surroundings());
   RETURN_IF_ERROR(player->NewGame(position, engine.limits, setup.spec.seed()));
@@ -84,6 +86,8 @@ absl::StatusOr<ExitStatus> AnalyzePosition(const Arguments& given) {
   if (static_only && engine.is_program()) return BadInput("--depth 0 is for built-in engines");
   if (static_only) engine.limits = {.depth = 0};
   if (!engine.limits.any()) engine.limits.move_time = kUsualAnalysisTime;
+  std::optional<CommandCores> cores;
+  if (!engine.is_program()) cores.emplace(CoreRequest{});
   ASSIGN_OR_RETURN(const Analysis analysis, engine.is_program()
                                                 ? AskProgram(setup, *position, host)
                                                 : Analyze(*engine.type, *engine.settings, *position,

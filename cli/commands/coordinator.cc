@@ -26,8 +26,9 @@ absl::Status ReadListeners(const Arguments& arguments, ServerOptions& options) {
     ASSIGN_OR_RETURN(options.tls,
                      Certificate::Read(*arguments.Path("tls-cert"), *arguments.Path("tls-key")));
   }
-  ASSIGN_OR_RETURN(options.http, ReadWebOptions(arguments, options.tls.has_value()));
-  return CheckExposure(arguments, *options.listen, options.tls.has_value());
+  ASSIGN_OR_RETURN(options.http, ReadWebOptions(arguments));
+  ASSIGN_OR_RETURN(options.insecure, arguments.Switch("insecure"));
+  return absl::OkStatus();
 }
 
 absl::Status ReadServerLimits(const Arguments& arguments, int64_t most_files,
@@ -48,6 +49,8 @@ absl::Status ReadServerLimits(const Arguments& arguments, int64_t most_files,
   ASSIGN_OR_RETURN(const auto timeout, arguments.Time("worker-timeout"));
   if (timeout && *timeout < 2s) return BadInput("--worker-timeout must be at least 2s");
   options.fleet.silence_limit = timeout.value_or(options.fleet.silence_limit);
+  ASSIGN_OR_RETURN(const auto wait, arguments.Time("fit-worker-wait"));
+  options.fleet.fit_worker_wait = wait.value_or(options.fleet.fit_worker_wait);
   ASSIGN_OR_RETURN(const auto verify, arguments.Fraction("verify"));
   if (verify > 1) return BadInput("--verify must be at most 100%");
   options.fleet.verified_share = verify.value_or(options.fleet.verified_share);
@@ -98,16 +101,19 @@ Command CoordinatorCommand() {
                           .variable = "LEITAI_LISTEN"},
                          {.name = "tls-cert",
                           .value = "FILE",
-                          .help = "the certificate and its chain, as PEM",
+                          .help = "a certificate and its chain, as PEM, in place of the one it makes",
                           .variable = "LEITAI_TLS_CERT"},
                          {.name = "tls-key",
                           .value = "FILE",
                           .help = "its private key",
                           .variable = "LEITAI_TLS_KEY"},
+                         InsecureFlag(),
                          {"token-dir", "DIR",
                           "also accept the admin.token, reader.token and worker.token here"},
                          {"worker-timeout", "TIME",
                           "how long a worker may be silent before its games go to others (20s)"},
+                         {"fit-worker-wait", "TIME",
+                          "how long a job that failed on every worker waits for another (30s)"},
                          {"verify", "PERCENT",
                           "the reproducible units that a second worker plays again (1%)"},
                          {"max-connections", "N", "refuse connections beyond this many (50000)"},

@@ -51,6 +51,7 @@ absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, Venue& venue, u
                            : ExportGames(job, std::move(setup), options));
   v1::ExportUnitsRequest request;
   request.set_id(job.id());
+  request.set_key(job.key());
   request.set_all(arguments.Has("all"));
   RETURN_IF_ERROR(venue.control().Export(
       request, [&](const v1::StoredUnit& unit) { return exporter->Add(unit); }));

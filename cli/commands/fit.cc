@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "cli/commands/command_cores.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/job_action.h"
 #include "cli/job/engine_spec.h"
@@ -159,6 +160,7 @@ absl::StatusOr<ExitStatus> FitEngine(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const EngineSetup engine, EngineToFit(arguments, setup));
   ASSIGN_OR_RETURN(fit::Fitter fitter,
                    fit::Fitter::Create(*engine.type, *engine.settings, options));
+  const CommandCores cores({});
   RETURN_IF_ERROR(Learn(venue->control(), sources, fitter));
   std::vector<std::string> warnings;
   if (fitter.full())

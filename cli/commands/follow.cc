@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "base/backoff.h"
 #include "base/machine.h"
 #include "base/text.h"
 #include "cli/client/interrupt.h"
@@ -14,6 +15,7 @@
 #include "cli/output/job_text.h"
 #include "cli/output/progress.h"
 #include "proto/wire/convert.h"
+#include "worker/agent/memory_shares.h"
 
 namespace leitai {
 namespace {
@@ -22,25 +24,40 @@ constexpr int kMostConcurrency = 1024;
 // Long enough for an open page to ask once more, and get the job's end.
 constexpr Duration kDashboardFarewell = 2s;
 
+// After a backup is restored, a later job may get the number of one that the backup lacks.
+absl::Status CheckSameJob(const v1::Job& job, const v1::Job& update) {
+  if (update.key() == job.key()) return absl::OkStatus();
+  return absl::NotFoundError(fmt::format("job {} is now another job", job.id()));
+}
+
 // Keeps `job` up to date, also across a restart of the coordinator. A job that runs here ends with
 // a pause, since no one else could make this command play on.
 absl::Status WatchToEnd(Venue& venue, v1::Job& job, bool runs_here, Progress& progress) {
   const auto goes_on = [&] {
     return runs_here ? job.state() == v1::JOB_STATE_RUNNING : MayGoOn(job.state());
   };
-  for (std::optional<TimePoint> lost; goes_on();) {
+  Backoff backoff;
+  for (std::optional<TimePoint> lost; goes_on(); backoff.Wait(&Interrupted())) {
     absl::Status status = venue.control().Watch(job.id(), [&](const v1::Job& update) {
+      RETURN_IF_ERROR(CheckSameJob(job, update));
       lost.reset();
+      backoff = {};
       job = update;
       if (goes_on()) progress.Show(job);
       return MayGoOn(job.state()) && !goes_on() ? absl::CancelledError() : venue.workers().health();
     });
     if (Interrupted() || !goes_on()) break;
     if (!lost) lost = Now();
-    if (!status.ok() && (!absl::IsUnavailable(status) || Now() - *lost > kRestartPatience))
-      return status;
+    const bool may_pass = status.ok() || absl::IsUnavailable(status) || IsShortage(status);
+    if (!may_pass || Now() - *lost > kRestartPatience) return status;
   }
   return absl::OkStatus();
+}
+
+// As many as there are cores for, and memory for what the programs say that they need.
+int UsualConcurrency(const JobSetup& setup) {
+  const int cores = UsableCores();
+  return std::max(1, cores / MemoryShares(UsableMemory(), cores).SlotsFor(setup));
 }
 
 absl::Status CheckLocalFlags(const Arguments& arguments) {
@@ -80,7 +97,7 @@ absl::StatusOr<ExitStatus> StartAndFollow(
   ASSIGN_OR_RETURN(const bool detach, arguments.Switch("detach"));
   const auto log_folder = arguments.Path(kLogEnginesFlag.name);
   if (log_folder) RETURN_IF_ERROR(CreateFolders(*log_folder));
-  ASSIGN_OR_RETURN(const std::optional<WebOptions> http, ReadWebOptions(arguments, false));
+  ASSIGN_OR_RETURN(const std::optional<WebOptions> http, ReadWebOptions(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments, http));
   DeferInterrupt();
   ASSIGN_OR_RETURN(const v1::Job job, start(venue->control()));
@@ -100,7 +117,7 @@ absl::StatusOr<ExitStatus> StartAndFollow(
     // Nothing may run beside a speed sample.
     const int64_t games = job.spec().has_speed()
                               ? 1
-                              : concurrency.value_or(std::max(1, UsableCores() / setup.threads()));
+                              : concurrency.value_or(UsualConcurrency(setup));
     const auto left = static_cast<int64_t>(job.planned_units() - job.units());
     venue->StartWorkers(static_cast<int>(std::min(games, left)), setup.threads(), log_folder);
   }
@@ -117,6 +134,10 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
   const absl::Status watched = WatchToEnd(venue, job, runs_here, progress);
   progress.Clear();
   venue.workers().Stop();
+  if (absl::IsNotFound(watched)) {
+    return Broken("the job that this command followed was deleted, or lost when a backup was "
+                  "restored: {}", MessageOf(watched));
+  }
   if (!watched.ok()) {
     return Broken("{}\nto go on: {}", MessageOf(watched),
                   venue.CommandFor(runs_here ? "resume" : "watch", job.id()));
@@ -129,7 +150,9 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
   }
   // Only a watch that has ended gives the report.
   if (MayGoOn(job.state()) || !followed) {
-    ASSIGN_OR_RETURN(job, venue.control().Get(job.id()));
+    ASSIGN_OR_RETURN(v1::Job whole, venue.control().Get(job.id()));
+    RETURN_IF_ERROR(CheckSameJob(job, whole));
+    job = std::move(whole);
   }
   const bool interrupted = job.state() == v1::JOB_STATE_RUNNING;
   if (interrupted) job.set_state(v1::JOB_STATE_INTERRUPTED);

@@ -2,6 +2,7 @@
 #include "base/machine.h"
 #include "base/sha256.h"
 #include "base/text.h"
+#include "cli/commands/command_cores.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/lone_engine.h"
 #include "cli/job/engine_spec.h"
@@ -80,6 +81,9 @@ absl::StatusOr<ExitStatus> GenerateBook(const Arguments& arguments) {
       MakeJudges(
           job, terms.window ? concurrency.value_or(std::max(1, UsableCores() / job.threads())) : 0,
           host));
+  const CommandCores cores({.threads = std::max<int>(judges.size(), 1) * job.threads(),
+                            .timed = job.timed(),
+                            .machine_threads = static_cast<int>(concurrency.value_or(0))});
   TimePoint last_word = Now();
   ASSIGN_OR_RETURN(
       const MadeBook book, MakeBook(job, terms, judges, [&](const MadeBook& so_far) {

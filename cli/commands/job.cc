@@ -30,8 +30,15 @@ absl::StatusOr<ExitStatus> ListJobs(const Arguments& arguments) {
   return PrintResult(arguments, json, JobListText(jobs));
 }
 
+const Flag kShowEnvFlag = {"show-env", "", "show the values of env= too; it takes an admin's token"};
+
+absl::StatusOr<v1::Job> GetJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+  ASSIGN_OR_RETURN(const bool show_env, arguments.Switch(kShowEnvFlag.name));
+  return show_env ? venue.control().GetWithEnvironment(id) : venue.control().Get(id);
+}
+
 absl::StatusOr<ExitStatus> ShowJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
+  ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, venue, id));
   return PrintJob(arguments, job);
 }
 
@@ -82,7 +89,7 @@ absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, u
   if (const auto named = by_ending.find(Lower(output.value_or("").extension().string()));
       named != by_ending.end() && !arguments.Has("format"))
     format = named->second;
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Get(id));
+  ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, venue, id));
   ASSIGN_OR_RETURN(const std::string text, ReportText(job, format));
   RETURN_IF_ERROR(OutputFile::WriteWhole(output, text));
   return kExitDone;
@@ -151,7 +158,7 @@ Command JobCommand() {
            .summary = "Print a job's report as it stands",
            .example = "leitai job show 1 --json",
            .operands = kAnyJob,
-           .flags = usual,
+           .flags = Flags{kShowEnvFlag} + usual,
            .run = AtVenue(ShowJob)},
           {.name = "watch",
            .summary = "Follow a running job, then print its report",
@@ -180,7 +187,8 @@ Command JobCommand() {
            .operands = kAnyJob,
            .flags = Flags{{"format", "markdown|html|junit|csv|settings",
                            "the form of the report (by --output's ending, else markdown)"},
-                          {"output", "FILE", "where to write (standard output)"}} +
+                          {"output", "FILE", "where to write (standard output)"},
+                          kShowEnvFlag} +
                     VenueFlags(),
            .run = AtVenue(ReportJob)},
           {.name = "cancel",

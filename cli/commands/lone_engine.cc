@@ -8,7 +8,8 @@ namespace leitai {
 
 LoneEngineHost::LoneEngineHost(const Arguments& arguments)
     : examiner_(sources_, {.cache_folder = UserFolder("XDG_CACHE_HOME", ".cache"),
-                           .log_folder = arguments.Path(kLogEnginesFlag.name).value_or("")}) {}
+                           .log_folder = arguments.Path(kLogEnginesFlag.name).value_or(""),
+                           .notify = PrintNotice}) {}
 
 absl::StatusOr<ProtocolChoice> LoneEngineHost::Examine(JobSetup& job) {
   EngineSetup& engine = job.engines.front();

@@ -23,10 +23,15 @@ absl::StatusOr<std::vector<v1::Program>> StoredPrograms(const Arguments& argumen
   std::vector<v1::Program> programs;
   if (HasNoDataFolder(arguments)) return programs;
   ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
-  ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, venue->control().List());
-  for (const v1::Job& job : jobs) {
-    for (const v1::Engine& engine : job.spec().engines()) {
-      if (engine.has_program() && engine.version() == version) programs.push_back(engine.program());
+  ASSIGN_OR_RETURN(std::vector<v1::Job> jobs, venue->control().List());
+  for (v1::Job& job : jobs) {
+    for (int i = 0; i < job.spec().engines_size(); ++i) {
+      if (!job.spec().engines(i).has_program() || job.spec().engines(i).version() != version)
+        continue;
+      if (job.spec().engines(i).program().environment_is_hidden()) {
+        ASSIGN_OR_RETURN(job, venue->control().GetWithEnvironment(job.id()));
+      }
+      programs.push_back(job.spec().engines(i).program());
     }
   }
   return programs;

@@ -1,6 +1,7 @@
 // `leitai worker`.
 #include <sys/prctl.h>
 
+#include "base/log.h"
 #include "base/machine.h"
 #include "base/text.h"
 #include "cli/client/interrupt.h"
@@ -30,6 +31,35 @@ absl::Status ReadSlots(const Arguments& arguments, WorkerOptions& options) {
   return absl::OkStatus();
 }
 
+absl::Status ReadMemoryLimit(const Arguments& arguments, WorkerOptions& options) {
+  const std::string limit = Lower(arguments.Text("memory-limit", "share"));
+  if (limit == "share" || limit == "resident") {
+    options.shared_memory_bytes = UsableMemory();
+    options.limits_allocation = limit == "share";
+  } else if (limit != "none") {
+    ASSIGN_OR_RETURN(options.confinement.memory_bytes, At("--memory-limit", ParseSize(limit)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ChooseConfinement(const Arguments& arguments, WorkerOptions& options) {
+  ASSIGN_OR_RETURN(const bool sandbox, arguments.Switch("sandbox"));
+  ASSIGN_OR_RETURN(const bool unconfined, arguments.Switch("unconfined"));
+  if (sandbox) return At("--sandbox", options.confinement.UseSandbox());
+  if (unconfined || !options.allow_programs) return absl::OkStatus();
+  std::vector<std::filesystem::path> secrets = {options.cache_folder, DataFolderOf(arguments)};
+  for (const char* flag : {"token-file", "log-engines"}) {
+    if (const auto path = arguments.Path(flag)) secrets.push_back(ResolvePath(path->string()));
+  }
+  if (const absl::Status confined = options.confinement.UseLandlock(secrets); !confined.ok()) {
+    options.program_refusal = fmt::format(
+        "it cannot confine programs, since {}; start it with --sandbox, or with --unconfined to "
+        "let them read its token and files",
+        MessageOf(confined));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ReadProgramOptions(const Arguments& arguments, WorkerOptions& options) {
   ASSIGN_OR_RETURN(options.allow_programs, arguments.Switch("allow-programs"));
   options.log_folder = arguments.Path(kLogEnginesFlag.name).value_or("");
@@ -40,12 +70,7 @@ absl::Status ReadProgramOptions(const Arguments& arguments, WorkerOptions& optio
                        ? At("--cache-size", ParseSize(arguments.Text("cache-size")))
                        : kUsualCacheBytes);
   Confinement& confinement = options.confinement;
-  if (!arguments.Has("memory-limit")) {
-    confinement.memory_bytes = UsableMemory();
-  } else if (!EqualsIgnoreCase(arguments.Text("memory-limit"), "none")) {
-    ASSIGN_OR_RETURN(confinement.memory_bytes,
-                     At("--memory-limit", ParseSize(arguments.Text("memory-limit"))));
-  }
+  RETURN_IF_ERROR(ReadMemoryLimit(arguments, options));
   for (const Given& given : arguments.All("pass-env")) {
     for (const std::string_view name : Words(given.text, ", "))
       confinement.passed_variables.emplace_back(name);
@@ -55,8 +80,7 @@ absl::Status ReadProgramOptions(const Arguments& arguments, WorkerOptions& optio
     confinement.provided.push_back(std::filesystem::canonical(ResolvePath(given.text), missing));
     if (missing) return BadInput("--provide: {}: {}", given.text, missing.message());
   }
-  ASSIGN_OR_RETURN(const bool sandbox, arguments.Switch("sandbox"));
-  return sandbox ? At("--sandbox", confinement.UseSandbox()) : absl::OkStatus();
+  return ChooseConfinement(arguments, options);
 }
 
 absl::StatusOr<ExitStatus> ServeWorker(const Arguments& arguments) {
@@ -71,6 +95,8 @@ absl::StatusOr<ExitStatus> ServeWorker(const Arguments& arguments) {
   // A local worker is started as /proc/self/exe, and would be listed as "exe".
   prctl(PR_SET_NAME, "leitai");
   RETURN_IF_ERROR(PrepareToServe(arguments).status());
+  if (!options.program_refusal.empty())
+    LogWarning({"programs_refused"}, "this worker runs no programs: {}", options.program_refusal);
   RETURN_IF_ERROR(RunWorker(options, Interrupted()));
   return kExitDone;
 }
@@ -101,10 +127,12 @@ Command WorkerCommand() {
                       .help = "run the programs that jobs name, and so any code",
                       .variable = "LEITAI_ALLOW_PROGRAMS"},
                      {"sandbox", "", "build and run them inside bubblewrap"},
-                     {"provide", "PATH",
-                      "a file or folder that run.provided= may name in the sandbox", true},
-                     {"memory-limit", "SIZE|none",
-                      "what each of their processes may allocate (all usable memory)", false,
+                     {.name = "unconfined",
+                      .help = "let them read and write all that this user can, tokens too",
+                      .variable = "LEITAI_UNCONFINED"},
+                     {"provide", "PATH", "a file or folder that confined ones may read", true},
+                     {"memory-limit", "SIZE|share|resident|none",
+                      "what each of their processes may allocate (a share of the memory)", false,
                       "LEITAI_MEMORY_LIMIT"},
                      {"pass-env", "NAME", "a variable of ours that they get too", true,
                       "LEITAI_PASS_ENV"},

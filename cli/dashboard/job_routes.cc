@@ -47,8 +47,8 @@ class JobPages {
     ids.erase(std::ranges::lower_bound(ids, before), ids.end());
     Json jobs = Json::array();
     for (; !ids.empty() && std::ssize(jobs) < limit; ids.pop_back()) {
-      if (const std::optional<v1::Job> job = site_.coordinator.Summarize(ids.back()))
-        jobs.push_back(JobJson(*job));
+      ASSIGN_OR_RETURN(const std::optional<v1::Job> job, site_.coordinator.Summarize(ids.back()));
+      if (job) jobs.push_back(JobJson(*job));
     }
     return JsonReply({{"jobs", std::move(jobs)}, {"more", !ids.empty()}});
   }

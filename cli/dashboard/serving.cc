@@ -17,19 +17,17 @@ Flags DashboardFlags(bool standing) {
        standing ? "where to serve the dashboard, /metrics and /healthz"
                 : "serve the dashboard while the job runs; port 0 takes any",
        false, "LEITAI_HTTP"},
-      {"http-name", "HOST", "a name under which a proxy offers it", true, "LEITAI_HTTP_NAMES"},
-      {"insecure", "", "listen beyond loopback without TLS", false, "LEITAI_INSECURE"}};
+      {"http-name", "HOST", "a name under which a proxy offers it", true, "LEITAI_HTTP_NAMES"}};
   for (Flag& flag : flags) {
     if (!standing) flag.variable.clear();
   }
   return standing ? flags : Grouped("The dashboard", flags);
 }
 
-absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& arguments, bool has_tls) {
+absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& arguments) {
   if (!arguments.Has("http")) return std::nullopt;
   WebOptions options{.make_routes = DashboardRoutes};
   ASSIGN_OR_RETURN(options.address, ReadAddress(arguments, "http"));
-  RETURN_IF_ERROR(CheckExposure(arguments, options.address, has_tls));
   for (const Given& given : arguments.All("http-name")) {
     for (const std::string_view name : Words(given.text, ", ")) {
       if (name.find('/') != std::string_view::npos)

@@ -10,7 +10,7 @@ namespace leitai {
 Flags DashboardFlags(bool standing);
 
 // Nothing without --http.
-absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& arguments, bool has_tls);
+absl::StatusOr<std::optional<WebOptions>> ReadWebOptions(const Arguments& arguments);
 
 // A link to one of the dashboard's pages, such as "/jobs/3", that signs in. It will be written to
 // `stream`. What is no terminal may be a log, so there the link soon expires, and beyond loopback

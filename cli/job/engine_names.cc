@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/url.h"
 
 namespace leitai {
 namespace {
@@ -43,6 +44,27 @@ bool SetsApart(const EngineText& engine, const std::string& key, const EngineTex
          theirs != ValuesOf(engine, key);
 }
 
+// A variable's value may be a secret, so its values are numbered: ",env=SEED#2". Empty if all the
+// engines of this source have the same entry.
+std::string VariablePart(const EngineText& engine, const std::string& entry,
+                         const std::vector<EngineText>& all) {
+  const std::string name = entry.substr(0, entry.find('='));
+  std::vector<std::string> entries;
+  bool all_have_it = true;
+  for (const EngineText& other : all) {
+    if (other.source != engine.source) continue;
+    const std::vector<std::string> theirs = ValuesOf(other, "env");
+    all_have_it = all_have_it && std::ranges::count(theirs, entry) > 0;
+    for (const std::string& one : theirs) {
+      if (one.substr(0, one.find('=')) == name && std::ranges::count(entries, one) == 0)
+        entries.push_back(one);
+    }
+  }
+  if (all_have_it) return "";
+  if (entries.size() == 1) return ",env=" + name;
+  return fmt::format(",env={}#{}", name, std::ranges::find(entries, entry) - entries.begin() + 1);
+}
+
 std::string DefaultName(const EngineText& engine, const std::vector<EngineText>& all) {
   std::vector<std::string> sources(all.size());
   std::ranges::transform(all, sources.begin(), &EngineText::source);
@@ -52,12 +74,16 @@ std::string DefaultName(const EngineText& engine, const std::vector<EngineText>&
             all, [&](const EngineText& other) { return SetsApart(engine, pair.key, other); })) {
       continue;
     }
+    if (pair.key == "env") {
+      name += VariablePart(engine, pair.value, all);
+      continue;
+    }
     std::vector<std::string> values;
     for (const EngineText& other : all)
       std::ranges::move(ValuesOf(other, pair.key), std::back_inserter(values));
     name += fmt::format(",{}={}", pair.key, ShortPath(pair.value, values));
   }
-  return name;
+  return WithoutCredentials(name);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "cli/job/engine_names.h"
 #include "cli/job/git_source.h"
 #include "cli/job/program_spec.h"
@@ -21,6 +22,13 @@ namespace fs = std::filesystem;
 bool IsFile(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored);
+}
+
+// An engine's text for a message, up to its first variable, whose value may be a secret.
+std::string WithoutSecrets(std::string_view text) {
+  const size_t variable = Lower(text).find(",env=");
+  return WithoutCredentials(text.substr(0, variable)) +
+         (variable == std::string::npos ? "" : ",env=...");
 }
 
 // A word without a slash is a built-in engine, or else a program on the PATH.
@@ -196,7 +204,7 @@ absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& ga
   std::vector<WrittenEngine> written;
   for (const Given& given : arguments.All(kEngineOperands.name)) {
     const std::string place =
-        given.place.empty() ? "the engine " + Quoted(given.text) : given.place;
+        given.place.empty() ? "the engine " + Quoted(WithoutSecrets(given.text)) : given.place;
     ASSIGN_OR_RETURN(std::vector<EngineText> engines, At(place, ExpandGiven(given)));
     for (auto each = arguments.All("each").rbegin(); each != arguments.All("each").rend(); ++each) {
       ASSIGN_OR_RETURN(const std::vector<EngineText> commons,

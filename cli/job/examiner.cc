@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/core_turn.h"
 #include "base/encoding.h"
 #include "base/pause.h"
 #include "base/sha256.h"
@@ -93,6 +94,12 @@ absl::StatusOr<std::string> ProgramExaminer::ExamineEngine(const JobSetup& job,
   FileFinder finder(program, cache_, holds_);
   absl::Status played;
   if (!options_.for_fleet || program.bundle().build().empty()) {
+    // A build or a probe must not take the core of another command's timed game.
+    CoreTurn turn;
+    if (!turn.Take({.threads = job.threads()}, surroundings_.stop,
+                   [&](bool /*for_others*/) { options_.notify(std::string(kWaitingForCores)); })) {
+      return absl::CancelledError();
+    }
     const std::jthread notice([&, name = engine.name()](const std::stop_token& done) {
       if (!Pause(done, kQuietTime)) return;
       options_.notify(

@@ -5,34 +5,54 @@
 
 #include "base/command.h"
 #include "base/text.h"
+#include "base/url.h"
 
 namespace leitai {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Gives what git printed, without its last newline. With `index`, git uses that file in place of
-// the repository's own.
+// Gives what git printed, without its last newline.
 absl::StatusOr<std::string> Git(const std::filesystem::path& folder,
-                                std::vector<std::string> arguments, const std::string& index = "") {
+                                std::vector<std::string> arguments,
+                                const std::vector<std::string>& variables = {}) {
   ProcessOptions options{.program = FindOnPath("git"),
                          .arguments = {"git", "-C", folder},
                          .environment = EnvironmentWithoutOurs()};
   if (options.program.empty())
     return BadInput("git= needs the git program, which is not on the PATH");
   std::ranges::move(arguments, std::back_inserter(options.arguments));
-  // A hook that runs us has these set for its own repository.
-  std::erase_if(options.environment, [](const std::string& entry) {
-    return entry.starts_with("GIT_DIR=") || entry.starts_with("GIT_WORK_TREE=") ||
-           entry.starts_with("GIT_INDEX_FILE=");
+  // A hook that runs us has the first three set for its own repository.
+  std::erase_if(options.environment, [&](const std::string& entry) {
+    const std::string start = entry.substr(0, entry.find('=') + 1);
+    return start == "GIT_DIR=" || start == "GIT_WORK_TREE=" || start == "GIT_INDEX_FILE=" ||
+           std::ranges::any_of(variables, [&](const auto& ours) { return ours.starts_with(start); });
   });
   options.environment.insert(options.environment.end(),
                              {"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"});
-  if (!index.empty()) options.environment.push_back("GIT_INDEX_FILE=" + index);
+  options.environment.insert(options.environment.end(), variables.begin(), variables.end());
   ASSIGN_OR_RETURN(const CommandResult result,
                    At("git", RunCommand(options, std::chrono::minutes(30), 256 * kMebibyte)));
-  if (!result.succeeded) return BadInput("git says: {}", Trim(result.errors));
+  if (!result.succeeded) return BadInput("git says: {}", WithoutCredentials(Trim(result.errors)));
   return result.output.substr(0, result.output.size() - (result.output.ends_with('\n') ? 1 : 0));
+}
+
+// The variables with which git gives a URL's user and password to its host, as a credential helper
+// would. Without a password, the user's own helpers are asked first.
+std::vector<std::string> LoginFor(std::string_view url) {
+  const std::optional<UrlCredentials> given = CredentialsIn(url);
+  if (!given) return {};
+  std::vector<std::string> variables = {"URL_PASSWORD=" + given->password};
+  int64_t count = ToInt(EnvironmentValue("GIT_CONFIG_COUNT")).value_or(0);
+  const auto configure = [&](std::string_view key, std::string_view value) {
+    variables.push_back(fmt::format("GIT_CONFIG_KEY_{}=credential.{}.{}", count, given->origin, key));
+    variables.push_back(fmt::format("GIT_CONFIG_VALUE_{}={}", count++, value));
+  };
+  configure("username", given->user);
+  if (!given->password.empty()) configure("helper", "");
+  configure("helper", R"(!answer() { printf 'password=%s\n' "$URL_PASSWORD"; }; answer)");
+  variables.push_back(fmt::format("GIT_CONFIG_COUNT={}", count));
+  return variables;
 }
 
 // Where a repository's objects are, and where its working tree is or would be.
@@ -44,9 +64,9 @@ struct GitPlace {
 // Runs git on a repository, with `folder` in place of its own working tree, which may have gone.
 absl::StatusOr<std::string> GitIn(const fs::path& git_folder, const fs::path& folder,
                                   std::vector<std::string> arguments,
-                                  const std::string& index = "") {
+                                  const std::vector<std::string>& variables = {}) {
   arguments.insert(arguments.begin(), {"--git-dir", git_folder, "--work-tree", folder});
-  return Git(folder, std::move(arguments), index);
+  return Git(folder, std::move(arguments), variables);
 }
 
 // The names of a commit's submodules, by their paths.
@@ -92,7 +112,7 @@ absl::Status CheckOutTree(const GitPlace& place, const std::string& commit,
   RETURN_IF_ERROR(GitIn(place.git_folder, folder,
                         {"-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u",
                          "--no-recurse-submodules", commit},
-                        scratch->path() / "index")
+                        {"GIT_INDEX_FILE=" + (scratch->path() / "index").string()})
                       .status());
   ASSIGN_OR_RETURN(const std::string listing,
                    GitIn(place.git_folder, folder, {"ls-tree", "-r", "-z", commit}));
@@ -142,9 +162,11 @@ bool IsGitUrl(std::string_view text) {
 absl::StatusOr<GitRepository> GitRepository::Open(const std::string& source,
                                                   const std::filesystem::path& scratch) {
   if (IsGitUrl(source)) {
+    const std::string url = WithoutCredentials(source);
+    std::vector<std::string> login = LoginFor(source);
     RETURN_IF_ERROR(At(
-        source, Git(scratch.parent_path(), {"clone", "--quiet", "--", source, scratch}).status()));
-    return GitRepository(scratch, true);
+        url, Git(scratch.parent_path(), {"clone", "--quiet", "--", url, scratch}, login).status()));
+    return GitRepository(scratch, true, std::move(login));
   }
   ASSIGN_OR_RETURN(const std::string up, At(source, Git(source, {"rev-parse", "--show-cdup"})));
   std::error_code ignored;
@@ -187,7 +209,7 @@ absl::Status GitRepository::CheckOut(const std::string& commit,
   // may name it.
   ASSIGN_OR_RETURN(const std::string head, Resolve("HEAD"));
   RETURN_IF_ERROR(Git(path_, {"checkout", "--quiet", "--force", "--detach", commit}).status());
-  RETURN_IF_ERROR(Git(path_, {"submodule", "update", "--quiet", "--init", "--recursive"}).status());
+  RETURN_IF_ERROR(Git(path_, {"submodule", "update", "--quiet", "--init", "--recursive"}, login_).status());
   RETURN_IF_ERROR(CheckOutTree({git_folder, path_}, commit, folder));
   return Git(path_, {"checkout", "--quiet", "--force", "--detach", head}).status();
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "base/status.h"
 
@@ -17,7 +18,7 @@ bool IsGitUrl(std::string_view text);
 // Reads a repository through the `git` program, and changes nothing in it.
 class GitRepository {
  public:
-  // A URL is cloned into `scratch`.
+  // A URL is cloned into `scratch`. Its password is put on no command line, and in no file or error.
   static absl::StatusOr<GitRepository> Open(const std::string& source,
                                             const std::filesystem::path& scratch);
 
@@ -40,11 +41,13 @@ class GitRepository {
   absl::Status CheckOut(const std::string& commit, const std::filesystem::path& folder) const;
 
  private:
-  GitRepository(std::filesystem::path path, bool is_clone)
-      : path_(std::move(path)), is_clone_(is_clone) {}
+  GitRepository(std::filesystem::path path, bool is_clone, std::vector<std::string> login = {})
+      : path_(std::move(path)), is_clone_(is_clone), login_(std::move(login)) {}
 
   std::filesystem::path path_;
   bool is_clone_;
+  // The variables with which git logs in to a clone's host.
+  std::vector<std::string> login_;
 };
 
 }  // namespace leitai

@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/sha256.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "worker/copies/file_finder.h"
 #include "worker/copies/unused_files.h"
 
@@ -92,7 +93,7 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackRef(const std::string& repository
   ASSIGN_OR_RETURN(v1::Bundle bundle, ref == kWorktreeRef
                                           ? PackWorktree(git, left_out)
                                           : PackCommit(git, repository, ref, left_out));
-  bundle.set_repository(repository);
+  bundle.set_repository(WithoutCredentials(repository));
   if (!bundle.commit().empty()) {
     ASSIGN_OR_RETURN(const std::string subject, git.Subject(bundle.commit()));
     bundle.set_subject(Printable(subject, kMaxSubjectBytes));

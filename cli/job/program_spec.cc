@@ -6,7 +6,9 @@
 #include <iomanip>
 #include <sstream>
 
+#include "base/process.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "cli/job/settings_file.h"
 #include "proto/wire/program_files.h"
 #include "worker/players/protocol.h"
@@ -33,7 +35,7 @@ absl::Status SetProgramKey(const std::string& key, const std::string& value, con
   } else if (key == "arg") {
     program.add_arguments(value);
   } else if (key == "env") {
-    if (value.find('=') == std::string::npos) return BadInput("write env=NAME=VALUE");
+    if (value.empty() || value.starts_with('=')) return BadInput("write env=NAME=VALUE");
     program.add_environment(value);
   } else if (key == "threads") {
     ASSIGN_OR_RETURN(const int64_t threads, ParseInt(value, 1, kMostThreads));
@@ -94,7 +96,7 @@ absl::Status PlaceInRepository(const EngineText& text, v1::Program& program) {
         "with git=, name the program by its path in the repository, such as src/engine");
   }
   v1::Bundle& bundle = *program.mutable_bundle();
-  bundle.set_repository(text.Find("git"));
+  bundle.set_repository(WithoutCredentials(text.Find("git")));
   bundle.set_program(fs::path(source).lexically_normal());
   bundle.set_build(text.Find("build"));
   return absl::OkStatus();
@@ -153,6 +155,22 @@ void TakeStoredFiles(const v1::Program& stored, v1::Program& program) {
   }
 }
 
+// Gives each variable that has only a name the value that it has in `stored`, or else for us.
+absl::Status FillVariables(const v1::Program& stored, v1::Program& program) {
+  std::vector<std::string> known = EnvironmentWithoutOurs();
+  known.insert(known.end(), stored.environment().begin(), stored.environment().end());
+  for (std::string& entry : *program.mutable_environment()) {
+    if (entry.find('=') != std::string::npos) continue;
+    const auto found = std::find_if(known.rbegin(), known.rend(), [&](const std::string& other) {
+      return other.starts_with(entry + "=");
+    });
+    if (found == known.rend())
+      return BadInput("env: {} is not set here; export it, or write env=NAME=VALUE", Quoted(entry));
+    entry = *found;
+  }
+  return absl::OkStatus();
+}
+
 absl::Status PackFiles(const EngineText& text, ProgramSources& sources, v1::Program& program) {
   const ProgramSources::LeftOut provided(program.provided().begin(), program.provided().end());
   if (program.has_bundle()) {
@@ -191,6 +209,7 @@ absl::Status ReadProgram(const GameType& game, const EngineText& text, const fs:
     std::erase_if(stored, [&](const v1::Program& one) { return !HasOrigin(one, program, text); });
     if (stored.empty()) engine.set_version(version);
   }
+  RETURN_IF_ERROR(FillVariables(stored.empty() ? v1::Program() : stored.back(), program));
   if (stored.empty()) {
     RETURN_IF_ERROR(PackFiles(text, sources, program));
   } else {

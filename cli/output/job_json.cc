@@ -58,6 +58,12 @@ Json EngineJson(const v1::Engine& engine) {
   Json files = Json::array();
   for (const v1::PinnedFile* file : ListedFiles(engine.program()))
     files.push_back({{"path", file->path()}, {"sha256", file->sha256()}});
+  Json variables = Json::object();
+  for (const std::string& entry : engine.program().environment()) {
+    const size_t sign = entry.find('=');
+    variables[entry.substr(0, sign)] =
+        OrNull(!engine.program().environment_is_hidden(), entry.substr(sign + 1));
+  }
   const bool is_commit = !bundle.commit().empty() && !bundle.worktree();
   return {{"name", engine.name()},
           {"version", engine.version()},
@@ -66,6 +72,7 @@ Json EngineJson(const v1::Engine& engine) {
           {"program", OrNull(std::string_view(engine.program().file().path()))},
           {"sha256", OrNull(std::string_view(engine.program().file().sha256()))},
           {"files", files},
+          {"env", variables},
           {"commit", OrNull(is_commit, bundle.commit())},
           {"subject", OrNull(is_commit && !bundle.subject().empty(), bundle.subject())},
           {"worktree", bundle.worktree()},
@@ -154,7 +161,12 @@ void AddFleetJson(const v1::Job& job, Json& json) {
        {"verified_units", incidents.verified_units()},
        {"mismatched_units", incidents.mismatched_units()},
        {"discarded_units", std::map<std::string, uint64_t>(discarded.begin(), discarded.end())},
+       {"excluded_workers", Json::array()},
        {"flagged_workers", Json::array()}});
+  for (const auto& [name, cause] : std::map<std::string, std::string>(
+           incidents.exclusions().begin(), incidents.exclusions().end())) {
+    json["excluded_workers"].push_back({{"name", name}, {"cause", cause}});
+  }
   for (const v1::FlaggedWorker& worker : job.flagged_workers())
     json["flagged_workers"].push_back({{"name", worker.name()}, {"cause", worker.cause()}});
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/output/table.h"
 #include "cli/output/version_text.h"
+#include "coordinator/core/ledger.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/setup.h"
 
@@ -121,6 +122,9 @@ Document JobDocument(const v1::Job& job) {
                            ExtentText(job),
                            job.waiting().empty() ? "" : "; waiting: " + job.waiting(),
                            setup.ok() ? ConditionsText(*setup) : ""));
+  // They may show a fault of an engine's, which the figures below no longer do.
+  const std::vector<std::string> exclusions = ExclusionWarnings(job.incidents());
+  if (!exclusions.empty()) document.Add("warning: " + Join(exclusions, "\nwarning: "));
   const std::string first_side = setup.ok() ? setup->game->type().side_names[kFirst] : "";
   if (job.units() > 0) {
     if (job.has_tournament()) AddTournament(job.tournament(), first_side, document);
@@ -142,7 +146,9 @@ Document JobDocument(const v1::Job& job) {
                                   incidents.mismatched_units()));
   }
   for (const std::string& note : job.notes()) remarks.push_back("note: " + note);
-  for (const std::string& warning : job.warnings()) remarks.push_back("warning: " + warning);
+  for (const std::string& warning : job.warnings()) {
+    if (std::ranges::count(exclusions, warning) == 0) remarks.push_back("warning: " + warning);
+  }
   document.Add(Join(remarks, "\n"));
   if (!job.error().empty()) document.AddVerbatim("error: " + job.error());
   if (job.has_sprt()) document.Add(SprtText(job));

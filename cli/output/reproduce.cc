@@ -57,7 +57,9 @@ EngineText TextOf(const EngineSetup& engine) {
   add("letters", program.dialect().letters());
   add("time_unit", program.dialect().time_unit());
   for (const std::string& argument : program.arguments()) text.pairs.push_back({"arg", argument});
-  for (const std::string& entry : program.environment()) add("env", entry);
+  // A name alone takes its value from the stored version.
+  for (const std::string& entry : program.environment())
+    add("env", program.environment_is_hidden() ? entry.substr(0, entry.find('=')) : entry);
   for (const v1::PinnedFile& file : program.files())
     add(file.option().empty() ? "file" : "file." + file.option(), file.path());
   if (program.threads() > 0) add("threads", std::to_string(program.threads()));

@@ -96,6 +96,13 @@ void AddVersions(const JobSetup& job, Document& document) {
         {engine.spec.name(), engine.spec.version(), LimitKeys(engine.limits), SourceText(engine)});
     if (const std::string text = FilesText(engine.spec.program()); !text.empty())
       files.push_back(fmt::format("Files of {}: {}", engine.spec.name(), text));
+    const v1::Program& program = engine.spec.program();
+    std::vector<std::string> variables(program.environment().begin(), program.environment().end());
+    for (std::string& entry : variables) {
+      if (program.environment_is_hidden()) entry += "...";
+    }
+    if (!variables.empty())
+      files.push_back(fmt::format("Variables of {}: {}", engine.spec.name(), Join(variables, " ")));
   }
   document.Add(table);
   document.Add(PrintableLines(Join(files, "\n")));

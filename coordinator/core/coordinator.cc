@@ -3,8 +3,29 @@
 #include <algorithm>
 
 #include "base/sha256.h"
+#include "proto/wire/secrets.h"
 
 namespace leitai {
+namespace {
+
+uint64_t DiscardedUnits(const v1::Incidents& incidents) {
+  uint64_t units = 0;
+  for (const auto& [worker, count] : incidents.discarded_units()) units += count;
+  return units;
+}
+
+// Fails unless the store still has the games that it had when the job was described.
+absl::Status CheckKeepsGames(Store& store, const v1::Job& job) {
+  const absl::StatusOr<StoredJob> now = store.FindJob(job.id());
+  if (absl::IsNotFound(now.status()))
+    return absl::AbortedError(fmt::format("job {} was deleted while it was being read", job.id()));
+  RETURN_IF_ERROR(now.status());
+  if (DiscardedUnits(now->incidents) == DiscardedUnits(job.incidents())) return absl::OkStatus();
+  return absl::AbortedError(
+      fmt::format("games of job {} were discarded while it was being read; try again", job.id()));
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Open(
     const std::filesystem::path& folder, const std::string& address, FleetOptions options,
@@ -45,25 +66,32 @@ absl::StatusOr<std::vector<JobId>> Coordinator::JobIds() const {
 }
 
 absl::StatusOr<v1::Job> Coordinator::Describe(JobId id, Detail detail) {
+  ASSIGN_OR_RETURN(v1::Job job, DescribeWhole(id, detail));
+  HideEnvironment(*job.mutable_spec());
+  return job;
+}
+
+absl::StatusOr<v1::Job> Coordinator::DescribeWhole(JobId id, Detail detail) {
   if (id == 0) {
     ASSIGN_OR_RETURN(const StoredJob newest, loop_.Call([&] { return store_.FindJob(0); }));
     id = newest.id;
   }
   if (auto ours = loop_.Call([&] { return dispatcher_.Describe(id, detail); })) return *ours;
   // An owner saves the job's end before it unlocks, and locks a job before it is seen running.
-  bool owned = folder_.OwnerOf(id).has_value();
+  bool owned = folder_.job_locks().OwnerOf(id).has_value();
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   ASSIGN_OR_RETURN(const Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
-  owned = owned || folder_.OwnerOf(id).has_value();
+  owned = owned || folder_.job_locks().OwnerOf(id).has_value();
   v1::Job job = ledger.Describe(detail);
   if (job.state() == v1::JOB_STATE_RUNNING && !owned) job.set_state(v1::JOB_STATE_INTERRUPTED);
   return job;
 }
 
-std::optional<v1::Job> Coordinator::Summarize(JobId id) {
+absl::StatusOr<std::optional<v1::Job>> Coordinator::Summarize(JobId id) {
   absl::StatusOr<v1::Job> job = Describe(id, Detail::kProgress);
   if (job.ok()) return *std::move(job);
   if (absl::IsNotFound(job.status())) return std::nullopt;
+  if (IsShortage(job.status())) return job.status();
   v1::Job unreadable;
   unreadable.set_id(id);
   unreadable.set_state(v1::JOB_STATE_FAILED);
@@ -71,10 +99,13 @@ std::optional<v1::Job> Coordinator::Summarize(JobId id) {
   return unreadable;
 }
 
-absl::Status Coordinator::Export(const v1::ExportUnitsRequest& request,
-                                 const std::function<bool(const v1::ExportUnitsResponse&)>& send) {
+absl::Status Coordinator::Export(
+    const v1::ExportUnitsRequest& request,
+    const std::function<absl::Status(const v1::ExportUnitsResponse&)>& send) {
   constexpr size_t kBatchBytes = 256 * kKibibyte;
   ASSIGN_OR_RETURN(const v1::Job job, Describe(request.id(), Detail::kProgress));
+  if (request.key() != 0 && request.key() != job.key())
+    return absl::AbortedError(fmt::format("job {} is now another job", job.id()));
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   // A query a batch: one that stayed open for a slow reader would let the write-ahead log grow.
   for (uint64_t next = 0;;) {
@@ -91,8 +122,10 @@ absl::Status Coordinator::Export(const v1::ExportUnitsRequest& request,
       }
       return true;
     }));
+    // After the query, so that it vouches for what the query saw.
+    RETURN_IF_ERROR(CheckKeepsGames(store, job));
     if (batch.units().empty()) return absl::OkStatus();
-    if (!send(batch)) return absl::CancelledError("the reader has gone");
+    RETURN_IF_ERROR(send(batch));
   }
 }
 

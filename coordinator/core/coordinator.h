@@ -27,15 +27,18 @@ class Coordinator {
   JobDesk& desk() { return desk_; }
 
   absl::StatusOr<std::vector<JobId>> JobIds() const;
-  // Id 0 is the newest job.
+  // Id 0 is the newest job. Its programs' variables have no values.
   absl::StatusOr<v1::Job> Describe(JobId id, Detail detail);
+  // The same with their values, which may be secrets.
+  absl::StatusOr<v1::Job> DescribeWhole(JobId id, Detail detail);
 
-  // For a list, in which one job that cannot be read is shown as failed. Nothing if it has gone.
-  std::optional<v1::Job> Summarize(JobId id);
+  // For a list, in which one job that is damaged is shown as failed. Nothing if it has gone.
+  absl::StatusOr<std::optional<v1::Job>> Summarize(JobId id);
 
-  // Hands a job's units to `send` in batches, until that returns false.
+  // Hands a job's units to `send` in batches, until that fails. Fails with Aborted if the job is
+  // deleted or loses games meanwhile.
   absl::Status Export(const v1::ExportUnitsRequest& request,
-                      const std::function<bool(const v1::ExportUnitsResponse&)>& send);
+                      const std::function<absl::Status(const v1::ExportUnitsResponse&)>& send);
 
   // Visits the counted games that the query finds, in order: each is its unit's game `index`.
   absl::Status VisitGames(const v1::Job& job, GameQuery query,

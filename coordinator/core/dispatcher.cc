@@ -35,50 +35,87 @@ Dispatcher::Dispatcher(Store& store, FleetOptions options, std::function<void()>
       scheduler_(options_.is_private ? kPrivateHorizon : kFleetHorizon),
       random_(options_.secret_seed) {}
 
-absl::Status Dispatcher::Start(Ledger ledger, std::shared_ptr<FileLock> lock) {
-  const StoredJob& stored = ledger.stored();
-  const JobKey key = stored.key;
-  JobTerms terms{.units = ledger.job().planned_units(),
-                 .prefix = ledger.counted(),
-                 .epoch = stored.epoch,
-                 .reproducible = ledger.setup().reproducible(),
-                 .slots = ledger.setup().slots(),
-                 .lookahead = ledger.job().lookahead(),
-                 .priority = stored.spec.placement().priority(),
-                 .share = static_cast<int>(stored.spec.placement().share())};
-  ASSIGN_OR_RETURN(terms.complete, store_.UnitsWithResults(stored.id, terms.prefix));
-  scheduler_.AddJob(key, std::move(terms));
-  LogInfo({"job_running", stored.id}, "job {} is running", stored.id);
+absl::Status Dispatcher::Start(Ledger ledger, std::shared_ptr<JobLock> lock) {
+  const JobKey key = ledger.stored().key;
+  const JobId id = ledger.stored().id;
+  ASSIGN_OR_RETURN(std::vector<uint64_t> complete, store_.UnitsWithResults(id, ledger.counted()));
+  LogInfo({"job_running", id}, "job {} is running", id);
   Running& job = jobs_.emplace(key, Running{std::move(ledger), std::move(lock)}).first->second;
-  job.has_new_results = true;
+  job.has_unsaved_spec = job.ledger.has_unsaved_changes();
+  job.was_played = job.ledger.counted() > 0 || !complete.empty();
+  Schedule(job, std::move(complete));
   for (const v1::Engine& engine : job.ledger.stored().spec.engines()) {
     if (!engine.profile().failure().empty())
       End(job, v1::JOB_STATE_FAILED, engine.profile().failure());
   }
-  for (const WorkerId id : roster_.Greeted()) Offer(id, job);
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::shared_ptr<FileLock>> Dispatcher::Withdraw(JobId id, v1::JobState state) {
+void Dispatcher::Schedule(Running& job, std::vector<uint64_t> complete) {
+  const Ledger& ledger = job.ledger;
+  const v1::Placement& placement = ledger.stored().spec.placement();
+  scheduler_.AddJob(ledger.stored().key, {.units = ledger.job().planned_units(),
+                                          .prefix = ledger.counted(),
+                                          .complete = std::move(complete),
+                                          .epoch = ledger.stored().epoch,
+                                          .reproducible = ledger.setup().reproducible(),
+                                          .slots = ledger.setup().slots(),
+                                          .lookahead = ledger.job().lookahead(),
+                                          .priority = placement.priority(),
+                                          .share = static_cast<int>(placement.share())});
+  job.has_new_results = true;
+  for (const WorkerId id : roster_.Greeted()) Offer(id, job);
+}
+
+void Dispatcher::Unschedule(JobKey key) {
+  scheduler_.RemoveJob(key);
+  for (const WorkerId id : roster_.Greeted()) {
+    v1::WorkResponse& message = roster_.MessageTo(id);
+    message.add_closed_jobs(key);
+    // A worker closes jobs before it reads offers, so an offer in this message would outlive it.
+    auto& offers = *message.mutable_offers();
+    offers.erase(std::remove_if(offers.begin(), offers.end(),
+                                [&](const v1::Offer& offer) { return offer.job() == key; }),
+                 offers.end());
+  }
+}
+
+absl::StatusOr<bool> Dispatcher::Withdraw(JobId id, v1::JobState state) {
   const std::optional<JobKey> key = KeyOf(id);
-  if (!key) return nullptr;
-  Running& job = jobs_.at(*key);
-  std::shared_ptr<FileLock> lock = job.lock;
+  if (!key) return false;
   // What has arrived still counts, and may even finish the job.
-  store_failure_ = CommitResults();
-  if (state == v1::JOB_STATE_RUNNING) RETURN_IF_ERROR(store_failure_);
+  RETURN_IF_ERROR(store_failure_ = CommitResults());
+  Running& job = jobs_.at(*key);
+  const v1::JobState before = job.ledger.stored().state;
+  if (job.is_running()) job.ledger.Edit().state = state;
+  store_failure_ = job.ledger.Save(store_);
+  job.ledger.Edit().state = before;
+  RETURN_IF_ERROR(store_failure_);
   End(job, state);
+  jobs_.erase(*key);
+  on_job_stopped_();
+  return true;
+}
+
+absl::StatusOr<bool> Dispatcher::Discard(JobId id, const std::string& worker) {
+  if (!KeyOf(id)) return false;
   RETURN_IF_ERROR(store_failure_ = Persist(false));
-  return lock;
+  const std::optional<JobKey> key = KeyOf(id);
+  if (!key) return false;
+  RETURN_IF_ERROR(Exclude(jobs_.at(*key), {{worker, ""}}));
+  return true;
 }
 
 absl::StatusOr<bool> Dispatcher::Place(JobId id, const v1::Placement& placement) {
   const std::optional<JobKey> key = KeyOf(id);
   if (!key) return false;
   Ledger& ledger = jobs_.at(*key).ledger;
-  *ledger.Edit().spec.mutable_placement() = placement;
+  const v1::Placement before = std::exchange(*ledger.Edit().spec.mutable_placement(), placement);
+  if (const absl::Status saved = ledger.Save(store_); !saved.ok()) {
+    *ledger.Edit().spec.mutable_placement() = before;
+    return saved;
+  }
   scheduler_.Place(*key, placement.priority(), static_cast<int>(placement.share()));
-  RETURN_IF_ERROR(ledger.Save(store_));
   return true;
 }
 
@@ -86,25 +123,43 @@ std::optional<v1::Job> Dispatcher::Describe(JobId id, Detail detail) const {
   const std::optional<JobKey> key = KeyOf(id);
   if (!key) return std::nullopt;
   const Running& job = jobs_.at(*key);
-  const Scheduler::JobLoad load = scheduler_.LoadOf(*key);
   v1::Job described = job.ledger.Describe(detail);
-  const auto outranks = [&](const auto& other) {
-    return other.second.ledger.stored().spec.placement().priority() >
-           described.spec().placement().priority();
-  };
   if (!store_failure_.ok() && options_.is_private) {
     // Someone is waiting at the terminal, and can resume the job once the disk is mended.
     described.set_state(v1::JOB_STATE_FAILED);
     described.set_error(MessageOf(store_failure_));
-  } else if (!store_failure_.ok()) {
-    described.set_waiting("results cannot be stored: " + MessageOf(store_failure_));
-  } else if (load.workers == 0 && !options_.is_private) {
-    if (!job.refusal.empty()) described.set_waiting("no worker can take it; " + job.refusal);
-    if (roster_.members().empty()) described.set_waiting("no worker is connected");
-  } else if (load.leased == 0 && load.open > 0 && std::ranges::any_of(jobs_, outranks)) {
-    described.set_waiting("jobs of higher priority have the workers");
+  } else if (job.is_running()) {
+    described.set_waiting(WhyWaiting(job));
   }
   return described;
+}
+
+std::string Dispatcher::WhyWaiting(const Running& job) const {
+  if (!store_failure_.ok()) return "results cannot be stored: " + MessageOf(store_failure_);
+  const Scheduler::JobLoad load = scheduler_.LoadOf(job.ledger.stored().key);
+  const auto sharing =
+      std::ranges::count_if(sharing_cores_, [&](WorkerId id) { return job.workers.Has(id); });
+  if (sharing > 0 && (options_.is_private || sharing >= load.workers))
+    return "games take turns for the cores with this user's other Leitai commands and workers";
+  if (load.workers == 0 && !options_.is_private) {
+    if (const std::string held = job.workers.HeldMachine(); !held.empty()) {
+      return fmt::format("worker {} has had only forfeits, and waits for another to compare with",
+                         held);
+    }
+    if (!job.failure.empty() && !job.was_played) {
+      return fmt::format("no worker can take it, and it fails unless a fit one joins within {}; {}",
+                         DurationText(options_.fit_worker_wait), job.failure);
+    }
+    if (roster_.members().empty()) return "no worker is connected";
+    return job.refusal.empty() ? "" : "no worker can take it; " + job.refusal;
+  }
+  const auto outranks = [&](const auto& other) {
+    return other.second.ledger.stored().spec.placement().priority() >
+           job.ledger.stored().spec.placement().priority();
+  };
+  const bool is_outranked =
+      load.leased == 0 && load.open > 0 && std::ranges::any_of(jobs_, outranks);
+  return is_outranked ? "jobs of higher priority have the workers" : "";
 }
 
 Dispatcher::Running* Dispatcher::Find(JobKey key) {
@@ -121,24 +176,12 @@ std::optional<JobKey> Dispatcher::KeyOf(JobId id) const {
 
 void Dispatcher::End(Running& job, v1::JobState state, const std::string& error) {
   if (!job.is_running()) return;
-  job.withdrawn = true;
   StoredJob& stored = job.ledger.Edit();
   stored.state = state;
   stored.error = error;
-  if (state != v1::JOB_STATE_RUNNING) {
-    LogInfo({"job_stopped", stored.id}, "job {} has stopped: {}{}{}", stored.id,
-            EnumWord(v1::JobState_Name(state), "JOB_STATE_"), error.empty() ? "" : ": ", error);
-  }
-  scheduler_.RemoveJob(stored.key);
-  for (const WorkerId id : roster_.Greeted()) {
-    v1::WorkResponse& message = roster_.MessageTo(id);
-    message.add_closed_jobs(stored.key);
-    // A worker closes jobs before it reads offers, so an offer in this message would outlive it.
-    auto& offers = *message.mutable_offers();
-    offers.erase(std::remove_if(offers.begin(), offers.end(),
-                                [&](const v1::Offer& offer) { return offer.job() == stored.key; }),
-                 offers.end());
-  }
+  LogInfo({"job_stopped", stored.id}, "job {} has stopped: {}{}{}", stored.id,
+          EnumWord(v1::JobState_Name(state), "JOB_STATE_"), error.empty() ? "" : ": ", error);
+  Unschedule(stored.key);
   next_commit_ = {};
 }
 
@@ -157,10 +200,15 @@ void Dispatcher::CheckWorkers(TimePoint now) {
 }
 
 TimePoint Dispatcher::Settle(TimePoint now) {
+  now_ = now;
   const bool new_round = now >= next_round_;
   if (new_round) {
     next_round_ = now + kRoundInterval;
     CheckWorkers(now);
+    for (auto& [key, job] : jobs_) {
+      ReviewFailures(job);
+      job.is_due_for_review = true;
+    }
     recent_games_.push_back({now, counters_.games});
     if (recent_games_.size() > kRoundsRemembered) recent_games_.pop_front();
   }
@@ -189,6 +237,7 @@ absl::Status Dispatcher::CommitResults() {
   for (auto& [key, job] : jobs_) {
     if (job.has_unsaved_spec) RETURN_IF_ERROR(job.ledger.Save(store_));
     job.has_unsaved_spec = false;
+    ReviewForfeits(job);
   }
   const bool has_incidents = std::ranges::any_of(
       jobs_, [](const auto& entry) { return entry.second.ledger.has_unsaved_incidents(); });
@@ -211,14 +260,22 @@ absl::Status Dispatcher::CommitResults() {
     if (roster_.Find(pending.worker) == nullptr) continue;
     *roster_.MessageTo(pending.worker).add_acknowledged() = std::move(pending.lease);
   }
-  for (auto& [key, job] : jobs_) {
-    if (!job.has_new_results) continue;
-    RETURN_IF_ERROR(job.ledger.CatchUp(store_));
-    job.has_new_results = false;
-    scheduler_.Advance(key, job.ledger.counted());
-    if (!job.ledger.halt().ok()) End(job, v1::JOB_STATE_FAILED, MessageOf(job.ledger.halt()));
-    if (job.ledger.finished()) End(job, v1::JOB_STATE_FINISHED);
+  for (auto& [key, job] : jobs_) RETURN_IF_ERROR(CountResults(job));
+  return absl::OkStatus();
+}
+
+absl::Status Dispatcher::CountResults(Running& job) {
+  if (!job.has_new_results && !job.is_due_for_review) return absl::OkStatus();
+  Ledger& ledger = job.ledger;
+  if (job.has_new_results) RETURN_IF_ERROR(ledger.CatchUp(store_));
+  scheduler_.Advance(ledger.stored().key, ledger.counted());
+  const bool ends = !ledger.halt().ok() || ledger.finished();
+  if (!options_.is_private && job.is_running() && (ends || job.is_due_for_review)) {
+    if (const auto causes = FindUnfit(job, ends); !causes.empty()) return Exclude(job, causes);
   }
+  job.has_new_results = job.is_due_for_review = false;
+  if (!ledger.halt().ok()) End(job, v1::JOB_STATE_FAILED, MessageOf(ledger.halt()));
+  if (ledger.finished()) End(job, v1::JOB_STATE_FINISHED);
   return absl::OkStatus();
 }
 
@@ -271,6 +328,7 @@ void Dispatcher::Shutdown() {
     LogWarning({"store_failed"}, "{}", MessageOf(saved));
   // With no one to tell, no worker hears that its jobs are gone or its results unwanted.
   roster_ = {};
+  sharing_cores_.clear();
   jobs_.clear();
   scheduler_ = {};
 }

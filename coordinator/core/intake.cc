@@ -9,20 +9,16 @@
 #include "coordinator/core/examinations.h"
 #include "coordinator/store/seal.h"
 #include "proto/wire/convert.h"
+#include "proto/wire/secrets.h"
 
 namespace leitai {
 namespace {
 
-constexpr size_t kLongestCause = 8000;
-constexpr size_t kMaxReportedDecliners = 10;
+constexpr size_t kMaxVoidCauseBytes = 2000;
 // Far above two games of the longest kind with their evidence.
 constexpr size_t kLargestResult = kMebibyte;
 
 Lease LeaseOf(const v1::LeaseId& id) { return {id.job(), id.unit(), id.attempt()}; }
-
-std::string CleanCause(std::string_view cause) {
-  return PrintableLines(cause.substr(0, kLongestCause));
-}
 
 }  // namespace
 
@@ -34,7 +30,7 @@ void Dispatcher::Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoin
 void Dispatcher::Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now) {
   Roster::Member* member = roster_.Find(id);
   if (member == nullptr) return;
-  member->last_heard = now;
+  member->last_heard = now_ = now;
   absl::Status status =
       member->facts.name().empty() ? Greet(id, request.hello()) : absl::OkStatus();
   if (!status.ok()) return Dismiss(id, status);
@@ -46,7 +42,10 @@ void Dispatcher::Receive(WorkerId id, const v1::WorkRequest& request, TimePoint 
   if (request.leaving()) {
     member->leaving = true;
     scheduler_.Retire(id);
+    for (auto& [key, job] : jobs_) job.workers.Remove(id);
   }
+  if (request.has_shares_cores()) sharing_cores_.erase(id);
+  if (request.shares_cores()) sharing_cores_.insert(id);
   member->link->ReadNext();
 }
 
@@ -56,6 +55,8 @@ void Dispatcher::Disconnect(WorkerId id) {
   const std::string& name = member->facts.name();
   if (!name.empty()) LogInfo({"worker_left", {}, name}, "worker {} has gone", name);
   scheduler_.RemoveWorker(id);
+  for (auto& [key, job] : jobs_) job.workers.Remove(id);
+  sharing_cores_.erase(id);
   roster_.Remove(id);
 }
 
@@ -108,14 +109,17 @@ std::string Dispatcher::Objection(const v1::Worker& worker, const Running& job) 
 
 void Dispatcher::Offer(WorkerId id, Running& job) {
   if (!job.is_running()) return;
-  const v1::Worker& worker = roster_.Find(id)->facts;
-  if (const std::string objection = Objection(worker, job); !objection.empty()) {
-    job.refusal = fmt::format("worker {}: {}", worker.name(), objection);
-    return;
+  const Roster::Member& member = *roster_.Find(id);
+  if (const std::string objection = Objection(member.facts, job); !objection.empty()) {
+    job.refusal = fmt::format("worker {}: {}", member.facts.name(), objection);
+    return job.workers.Remove(id);
   }
+  if (member.leaving) return;
+  job.workers.NoteOffer(id, member.facts.name(), now_);
   v1::Offer& offer = *roster_.MessageTo(id).add_offers();
   offer.set_job(job.ledger.stored().key);
   *offer.mutable_spec() = job.ledger.stored().spec;
+  if (!member.runs_programs) HideEnvironment(*offer.mutable_spec());
 }
 
 void Dispatcher::TakeAnswer(WorkerId id, const v1::Answer& answer) {
@@ -129,18 +133,9 @@ void Dispatcher::TakeAnswer(WorkerId id, const v1::Answer& answer) {
   }
   for (const std::string& text : answer.warnings()) job->ledger.AddNote({true, text});
   for (const std::string& text : answer.notes()) job->ledger.AddNote({false, text});
-  if (answer.kind() == v1::ANSWER_KIND_ACCEPTED) return scheduler_.Accept(id, answer.job());
-  const std::string cause = CleanCause(answer.cause());
-  if (options_.is_private) return End(*job, v1::JOB_STATE_FAILED, cause);
-  job->refusal = fmt::format("worker {}: {}", worker.name(), cause);
-  if (answer.kind() == v1::ANSWER_KIND_BROKEN) return End(*job, v1::JOB_STATE_FAILED, job->refusal);
-  LogInfo({"job_declined", job->ledger.stored().id, worker.name()}, "job {} is declined by {}",
-          job->ledger.stored().id, job->refusal);
-  scheduler_.Decline(id, answer.job());
-  // A large fleet may decline for one cause, and must leave room for other warnings.
-  if (job->decliners.size() < kMaxReportedDecliners && job->decliners.insert(worker.name()).second)
-    job->ledger.AddNote(
-        {true, fmt::format("worker {} declined the job: {}", worker.name(), cause)});
+  if (answer.kind() != v1::ANSWER_KIND_ACCEPTED) return TakeFailure(id, *job, answer);
+  if (!roster_.Find(id)->leaving && job->workers.NoteAcceptance(id, worker.name()))
+    scheduler_.Accept(id, answer.job());
 }
 
 bool Dispatcher::TakeExaminations(Running& job, const v1::Answer& answer) {
@@ -174,7 +169,11 @@ absl::Status Dispatcher::TakeDelivery(WorkerId id, const v1::Delivery& delivery)
                          .fingerprint = *fingerprint,
                          .worker = worker.name(),
                          .result = std::move(sealed)};
-      if (status == v1::ATTEMPT_STATUS_RESULT) pending.attempt->games = GameKind::AllIn(result);
+      if (status == v1::ATTEMPT_STATUS_RESULT) {
+        pending.attempt->games = GameKind::AllIn(result);
+        job->workers.NoteResult(id, worker.name(), ForfeitsIn(result) > 0);
+        job->was_played = true;
+      }
       job->has_new_results = true;
     }
     worker.set_games(worker.games() + result.games_size());
@@ -197,8 +196,8 @@ absl::Status Dispatcher::Refuse(WorkerId id, Running& job, const Lease& lease,
     job.ledger.AddNote({true, what});
     return absl::DataLossError(what);
   }
-  job.ledger.AddNote(
-      {true, what + ". The worker was put in quarantine, and its earlier games count"});
+  job.ledger.AddNote({true, what + ". The worker was put in quarantine"});
+  job.refused_records[lease.unit] = name;
   // If it is the unit that no worker can get right, that must not put them all in quarantine.
   scheduler_.Release(id, lease, Scheduler::Blame::kUnit);
   Isolate(name, fmt::format("in job {}, {}", job.ledger.stored().id, what));
@@ -212,7 +211,11 @@ std::optional<v1::AttemptStatus> Dispatcher::Weigh(WorkerId id, Running& job,
   const v1::Worker& worker = roster_.Find(id)->facts;
   if (!Objection(worker, job).empty()) return v1::ATTEMPT_STATUS_REVOKED;
   if (scheduler_.CompleteCheck(id, lease)) {
+    const std::string first = job.verifier.FirstWorker(lease.unit);
     if (job.verifier.Compare(lease.unit, worker.name(), result, job.ledger)) return std::nullopt;
+    for (const std::string& name : {first, worker.name()}) {
+      if (const auto cause = job.verifier.CauseAgainst(name)) job.to_exclude[name] = *cause;
+    }
     ++counters_.mismatches;
     return v1::ATTEMPT_STATUS_MISMATCH;
   }
@@ -220,6 +223,12 @@ std::optional<v1::AttemptStatus> Dispatcher::Weigh(WorkerId id, Running& job,
   if (!scheduler_.Complete(id, lease, Duration(result.nanos()))) {
     // A second copy of a reproducible unit would tell nothing.
     return reproducible ? std::nullopt : std::optional(v1::ATTEMPT_STATUS_REVOKED);
+  }
+  // A sound record shows that the one which was refused was the machine's fault, and not the unit's.
+  if (const auto refused = job.refused_records.extract(lease.unit);
+      refused && refused.mapped() != worker.name()) {
+    job.to_exclude[refused.mapped()] =
+        fmt::format("its record of {} was not a legal game", job.ledger.job().UnitText(lease.unit));
   }
   if (reproducible && !options_.is_private && random_.Fraction() < options_.verified_share &&
       scheduler_.PlayAgain(id, lease)) {
@@ -234,7 +243,8 @@ void Dispatcher::TakeRelease(WorkerId id, const v1::Release& release) {
   const bool is_void = !release.void_cause().empty();
   if (is_void) {
     job->mishap = fmt::format("an attempt on worker {} was void and is played again: {}",
-                              roster_.Find(id)->facts.name(), CleanCause(release.void_cause()));
+                              roster_.Find(id)->facts.name(),
+                              Printable(release.void_cause(), kMaxVoidCauseBytes));
     job->ledger.AddNote({true, job->mishap});
   }
   scheduler_.Release(id, LeaseOf(release.id()),

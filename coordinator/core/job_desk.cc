@@ -8,6 +8,7 @@
 #include "proto/wire/pins.h"
 #include "proto/wire/program_check.h"
 #include "proto/wire/program_files.h"
+#include "proto/wire/secrets.h"
 #include "proto/wire/version.h"
 
 namespace leitai {
@@ -42,13 +43,23 @@ absl::Status JobDesk::ResumeUnfinished() {
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   ASSIGN_OR_RETURN(const std::vector<JobId> ids, store.UnfinishedJobIds());
   for (const JobId id : ids) {
-    if (const absl::Status status = Resume(id); !status.ok())
+    const absl::Status status = Change(id, [&](Store& own, const StoredJob&) -> absl::Status {
+      ASSIGN_OR_RETURN(Hold hold, Lock(id));
+      ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(own, id, Ledger::Use::kPlay));
+      if (ledger.stored().state != v1::JOB_STATE_RUNNING) return absl::OkStatus();
+      RETURN_IF_ERROR(Revive(ledger));
+      return Launch(std::move(ledger), std::move(hold));
+    });
+    if (IsShortage(status)) return At(fmt::format("job {} cannot be taken up", id), status);
+    if (!status.ok())
       LogWarning({"job_not_resumed", id}, "job {} is not resumed: {}", id, MessageOf(status));
   }
   return absl::OkStatus();
 }
 
 absl::StatusOr<JobId> JobDesk::Submit(Submission submission) {
+  // Before the request is hashed, since a password could be guessed from that.
+  ForgetPasswords(submission.spec);
   ASSIGN_OR_RETURN(const RequestMark request, MarkOf(submission));
   RETURN_IF_ERROR(CompleteSubmission(submission));
   if (standing_) RETURN_IF_ERROR(CheckMayGoToFleet(submission.spec));
@@ -72,7 +83,8 @@ absl::StatusOr<JobId> JobDesk::Submit(Submission submission) {
   }));
   submission.book = {};
   ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, job.id, Ledger::Use::kPlay));
-  RETURN_IF_ERROR(ledger.Save(store));
+  // The job is on disk, and the dispatcher saves its first totals.
+  ledger.Edit();
   RETURN_IF_ERROR(Launch(std::move(ledger), std::move(hold)));
   return job.id;
 }
@@ -96,7 +108,9 @@ absl::Status JobDesk::Extend(const v1::ExtendJobRequest& request) {
 
 absl::Status JobDesk::Stop(JobId id, v1::JobState state) {
   return Change(id, [&](Store& store, const StoredJob&) -> absl::Status {
-    ASSIGN_OR_RETURN(const Hold hold, Seize(id, state));
+    ASSIGN_OR_RETURN(const bool here, loop_.Call([&] { return dispatcher_.Withdraw(id, state); }));
+    if (here) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Hold hold, Lock(id));
     ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
     const v1::JobState before = ledger.stored().state;
     if (before != v1::JOB_STATE_RUNNING && before != v1::JOB_STATE_PAUSED) return absl::OkStatus();
@@ -125,30 +139,31 @@ absl::Status JobDesk::Update(const v1::UpdateJobRequest& request) {
 
 absl::Status JobDesk::Discard(JobId id, const std::string& worker) {
   return Change(id, [&](Store& store, const StoredJob&) -> absl::Status {
-    ASSIGN_OR_RETURN(std::vector<uint64_t> units, store.UnitsOfWorker(id, worker));
+    ASSIGN_OR_RETURN(const std::vector<uint64_t> units, store.UnitsOfWorker(id, worker));
     if (units.empty()) return BadInput("job {} has no games of a worker {}", id, Quoted(worker));
-    const bool ran_here = RunsHere(id);
-    ASSIGN_OR_RETURN(Hold hold, Seize(id, v1::JOB_STATE_RUNNING));
-    ASSIGN_OR_RETURN(units, store.UnitsOfWorker(id, worker));
+    ASSIGN_OR_RETURN(const bool here, loop_.Call([&] { return dispatcher_.Discard(id, worker); }));
+    if (here) return absl::OkStatus();
+    ASSIGN_OR_RETURN(Hold hold, Lock(id));
     ASSIGN_OR_RETURN(StoredJob job, store.FindJob(id));
-    (*job.incidents.mutable_discarded_units())[worker] += units.size();
     if (job.state == v1::JOB_STATE_FINISHED) job.state = v1::JOB_STATE_RUNNING;
-    absl::Status discarded = store.Transact([&]() -> absl::Status {
-      RETURN_IF_ERROR(store.Discard(id, units));
+    RETURN_IF_ERROR(store.Transact([&]() -> absl::Status {
+      RETURN_IF_ERROR(store.Discard(job, worker));
       return store.UpdateJob(job);
-    });
-    if (discarded.ok()) {
-      LogWarning({"games_discarded", id, worker}, "job {}: {} of worker {} discarded", id,
-                 Count(std::ssize(units), "unit"), worker);
+    }));
+    LogWarning({"games_discarded", id, worker}, "job {}: {} of worker {} discarded", id,
+               Count(job.incidents.discarded_units().at(worker), "unit"), worker);
+    // The games are discarded, whatever follows. A job that does not go on is shown as interrupted.
+    absl::StatusOr<Ledger> ledger = Ledger::Load(store, id, Ledger::Use::kPlay);
+    absl::Status status = ledger.status();
+    if (status.ok() && job.state == v1::JOB_STATE_RUNNING && standing_) {
+      status = Revive(*ledger);
+      if (status.ok()) status = Launch(*std::move(ledger), std::move(hold));
+    } else if (status.ok()) {
+      status = ledger->Save(store);
     }
-    if (job.state == v1::JOB_STATE_RUNNING && (standing_ || ran_here)) {
-      RETURN_IF_ERROR(At(discarded.ok() ? "the games are discarded, but the job cannot go on" : "",
-                         TakeUp(store, id, std::move(hold))));
-      return discarded;
-    }
-    RETURN_IF_ERROR(discarded);
-    ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
-    return ledger.Save(store);
+    if (!status.ok())
+      LogWarning({"job_not_resumed", id}, "job {} is not resumed: {}", id, MessageOf(status));
+    return absl::OkStatus();
   });
 }
 
@@ -166,9 +181,12 @@ absl::Status JobDesk::Delete(JobId id) {
     RETURN_IF_ERROR(hold.status());
     RETURN_IF_ERROR(store.DeleteJob(id));
     LogInfo({"job_deleted", id}, "job {} is deleted", id);
-    if (job.ok()) RETURN_IF_ERROR(RemoveUnusedFiles(store, job->spec));
+    if (job.ok()) RemoveUnusedFiles(store, job->spec).IgnoreError();
   }
-  return store.Purge();
+  // The job is gone, and the next deletion frees what this one cannot.
+  if (const absl::Status purged = store.Purge(); !purged.ok())
+    LogWarning({"store_failed", id}, "job {}'s room is not freed yet: {}", id, MessageOf(purged));
+  return absl::OkStatus();
 }
 
 absl::Status JobDesk::Change(JobId id,
@@ -181,17 +199,12 @@ absl::Status JobDesk::Change(JobId id,
 }
 
 absl::StatusOr<JobDesk::Hold> JobDesk::Lock(JobId id) const {
-  ASSIGN_OR_RETURN(std::optional<FileLock> lock, folder_.LockJob(id, address_));
-  if (lock) return std::make_shared<FileLock>(*std::move(lock));
+  ASSIGN_OR_RETURN(Hold hold, folder_.job_locks().Acquire(id, address_));
+  if (hold) return hold;
   return absl::Status(kOwnedElsewhere,
                       fmt::format("job {0} is running in another process; follow it with "
                                   "`leitai job watch {0}`",
                                   id));
-}
-
-absl::StatusOr<JobDesk::Hold> JobDesk::Seize(JobId id, v1::JobState state) {
-  ASSIGN_OR_RETURN(Hold hold, loop_.Call([&] { return dispatcher_.Withdraw(id, state); }));
-  return hold ? hold : Lock(id);
 }
 
 bool JobDesk::RunsHere(JobId id) {
@@ -209,6 +222,16 @@ absl::Status JobDesk::TakeUp(Store& store, JobId id, Hold hold,
   } else if (job.state == v1::JOB_STATE_FINISHED) {
     return absl::OkStatus();
   }
+  RETURN_IF_ERROR(Revive(ledger));
+  RETURN_IF_ERROR(ledger.Save(store));
+  if (extension != nullptr) {
+    ASSIGN_OR_RETURN(ledger, Ledger::Load(store, id, Ledger::Use::kPlay));
+  }
+  return Launch(std::move(ledger), std::move(hold));
+}
+
+absl::Status JobDesk::Revive(Ledger& ledger) const {
+  StoredJob& job = ledger.Edit();
   // A local run may have made the job in this data folder.
   if (standing_) RETURN_IF_ERROR(CheckMayGoToFleet(job.spec));
   RETURN_IF_ERROR(CheckVersions(ledger.setup()));
@@ -221,11 +244,7 @@ absl::Status JobDesk::TakeUp(Store& store, JobId id, Hold hold,
   job.error.clear();
   job.standing_owner = standing_;
   ++job.epoch;
-  RETURN_IF_ERROR(ledger.Save(store));
-  if (extension != nullptr) {
-    ASSIGN_OR_RETURN(ledger, Ledger::Load(store, id, Ledger::Use::kPlay));
-  }
-  return Launch(std::move(ledger), std::move(hold));
+  return absl::OkStatus();
 }
 
 absl::Status JobDesk::Launch(Ledger ledger, Hold hold) {

@@ -10,7 +10,7 @@
 namespace leitai {
 
 // Every change that users make to jobs. The slow parts run on the caller's thread, so that play
-// goes on meanwhile. Thread-safe, and one change at a time.
+// goes on meanwhile. A change that fails has no effect. Thread-safe, and one change at a time.
 class JobDesk {
  public:
   // A change fails with this code if another process runs the job.
@@ -26,7 +26,8 @@ class JobDesk {
         dispatcher_(dispatcher),
         loop_(loop) {}
 
-  // Takes up the jobs that a standing coordinator left unfinished.
+  // Takes up the jobs that a standing coordinator left unfinished, even on a full disk. Fails, and
+  // so drops no job, if one cannot be read for a reason that may pass.
   absl::Status ResumeUnfinished();
 
   absl::StatusOr<JobId> Submit(Submission submission);
@@ -39,17 +40,17 @@ class JobDesk {
   absl::Status Delete(JobId id);
 
  private:
-  using Hold = std::shared_ptr<FileLock>;
+  using Hold = std::shared_ptr<JobLock>;
 
   // Runs `change` alone, with a connection of its own, if there is such a job.
   absl::Status Change(JobId id,
                       const std::function<absl::Status(Store&, const StoredJob&)>& change);
   absl::StatusOr<Hold> Lock(JobId id) const;
-  // The same, but a job that runs here is first stopped and saved in this state.
-  absl::StatusOr<Hold> Seize(JobId id, v1::JobState state);
   bool RunsHere(JobId id);
   absl::Status TakeUp(Store& store, JobId id, Hold hold,
                       const v1::ExtendJobRequest* extension = nullptr);
+  // Makes a stopped job ready to run here, without saving it.
+  absl::Status Revive(Ledger& ledger) const;
   absl::Status Launch(Ledger ledger, Hold hold);
   absl::Status RemoveUnusedFiles(Store& store, const v1::JobSpec& deleted) const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -11,6 +12,9 @@
 namespace leitai {
 
 enum class Detail : uint8_t { kProgress, kResults };
+
+// What a report says of the workers that the coordinator excluded. These are a job's first warnings.
+std::vector<std::string> ExclusionWarnings(const v1::Incidents& incidents);
 
 // A stored job with its totals so far. Results reach the totals only from the store, and only in
 // the order of their units, so the owner, a reader and a restarted coordinator all agree.
@@ -39,6 +43,12 @@ class Ledger {
   // Beyond a bound, and for one that it has, does nothing.
   void AddNote(const Note& note);
 
+  // Tells it of the machines that are in the job, which may have no counted unit yet. Whether
+  // forfeits may be one machine's doing depends on there being others.
+  void SetMachines(const std::set<std::string>& in_job);
+
+  const WorkerTally& workers() const { return workers_; }
+
   v1::Job Describe(Detail detail) const;
   std::vector<v1::FlaggedWorker> FlaggedWorkers() const;
 
@@ -63,14 +73,19 @@ class Ledger {
  private:
   Ledger() = default;
 
-  // Counts up to `end` at most.
-  absl::Status CountUpTo(Store& store, uint64_t end);
+  // Counts up to `end`; or without one, until the job needs no more.
+  absl::Status CountUpTo(Store& store, std::optional<uint64_t> end);
+  bool IsSuspect(const std::string& worker) const;
+  // Withholds a verdict that some machines' forfeits could account for.
+  void WeighVerdict();
   void DescribeIncidents(v1::Job& job) const;
 
   StoredJob stored_;
   std::shared_ptr<const JobSetup> setup_;
   std::unique_ptr<Job> job_;
   WorkerTally workers_;
+  // Those because of whom the verdict is withheld.
+  std::vector<std::string> doubted_;
   std::vector<Note> notes_;
   size_t saved_notes_ = 0;
   uint64_t counted_ = 0;

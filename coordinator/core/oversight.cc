@@ -40,8 +40,10 @@ void Dispatcher::Isolate(const std::string& worker, const std::string& cause) {
 absl::Status Dispatcher::Quarantine(const std::string& worker) {
   if (worker.empty() || Printable(worker, 200) != worker)
     return BadInput("{} is not a worker's name", Quoted(worker));
-  Isolate(worker, "an operator put it there");
-  return store_failure_ = CommitResults();
+  const std::string cause = "an operator put it there";
+  RETURN_IF_ERROR(store_.Quarantine(worker, cause));
+  Isolate(worker, cause);
+  return absl::OkStatus();
 }
 
 absl::Status Dispatcher::Release(const std::string& worker) {

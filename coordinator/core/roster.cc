@@ -36,6 +36,7 @@ absl::Status Roster::Greet(WorkerId id, const v1::Hello& hello) {
   }
   RETURN_IF_ERROR(CheckLabels({hello.labels().begin(), hello.labels().end()}));
   Member& member = members_.at(id);
+  member.runs_programs = hello.runs_programs();
   v1::Worker& facts = member.facts;
   facts.set_name(Printable(hello.name(), kLongestFact));
   facts.set_version(Printable(hello.version(), kLongestFact));

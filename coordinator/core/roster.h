@@ -34,6 +34,7 @@ class Roster {
     std::shared_ptr<WorkerLink> link;
     // Its name is empty until it has said hello.
     v1::Worker facts;
+    bool runs_programs = false;
     bool leaving = false;
     TimePoint connected;
     TimePoint last_heard;

@@ -37,6 +37,12 @@ absl::Status CheckBook(const JobSetup& setup, std::vector<Opening>& book) {
 }  // namespace
 
 absl::Status CompleteSubmission(Submission& submission) {
+  for (const v1::Engine& engine : submission.spec.engines()) {
+    if (engine.program().environment_is_hidden()) {
+      return BadInput("{}: its variables have no values; get its job with show_environment",
+                      engine.name());
+    }
+  }
   if (submission.spec.openings().has_book()) {
     submission.spec.mutable_openings()->mutable_book()->set_size(submission.book.size());
   }

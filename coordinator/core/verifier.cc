@@ -27,7 +27,13 @@ bool Verifier::Compare(uint64_t unit, const std::string& worker, const v1::UnitR
   const Original original = std::move(originals_.extract(unit).mapped());
   v1::Incidents& incidents = ledger.EditIncidents();
   incidents.set_verified_units(incidents.verified_units() + 1);
-  if (DigestOf(result) == original.digest) return true;
+  const bool agrees = DigestOf(result) == original.digest;
+  for (const auto& [name, other] : {std::tie(worker, original.worker), {original.worker, worker}}) {
+    Comparisons& own = comparisons_[name];
+    ++(agrees ? own.agreed : own.differed);
+    if (!agrees && own.differed_from.size() < 2) own.differed_from.insert(other);
+  }
+  if (agrees) return true;
   incidents.set_mismatched_units(incidents.mismatched_units() + 1);
   for (const std::string& name : {original.worker, worker}) {
     if (incidents.mismatches().size() < kMostMismatchedWorkers ||
@@ -38,6 +44,13 @@ bool Verifier::Compare(uint64_t unit, const std::string& worker, const v1::UnitR
              "job {}: workers {} and {} played {} differently", ledger.stored().id, original.worker,
              worker, ledger.job().UnitText(unit));
   return false;
+}
+
+std::optional<std::string> Verifier::CauseAgainst(const std::string& worker) const {
+  const Comparisons& own = comparisons_.at(worker);
+  if (own.differed_from.size() < 2 || own.differed <= own.agreed) return std::nullopt;
+  return fmt::format("it played {} units otherwise than workers such as {} and {} did", own.differed,
+                     *own.differed_from.begin(), *own.differed_from.rbegin());
 }
 
 }  // namespace leitai

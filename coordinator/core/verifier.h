@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "coordinator/core/ledger.h"
@@ -18,13 +19,28 @@ class Verifier {
   bool Compare(uint64_t unit, const std::string& worker, const v1::UnitResult& result,
                Ledger& ledger);
 
+  // The cause for which this machine is to leave the job, if the comparisons single it out: it has
+  // differed from two other machines, and more often than it has agreed with any.
+  std::optional<std::string> CauseAgainst(const std::string& worker) const;
+
+  // The worker that first played a unit which is expected.
+  const std::string& FirstWorker(uint64_t unit) const { return originals_.at(unit).worker; }
+
  private:
+  struct Comparisons {
+    uint64_t agreed = 0;
+    uint64_t differed = 0;
+    // Up to two.
+    std::set<std::string> differed_from;
+  };
+
   struct Original {
     std::string worker;
     uint64_t digest;
   };
 
   std::map<uint64_t, Original> originals_;
+  std::map<std::string, Comparisons> comparisons_;
 };
 
 }  // namespace leitai

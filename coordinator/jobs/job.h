@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "coordinator/stats/elo.h"
 #include "leitai/v1/control.pb.h"
 #include "leitai/v1/fleet.pb.h"
 #include "proto/wire/setup.h"
@@ -21,6 +22,12 @@ class Job {
 
   // Whether it needs no more, with `counted` units counted.
   virtual bool Finished(uint64_t counted) const { return counted >= planned_units(); }
+
+  // For a test that may stop early: whether its pairs so far give a verdict, and whether they would
+  // give the same one without these. While a verdict is withheld, the test goes on.
+  virtual bool HasVerdict() const { return false; }
+  virtual bool KeepsVerdictWithout(const Pentanomial& /*pairs*/) const { return true; }
+  virtual void WithholdVerdict(bool /*withheld*/) {}
 
   // If set, a unit's work also follows from the results before it, and so can be planned only for
   // this many units after those that are counted.

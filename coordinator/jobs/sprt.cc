@@ -28,6 +28,16 @@ class SprtJob final : public GameJob {
     return counted >= planned_units() || OnlyRepeats() || Crossing() != v1::VERDICT_UNSPECIFIED;
   }
 
+  bool HasVerdict() const override { return VerdictAt(Llr()) != v1::VERDICT_UNSPECIFIED; }
+
+  bool KeepsVerdictWithout(const Pentanomial& pairs) const override {
+    Pentanomial rest = tally().PentanomialOf(0);
+    for (size_t i = 0; i < rest.size(); ++i) rest[i] -= std::min(rest[i], pairs[i]);
+    return VerdictAt(LogLikelihoodRatio(rest, terms_)) == VerdictAt(Llr());
+  }
+
+  void WithholdVerdict(bool withheld) override { is_withheld_ = withheld; }
+
   absl::Status Count(uint64_t unit, const v1::UnitResult& result, bool repeat) override {
     absl::Status status = GameJob::Count(unit, result, repeat);
     units_ = unit + 1;
@@ -118,11 +128,14 @@ class SprtJob final : public GameJob {
     return llr_;
   }
 
-  // No pair is counted after a crossing, so the verdict stays as it was then.
-  v1::Verdict Crossing() const {
-    if (Llr() > terms_.upper_bound()) return v1::VERDICT_PASSED;
-    return Llr() < terms_.lower_bound() ? v1::VERDICT_FAILED : v1::VERDICT_UNSPECIFIED;
+  v1::Verdict VerdictAt(double llr) const {
+    if (llr > terms_.upper_bound()) return v1::VERDICT_PASSED;
+    return llr < terms_.lower_bound() ? v1::VERDICT_FAILED : v1::VERDICT_UNSPECIFIED;
   }
+
+  // No pair is counted after a crossing, so the verdict stays as it was then. Withholding one keeps
+  // the error rates, since they bound the chance that the ratio ever passes the wrong bound.
+  v1::Verdict Crossing() const { return is_withheld_ ? v1::VERDICT_UNSPECIFIED : VerdictAt(Llr()); }
 
   bool OnlyRepeats() const {
     return tally().HasOnlyRepeats(PairCount(tally().PentanomialOf(0)) + tally().totals().repeats());
@@ -155,6 +168,7 @@ class SprtJob final : public GameJob {
   const SprtTerms terms_ = TermsOf(sprt());
   uint64_t units_ = 0;
   std::vector<double> path_;
+  bool is_withheld_ = false;
   // The ratio is asked for several times for each pair.
   mutable Pentanomial tested_{};
   mutable double llr_ = 0;

@@ -1,6 +1,7 @@
 // The scheduler's policy: what each worker gets next. A decision looks only at the workers that
 // something has happened to, so its cost does not grow with the fleet.
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "coordinator/scheduler/scheduler.h"
@@ -30,11 +31,14 @@ Scheduler::Decisions Scheduler::Decide(TimePoint now) {
   // Free slots everywhere come before anyone's reserve.
   for (const WorkerId id : hungry_) Fill(id, false);
   for (auto& [key, job] : jobs_) {
+    std::set<WorkerId> still_idle;
     while (!job.idle.empty() && job.units.LowestOpen(Window(job))) {
       const WorkerId id = job.idle.extract(job.idle.begin()).value();
       Fill(id, false);
       hungry_.insert(id);
+      still_idle.insert(job.idle.extract(id));
     }
+    job.idle.merge(still_idle);
   }
   for (const WorkerId id : std::exchange(hungry_, {})) Fill(id, true);
   return std::exchange(decisions_, {});
@@ -77,8 +81,21 @@ std::optional<uint64_t> Scheduler::UnitFor(WorkerId id, const Worker& worker, Jo
   for (const auto& [unit, check] : job.checks) {
     if (!check.leased && check.first_machine != worker.machine) return unit;
   }
-  if (const std::optional<uint64_t> unit = job.units.LowestOpen(Window(job))) return unit;
+  if (const std::optional<uint64_t> unit = job.units.LowestOpen(Window(job)))
+    return IsForAnotherMachine(worker, job, *unit) ? std::nullopt : unit;
   return ahead ? std::nullopt : OverdueUnit(id, job);
+}
+
+// A machine that keeps dying would otherwise take the same unit each time that it came back, and so
+// fail the job by itself.
+bool Scheduler::IsForAnotherMachine(const Worker& worker, Job& job, uint64_t number) {
+  const UnitTable::Unit* unit = job.units.Find(number);
+  if (unit == nullptr || unit->strikes < kStrikesBeforeAlone) return false;
+  const auto is_struck = [&](uint64_t machine) {
+    return std::ranges::count(unit->struck_machines, machine) > 0;
+  };
+  return is_struck(worker.machine) &&
+         !std::ranges::all_of(job.workers_by_machine | std::views::keys, is_struck);
 }
 
 // One that another worker has held for twice as long as a unit takes, and that has no rival yet.

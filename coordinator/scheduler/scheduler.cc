@@ -84,6 +84,7 @@ void Scheduler::Accept(WorkerId id, JobKey key) {
     return;
   ++job->workers;
   job->fleet_slots += worker->slots;
+  ++job->workers_by_machine[worker->machine];
   hungry_.insert(id);
 }
 
@@ -104,6 +105,7 @@ void Scheduler::StopGranting(WorkerId id, JobKey key) {
   Job& job = jobs_.at(key);
   --job.workers;
   job.fleet_slots -= worker.slots;
+  if (--job.workers_by_machine[worker.machine] == 0) job.workers_by_machine.erase(worker.machine);
   job.idle.erase(id);
   // It may have been keeping slots free for this job.
   hungry_.insert(id);
@@ -142,6 +144,8 @@ void Scheduler::Release(WorkerId id, const Lease& lease, Blame blame) {
   job.units.MarkOpen(lease.unit);
   UnitTable::Unit& unit = *job.units.Find(lease.unit);
   unit.lost = blame == Blame::kUnit;
+  if (unit.lost && std::ranges::count(unit.struck_machines, worker->machine) == 0)
+    unit.struck_machines.push_back(worker->machine);
   if (unit.lost && ++unit.strikes >= kStrikesBeforeFailure) decisions_.hopeless.push_back(lease);
 }
 

@@ -98,6 +98,8 @@ class Scheduler {
   // Whether the worker takes the job. One that no longer does loses its leases of it.
   void Accept(WorkerId id, JobKey key);
   void Decline(WorkerId id, JobKey key);
+  // The worker gets no more leases of the job until it accepts it again, and keeps those it has.
+  void StopGranting(WorkerId id, JobKey key);
 
   // Restores a lease from the worker's earlier connection, unless the unit has moved on since.
   bool Reclaim(WorkerId id, const Lease& lease);
@@ -145,6 +147,7 @@ class Scheduler {
     // Of the workers that accept it.
     int workers = 0;
     int64_t fleet_slots = 0;
+    std::map<uint64_t, int> workers_by_machine;
     // Those of them that had a free slot, and nothing to play.
     std::set<WorkerId> idle;
     std::optional<Duration> unit_time;
@@ -167,7 +170,6 @@ class Scheduler {
 
   Job* FindJob(JobKey key);
   Worker* FindWorker(WorkerId id);
-  void StopGranting(WorkerId id, JobKey key);
   void Attach(WorkerId id, const Lease& lease);
   void Detach(Job& job, Lease lease);
   static std::vector<Lease> LeasesOfUnit(const Job& job, const Lease& lease);
@@ -179,6 +181,7 @@ class Scheduler {
   void Fill(WorkerId id, bool ahead);
   std::optional<Lease> ChooseWork(WorkerId id, const Worker& worker, bool ahead);
   std::optional<uint64_t> UnitFor(WorkerId id, const Worker& worker, Job& job, bool ahead);
+  static bool IsForAnotherMachine(const Worker& worker, Job& job, uint64_t number);
   std::optional<uint64_t> OverdueUnit(WorkerId id, Job& job) const;
   bool HasRoom(const Worker& worker, const Job& job, bool ahead) const;
   // Returns false if the worker must first run out of work.

@@ -20,6 +20,8 @@ class UnitTable {
     bool lost = false;
     // The workers that were lost while they held it.
     int strikes = 0;
+    // Their machines.
+    std::vector<uint64_t> struck_machines;
     uint64_t attempt = 0;
   };
 

@@ -7,7 +7,8 @@ namespace leitai {
 namespace {
 
 constexpr size_t kLargestSubmission = 512 * kMebibyte;
-constexpr size_t kLargestSpec = kMebibyte;
+// Room for 64 programs with many files, which still fits in one message to a worker.
+constexpr size_t kLargestSpec = 12 * kMebibyte;
 constexpr Duration kWatchInterval = 200ms;
 
 absl::StatusOr<Submission> ReadSubmission(grpc::ServerReader<v1::SubmitJobRequest>& reader) {
@@ -50,7 +51,7 @@ class ControlService final : public v1::ControlService::Service {
     return AsReader(*context, [&](const Caller&) -> absl::Status {
       ASSIGN_OR_RETURN(const std::vector<JobId> ids, coordinator_.JobIds());
       for (const JobId id : ids) {
-        std::optional<v1::Job> job = coordinator_.Summarize(id);
+        ASSIGN_OR_RETURN(std::optional<v1::Job> job, coordinator_.Summarize(id));
         if (!job) continue;
         v1::ListJobsResponse response;
         *response.mutable_job() = *std::move(job);
@@ -62,6 +63,13 @@ class ControlService final : public v1::ControlService::Service {
 
   grpc::Status GetJob(Context* context, const v1::GetJobRequest* request,
                       v1::GetJobResponse* response) override {
+    if (request->show_environment()) {
+      return AsAdmin(*context, [&]() -> absl::Status {
+        ASSIGN_OR_RETURN(*response->mutable_job(),
+                         coordinator_.DescribeWhole(request->id(), Detail::kResults));
+        return absl::OkStatus();
+      });
+    }
     return AsReader(
         *context, [&](const Caller&) { return Fill(request->id(), Detail::kResults, *response); });
   }
@@ -133,7 +141,8 @@ class ControlService final : public v1::ControlService::Service {
                            grpc::ServerWriter<v1::ExportUnitsResponse>* writer) override {
     return AsReader(*context, [&](const Caller& caller) {
       return coordinator_.Export(*request, [&](const auto& batch) {
-        return keyring_.Recheck(caller).ok() && writer->Write(batch);
+        RETURN_IF_ERROR(keyring_.Recheck(caller));
+        return writer->Write(batch) ? absl::OkStatus() : absl::CancelledError("the reader has gone");
       });
     });
   }
@@ -252,7 +261,7 @@ class ControlService final : public v1::ControlService::Service {
   }
 
   absl::StatusOr<std::shared_ptr<grpc::Channel>> ReachOwner(JobId id, grpc::ClientContext& call) {
-    const std::string owner = coordinator_.folder().OwnerOf(id).value_or("");
+    const std::string owner = coordinator_.folder().job_locks().OwnerOf(id).value_or("");
     if (!owner.starts_with("unix-abstract:")) {
       return absl::AbortedError(fmt::format("job {} is changing owners; try again", id));
     }

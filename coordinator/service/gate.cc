@@ -4,6 +4,8 @@
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 #include <netinet/tcp.h>
 
@@ -19,6 +21,13 @@ void SetOption(int socket, int level, int option, int value) {
 ino_t InodeOf(int fd) {
   struct stat file{};
   return fstat(fd, &file) == 0 && S_ISSOCK(file.st_mode) ? file.st_ino : 0;
+}
+
+bool IsFromOurUser(int connection) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+         (peer.uid == geteuid() || peer.uid == 0);
 }
 
 // Both families keep it in the same place.
@@ -53,13 +62,30 @@ absl::StatusOr<std::unique_ptr<Gate>> Gate::Bind(const HostAndPort& address, int
   return Broken("cannot listen on {}: {}", address.Text(), ErrnoText(error));
 }
 
+absl::StatusOr<std::unique_ptr<Gate>> Gate::BindPrivate(std::string_view name) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  const size_t length = name.copy(&address.sun_path[1], sizeof address.sun_path - 1);
+  Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  if (bind(listener.get(), reinterpret_cast<const sockaddr*>(&address),
+           offsetof(sockaddr_un, sun_path) + 1 + length) != 0 ||
+      listen(listener.get(), INT16_MAX) != 0) {
+    return Broken("cannot make a private socket: {}", ErrnoText());
+  }
+  std::unique_ptr<Gate> gate(new Gate(INT32_MAX));
+  gate->is_private_ = true;
+  gate->listeners_.push_back(std::move(listener));
+  return gate;
+}
+
 void Gate::Open(Handler handler) {
   thread_ = std::jthread([this, handler = std::move(handler)](const std::stop_token& stop) {
     std::vector<pollfd> waits;
     waits.reserve(listeners_.size());
     for (const Descriptor& listener : listeners_) waits.push_back({listener.get(), POLLIN});
+    // This ends the wait below at once.
+    const std::stop_callback wake(stop, [this] { shutdown(listeners_.front().get(), SHUT_RDWR); });
     while (!stop.stop_requested()) {
-      poll(waits.data(), waits.size(), 50);
+      poll(waits.data(), waits.size(), -1);
       for (const pollfd& wait : waits) {
         if (wait.revents != 0) Admit(wait.fd, handler);
       }
@@ -73,6 +99,7 @@ void Gate::Admit(int listener, const Handler& handler) {
     if (errno == EMFILE || errno == ENFILE) std::this_thread::sleep_for(50ms);
     return;
   }
+  if (is_private_ && !IsFromOurUser(connection)) return Descriptor(connection).Close();
   if (!HasRoom()) {
     const Descriptor refused(connection);
     if (Now() - last_complaint_ < 10s) return;

@@ -15,7 +15,7 @@
 
 namespace leitai {
 
-// Accepts TCP connections up to a limit, and closes the rest. gRPC's own listener has no limit, and
+// Accepts connections up to a limit, and closes the rest. gRPC's own listener has no limit, and
 // stops for good once the process has run out of descriptors.
 class Gate {
  public:
@@ -25,6 +25,10 @@ class Gate {
   // Port 0 takes any that is free.
   static absl::StatusOr<std::unique_ptr<Gate>> Bind(const HostAndPort& address,
                                                     int most_connections);
+
+  // A socket of this machine alone, which has this name and no file. Only this user's processes and
+  // root's get in, and any number of them.
+  static absl::StatusOr<std::unique_ptr<Gate>> BindPrivate(std::string_view name);
 
   int port() const { return port_; }
 
@@ -39,6 +43,7 @@ class Gate {
 
   const size_t most_connections_;
   int port_ = 0;
+  bool is_private_ = false;
   std::vector<Descriptor> listeners_;
   // We are not told when one is closed. But its descriptor is then another file, or none.
   std::unordered_map<int, ino_t> connections_;

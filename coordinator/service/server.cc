@@ -6,6 +6,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include "base/log.h"
 #include "base/sha256.h"
 #include "coordinator/service/gate.h"
 #include "coordinator/service/services.h"
@@ -40,11 +41,27 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const std::optional<Certi
   return grpc::SslServerCredentials(options);
 }
 
+using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
+
+std::unique_ptr<Acceptor> AddAcceptor(grpc::ServerBuilder& builder,
+                                      const std::optional<Certificate>& tls) {
+  return builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, CredentialsOf(tls));
+}
+
+void OpenGate(Gate& gate, Acceptor& acceptor) {
+  gate.Open([&acceptor](int listener, int connection) {
+    Acceptor::NewConnectionParameters parameters{listener, connection};
+    acceptor.HandleNewConnection(&parameters);
+  });
+}
+
 class GrpcServer final : public Server {
  public:
   ~GrpcServer() override {
     web_.reset();
     gate_.reset();
+    private_gate_.reset();
     // Workers' streams never end by themselves, so they are cancelled at once.
     if (server_) server_->Shutdown(std::chrono::system_clock::now());
   }
@@ -53,11 +70,13 @@ class GrpcServer final : public Server {
     if (options.listen) {
       ASSIGN_OR_RETURN(gate_, Gate::Bind(*options.listen, options.most_connections));
     }
+    ASSIGN_OR_RETURN(private_gate_, Gate::BindPrivate(address_.substr(address_.find(':') + 1)));
     ASSIGN_OR_RETURN(coordinator_, Coordinator::Open(options.data, address_, options.fleet,
                                                      options.token_folder));
     if (options.http) {
+      ASSIGN_OR_RETURN(const auto tls, CertificateFor(options.http->address, options));
       ASSIGN_OR_RETURN(web_, WebServer::Start(*coordinator_, address_, !options.fleet.is_private,
-                                              *options.http, options.tls));
+                                              *options.http, tls));
     }
     // Before any worker can connect, and be told that its jobs are gone.
     if (!options.fleet.is_private) RETURN_IF_ERROR(coordinator_->desk().ResumeUnfinished());
@@ -68,22 +87,17 @@ class GrpcServer final : public Server {
     grpc::ServerBuilder builder;
     SetLimits(builder);
     builder.RegisterService(control_.get()).RegisterService(fleet_.get());
-    builder.AddListeningPort(address_, grpc::InsecureServerCredentials());
+    private_acceptor_ = AddAcceptor(builder, std::nullopt);
     if (gate_) {
-      acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
-          grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
-          CredentialsOf(options.tls));
+      ASSIGN_OR_RETURN(const auto tls, CertificateFor(*options.listen, options));
+      acceptor_ = AddAcceptor(builder, tls);
     }
     server_ = builder.BuildAndStart();
     if (!server_) return Broken("cannot start the gRPC server");
     for (const char* service : {"leitai.v1.ControlService", "leitai.v1.FleetService"})
       server_->GetHealthCheckService()->SetServingStatus(service, true);
-    if (gate_) {
-      gate_->Open([this](int listener, int connection) {
-        Acceptor::NewConnectionParameters parameters{listener, connection};
-        acceptor_->HandleNewConnection(&parameters);
-      });
-    }
+    OpenGate(*private_gate_, *private_acceptor_);
+    if (gate_) OpenGate(*gate_, *acceptor_);
     return absl::OkStatus();
   }
 
@@ -92,7 +106,13 @@ class GrpcServer final : public Server {
   WebServer* web() const override { return web_.get(); }
 
  private:
-  using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
+  absl::StatusOr<std::optional<Certificate>> CertificateFor(const HostAndPort& address,
+                                                            const ServerOptions& options) const {
+    if (options.tls || address.is_loopback()) return options.tls;
+    if (!options.insecure) return coordinator_->folder().ReadCertificate();
+    LogWarning({"insecure"}, "traffic on {} is not encrypted", address.Text());
+    return std::nullopt;
+  }
 
   const std::string address_ = fmt::format("unix-abstract:leitai-{:016x}", SecretNumber());
   std::unique_ptr<Coordinator> coordinator_;
@@ -100,7 +120,9 @@ class GrpcServer final : public Server {
   std::unique_ptr<grpc::Service> fleet_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Acceptor> acceptor_;
+  std::unique_ptr<Acceptor> private_acceptor_;
   std::unique_ptr<Gate> gate_;
+  std::unique_ptr<Gate> private_gate_;
   std::unique_ptr<WebServer> web_;
 };
 

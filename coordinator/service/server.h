@@ -17,8 +17,10 @@ struct ServerOptions {
   // Where gRPC is served; port 0 takes any that is free. There is also a private socket.
   std::optional<HostAndPort> listen;
   std::optional<WebOptions> http;
-  // For both.
+  // For both. Without one, an address beyond loopback has the data folder's own certificate, unless
+  // it is to be `insecure`.
   std::optional<Certificate> tls;
+  bool insecure = false;
   // As Keyring takes it.
   std::filesystem::path token_folder;
   int most_connections = 0;

@@ -48,15 +48,18 @@ absl::StatusOr<int64_t> BackUp(const std::filesystem::path& source,
   const absl::Cleanup remove_draft = [&] { std::filesystem::remove_all(draft, error); };
 
   ASSIGN_OR_RETURN(Database database, folder.OpenDatabase());
-  RETURN_IF_ERROR(At("cannot copy the database to " + target.string(),
-                     database.Run("VACUUM INTO ?", {(draft / kDatabaseFile).string()})));
-  ASSIGN_OR_RETURN(Database copy, Database::Open(draft / kDatabaseFile));
-  ASSIGN_OR_RETURN(const int64_t jobs,
-                   At("no backup was made of " + source.string(),
-                      CompleteCopy(folder, std::move(copy), ContentStore(draft / kFilesFolder))));
-  for (const std::string_view file : {kAdminTokenFile, kWorkerTokenFile}) {
-    ASSIGN_OR_RETURN(const std::string token, ReadToken(source / file));
-    RETURN_IF_ERROR(CreatePrivateFileOnce(draft / file, token + "\n"));
+  const std::string place = "no backup was made";
+  RETURN_IF_ERROR(At(place, database.CopyTo(draft / kDatabaseFile)));
+  ASSIGN_OR_RETURN(Database copy, At(place, Database::Open(draft / kDatabaseFile)));
+  const absl::StatusOr<int64_t> jobs =
+      CompleteCopy(folder, std::move(copy), ContentStore(draft / kFilesFolder));
+  // Damage is found in the copy, and comes from the source.
+  const bool is_damaged = MessageOf(jobs.status()).find("damaged") != std::string::npos;
+  RETURN_IF_ERROR(At(is_damaged ? place + " of " + source.string() : place, jobs.status()));
+  for (const std::string_view file :
+       {kAdminTokenFile, kWorkerTokenFile, kCertificateFile, kCertificateKeyFile}) {
+    ASSIGN_OR_RETURN(const std::string secret, At(place, ReadFile(source / file, kMebibyte)));
+    RETURN_IF_ERROR(At(place, CreatePrivateFileOnce(draft / file, secret)));
   }
   const Descriptor disk(open(draft.c_str(), O_RDONLY | O_CLOEXEC));
   if (syncfs(disk.get()) != 0 || rename(draft.c_str(), target.c_str()) != 0 ||

@@ -1,6 +1,7 @@
 #include "coordinator/store/data_folder.h"
 
 #include "base/sha256.h"
+#include "coordinator/store/old_passwords.h"
 #include "coordinator/store/schema.h"
 #include "proto/wire/tokens.h"
 
@@ -21,7 +22,9 @@ absl::StatusOr<FileLock> PrepareDatabase(const std::filesystem::path& folder) {
       ASSIGN_OR_RETURN(Database database, Database::Open(folder / kDatabaseFile));
       ASSIGN_OR_RETURN(const bool outdated, NeedsMigration(database));
       if (mode == FileLock::Mode::kShared && !outdated) return *std::move(held);
-      if (mode == FileLock::Mode::kExclusive) RETURN_IF_ERROR(Migrate(database));
+      if (mode == FileLock::Mode::kShared) continue;
+      RETURN_IF_ERROR(ForgetStoredPasswords(database));
+      RETURN_IF_ERROR(Migrate(database));
     }
   }
   return Broken(
@@ -29,23 +32,48 @@ absl::StatusOr<FileLock> PrepareDatabase(const std::filesystem::path& folder) {
       folder.string());
 }
 
-absl::StatusOr<std::optional<FileLock>> LockAs(const std::filesystem::path& path,
-                                               std::string_view address) {
-  ASSIGN_OR_RETURN(std::optional<FileLock> lock,
-                   FileLock::Acquire(path, FileLock::Mode::kExclusive));
-  if (lock) RETURN_IF_ERROR(lock->SetNote(address));
-  return lock;
+bool IsDataEntry(std::string_view name) {
+  return name.starts_with(kDatabaseFile) || name.starts_with(kAdminTokenFile) ||
+         name.starts_with(kWorkerTokenFile) || name.starts_with(kCertificateFile) ||
+         name.starts_with(kCertificateKeyFile) || name == kFilesFolder || name == kLockFolder ||
+         name == kLocalCacheFolder;
 }
 
 }  // namespace
 
 absl::StatusOr<DataFolder> DataFolder::Open(const std::filesystem::path& path) {
-  RETURN_IF_ERROR(CreateFolders(path / kLockFolder));
+  for (const std::string_view folder : {kLockFolder, kFilesFolder})
+    RETURN_IF_ERROR(CreateFolders(path / folder));
+  // SQLite gives its other files the database's mode.
+  RETURN_IF_ERROR(CreatePrivateFileOnce(path / kDatabaseFile, ""));
+  RETURN_IF_ERROR(MakeEntriesPrivate(path, IsDataEntry));
   ASSIGN_OR_RETURN(FileLock use, PrepareDatabase(path));
-  for (const std::string_view file : {kAdminTokenFile, kWorkerTokenFile}) {
-    RETURN_IF_ERROR(CreatePrivateFileOnce(path / file, SecretText() + "\n"));
+  DataFolder folder(path, std::move(use));
+  ASSIGN_OR_RETURN(folder.job_locks_, JobLocks::Open(path / kLockFolder / "jobs"));
+  RETURN_IF_ERROR(folder.PrepareSecrets());
+  return folder;
+}
+
+absl::Status DataFolder::PrepareSecrets() {
+  RETURN_IF_ERROR(Certificate::CreateOnce(path_ / kCertificateFile, path_ / kCertificateKeyFile));
+  ASSIGN_OR_RETURN(const std::string pem, ReadCertificates(path_ / kCertificateFile));
+  fingerprint_ = CertificateFingerprint(pem);
+  for (const std::string_view name : {kAdminTokenFile, kWorkerTokenFile}) {
+    const std::filesystem::path file = path_ / name;
+    RETURN_IF_ERROR(CreatePrivateFileOnce(file, TokenParts{SecretText(), fingerprint_}.Text() + "\n"));
+    // A token that is older than the certificate keeps its secret, so copies of it still serve.
+    TokenParts token = TokenParts::Of(ReadToken(file).value_or(""));
+    std::error_code ignored;
+    if (!token.secret.empty() && std::exchange(token.fingerprint, fingerprint_) != fingerprint_ &&
+        !std::filesystem::is_symlink(file, ignored)) {
+      ReplacePrivateFile(file, token.Text() + "\n").IgnoreError();
+    }
   }
-  return DataFolder(path, std::move(use));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Certificate> DataFolder::ReadCertificate() const {
+  return Certificate::Read(path_ / kCertificateFile, path_ / kCertificateKeyFile);
 }
 
 std::optional<std::string> DataFolder::CoordinatorOf(const std::filesystem::path& path) {
@@ -67,22 +95,11 @@ absl::StatusOr<Store> DataFolder::Connect() const {
 
 absl::StatusOr<FileLock> DataFolder::LockAsCoordinator(std::string_view address) const {
   ASSIGN_OR_RETURN(std::optional<FileLock> lock,
-                   LockAs(path_ / kLockFolder / kCoordinatorLock, address));
+                   FileLock::Acquire(path_ / kLockFolder / kCoordinatorLock,
+                                     FileLock::Mode::kExclusive));
   if (!lock) return Broken("{} is in use by another coordinator", path_.string());
+  RETURN_IF_ERROR(lock->SetNote(address));
   return *std::move(lock);
-}
-
-absl::StatusOr<std::optional<FileLock>> DataFolder::LockJob(JobId job,
-                                                            std::string_view address) const {
-  return LockAs(JobLockPath(job), address);
-}
-
-std::optional<std::string> DataFolder::OwnerOf(JobId job) const {
-  return FileLock::HolderNote(JobLockPath(job));
-}
-
-std::filesystem::path DataFolder::JobLockPath(JobId job) const {
-  return path_ / kLockFolder / fmt::format("job-{}", job);
 }
 
 }  // namespace leitai

@@ -4,20 +4,26 @@
 #include <optional>
 #include <string>
 
+#include "base/certificate.h"
 #include "base/content_store.h"
 #include "base/file_lock.h"
+#include "coordinator/store/job_locks.h"
 #include "coordinator/store/store.h"
 
 namespace leitai {
 
 inline constexpr std::string_view kDatabaseFile = "leitai.db";
 inline constexpr std::string_view kFilesFolder = "files";
+inline constexpr std::string_view kCertificateFile = "coordinator.crt";
+inline constexpr std::string_view kCertificateKeyFile = "coordinator.key";
+// The cache of a local run's workers.
+inline constexpr std::string_view kLocalCacheFolder = "cache";
 
-// The folder that holds the database, the tokens and the locks. Several processes may use it at
-// once, but each job has one owner. Thread-safe.
+// The folder that holds the database, the tokens, the certificate and the locks. Several processes
+// of one user may use it at once, but each job has one owner. Thread-safe.
 class DataFolder {
  public:
-  // Creates or migrates what is there, as need be.
+  // Creates or migrates what is there, as need be, and closes it to other users.
   static absl::StatusOr<DataFolder> Open(const std::filesystem::path& path);
 
   // The address of the standing coordinator that runs on this folder, if one does.
@@ -26,6 +32,10 @@ class DataFolder {
   const std::filesystem::path& path() const { return path_; }
 
   absl::StatusOr<std::string> AdminToken() const;
+
+  // The folder's own, which the tokens that it makes vouch for.
+  absl::StatusOr<Certificate> ReadCertificate() const;
+  const std::string& fingerprint() const { return fingerprint_; }
 
   // The programs and files that jobs name.
   ContentStore files() const { return ContentStore(path_ / kFilesFolder); }
@@ -37,22 +47,19 @@ class DataFolder {
   // Makes the caller the folder's one standing coordinator, whom others reach at `address`.
   absl::StatusOr<FileLock> LockAsCoordinator(std::string_view address) const;
 
-  // Makes the caller the job's owner, whom others reach at `address`. Gives nothing if the job has
-  // an owner.
-  absl::StatusOr<std::optional<FileLock>> LockJob(JobId job, std::string_view address) const;
-
-  // The owner's address, if the job has an owner.
-  std::optional<std::string> OwnerOf(JobId job) const;
+  JobLocks& job_locks() const { return *job_locks_; }
 
  private:
   DataFolder(std::filesystem::path path, FileLock use)
       : path_(std::move(path)), use_(std::move(use)) {}
 
-  std::filesystem::path JobLockPath(JobId job) const;
+  absl::Status PrepareSecrets();
 
   std::filesystem::path path_;
   // Shared, and so keeps a migration from starting.
   FileLock use_;
+  std::shared_ptr<JobLocks> job_locks_;
+  std::string fingerprint_;
 };
 
 }  // namespace leitai

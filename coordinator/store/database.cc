@@ -1,7 +1,14 @@
 #include "coordinator/store/database.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <thread>
+
 #include <absl/cleanup/cleanup.h>
 #include <sqlite3.h>
+
+#include "base/time.h"
 
 namespace leitai {
 namespace {
@@ -50,8 +57,16 @@ absl::StatusOr<Database> Database::Open(const std::filesystem::path& path) {
   database.connection_.reset(connection);
   if (opened != SQLITE_OK) return database.Failure();
   sqlite3_busy_timeout(connection, kBusyTimeoutMs);
-  RETURN_IF_ERROR(
-      database.RunScript("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000"));
+  if (sqlite3_exec(connection, "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000",
+                   nullptr, nullptr, nullptr) != SQLITE_OK) {
+    return database.Failure();
+  }
+  // SQLite gives the name with its links followed, so every process finds the same folder.
+  const std::filesystem::path file = sqlite3_db_filename(connection, "main");
+  if (file.empty()) return database;
+  database.folder_ = Descriptor(open(file.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+  if (!database.folder_.valid())
+    return Shortage("{}: {}", file.parent_path().string(), ErrnoText());
   return database;
 }
 
@@ -65,6 +80,26 @@ absl::Status Database::Run(const char* sql, std::initializer_list<Value> values,
     prepared.reset(made);
   }
   sqlite3_stmt* statement = prepared.get();
+  if (has_lock_ || sqlite3_stmt_readonly(statement) != 0) return Step(statement, values, visit);
+  return Exclusively([&] { return Step(statement, values, visit); });
+}
+
+absl::Status Database::Exclusively(const std::function<absl::Status()>& write) {
+  if (has_lock_ || !folder_.valid()) return write();
+  for (const TimePoint deadline = Now() + kBusyTimeoutMs * 1ms;
+       flock(folder_.get(), LOCK_EX | LOCK_NB) != 0; std::this_thread::sleep_for(1ms)) {
+    if (errno != EWOULDBLOCK) return Shortage("cannot lock {}: {}", name_, ErrnoText());
+    if (Now() > deadline) return Shortage("{}: database is locked", name_);
+  }
+  has_lock_ = true;
+  absl::Status status = write();
+  has_lock_ = false;
+  flock(folder_.get(), LOCK_UN);
+  return status;
+}
+
+absl::Status Database::Step(sqlite3_stmt* statement, std::initializer_list<Value> values,
+                            const RowVisitor& visit) {
   const absl::Cleanup reset = [statement] { sqlite3_reset(statement); };
   int index = 0;
   for (const Value& value : values) {
@@ -89,16 +124,31 @@ absl::StatusOr<int64_t> Database::Number(const char* sql, std::initializer_list<
 int64_t Database::changes() const { return sqlite3_changes64(connection_.get()); }
 
 absl::Status Database::RunScript(const std::string& sql) {
-  const int ran = sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr);
-  return ran == SQLITE_OK ? absl::OkStatus() : Failure();
+  return Exclusively([&] {
+    const int ran = sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr);
+    return ran == SQLITE_OK ? absl::OkStatus() : Failure();
+  });
+}
+
+absl::Status Database::CopyTo(const std::filesystem::path& path) {
+  sqlite3_stmt* made = nullptr;
+  if (sqlite3_prepare_v2(connection_.get(), "VACUUM INTO ?", -1, &made, nullptr) != SQLITE_OK)
+    return Failure();
+  const std::unique_ptr<sqlite3_stmt, Closer> statement(made);
+  absl::Status status = Step(made, {path.native()}, {});
+  // Only the copy is written, so it is its disk that is short.
+  if (!IsShortage(status)) return status;
+  return Shortage("cannot write {}{}", path.string(), MessageOf(status).substr(name_.size()));
 }
 
 absl::Status Database::Transact(const std::function<absl::Status()>& body) {
-  RETURN_IF_ERROR(Run("BEGIN IMMEDIATE"));
-  absl::Status status = body();
-  if (status.ok()) status = Run("COMMIT");
-  if (!status.ok()) Run("ROLLBACK").IgnoreError();
-  return status;
+  return Exclusively([&] {
+    RETURN_IF_ERROR(Run("BEGIN IMMEDIATE"));
+    absl::Status status = body();
+    if (status.ok()) status = Run("COMMIT");
+    if (!status.ok()) Run("ROLLBACK").IgnoreError();
+    return status;
+  });
 }
 
 absl::Status Database::Damage(std::string_view what) const {
@@ -107,11 +157,20 @@ absl::Status Database::Damage(std::string_view what) const {
 }
 
 absl::Status Database::Failure() const {
-  if (const int code = sqlite3_errcode(connection_.get());
-      code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
-    return Damage(sqlite3_errmsg(connection_.get()));
+  const char* message = sqlite3_errmsg(connection_.get());
+  switch (sqlite3_errcode(connection_.get())) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+      return Damage(message);
+    case SQLITE_BUSY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+    case SQLITE_NOMEM:
+      return Shortage("{}: {}", name_, message);
+    default:
+      return Broken("{}: {}", name_, message);
   }
-  return Broken("{}: {}", name_, sqlite3_errmsg(connection_.get()));
 }
 
 }  // namespace leitai

@@ -10,14 +10,20 @@
 #include <string_view>
 #include <variant>
 
-#include "base/status.h"
+#include "base/files.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace leitai {
 
-// One connection. Every commit is on disk before it returns. Not thread-safe.
+// One connection. Every commit is on disk before it returns. Errors that may pass, such as a full
+// disk, are a Shortage. Not thread-safe.
+//
+// SQLite before 3.51.3 can lose a commit if one connection writes just as another checkpoints (the
+// WAL-reset bug, sqlite.org/wal.html). A checkpoint is part of a commit, so every write holds a lock
+// on the database's folder until its statement has ended. The only other checkpoint is that of the
+// last connection as it closes, when there is no other to write.
 class Database {
  public:
   struct Blob {
@@ -60,6 +66,9 @@ class Database {
 
   absl::Status RunScript(const std::string& sql);
 
+  // Writes one moment of the database into a new file, while others go on writing.
+  absl::Status CopyTo(const std::filesystem::path& path);
+
   // Commits what `body` does if it succeeds, and otherwise nothing.
   absl::Status Transact(const std::function<absl::Status()>& body);
 
@@ -70,8 +79,15 @@ class Database {
   };
 
   absl::Status Failure() const;
+  absl::Status Step(sqlite3_stmt* statement, std::initializer_list<Value> values,
+                    const RowVisitor& visit);
+  // Runs `write` with the lock on the folder.
+  absl::Status Exclusively(const std::function<absl::Status()>& write);
 
   std::string name_;
+  // Invalid for a database in memory.
+  Descriptor folder_;
+  bool has_lock_ = false;
   std::unique_ptr<sqlite3, Closer> connection_;
   std::map<const char*, std::unique_ptr<sqlite3_stmt, Closer>> statements_;
 };

@@ -16,6 +16,8 @@ namespace {
 
 // Less than it takes a command to start, so a token that one has just changed is never stale.
 constexpr Duration kKeyringFreshness = 5ms;
+// A file that gives no token may be half written for this long.
+constexpr Duration kRewritePatience = 5s;
 constexpr size_t kShortestToken = 16;
 constexpr size_t kMostTokens = 1000;
 
@@ -23,7 +25,8 @@ absl::Status AddTokenFile(const std::filesystem::path& file, const std::string& 
                           std::multimap<std::string, v1::Token>& tokens) {
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::string secret, ReadToken(file));
+  ASSIGN_OR_RETURN(const std::string text, ReadToken(file));
+  const std::string secret = TokenParts::Of(text).secret;
   if (secret.size() < kShortestToken) {
     return BadInput("{}: a token needs {} characters or more", file.string(), kShortestToken);
   }
@@ -53,9 +56,10 @@ absl::Status CheckTokenName(const std::string& name) {
 absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
                                                        const std::filesystem::path& provided) {
   ASSIGN_OR_RETURN(Database database, folder.OpenDatabase());
-  std::unique_ptr<Keyring> keyring(new Keyring(folder.path(), provided, std::move(database)));
+  std::unique_ptr<Keyring> keyring(new Keyring(folder, provided, std::move(database)));
   RETURN_IF_ERROR(keyring->Reload());
   RETURN_IF_ERROR(keyring->bad_file_);
+  RETURN_IF_ERROR(keyring->doubt_);
   keyring->is_open_ = true;
   const auto is_provided = [](const auto& entry) {
     return entry.second.name().starts_with("provided/");
@@ -66,21 +70,31 @@ absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
   return keyring;
 }
 
-absl::Status Keyring::Reload() {
-  loaded_ = Now();
-  std::multimap<std::string, v1::Token> tokens;
+void Keyring::ReadTokenFiles(Tokens& tokens) {
   absl::Status bad_file;
+  const auto read = [&](const std::filesystem::path& file, const std::string& name, v1::Role role) {
+    const absl::Status status = AddTokenFile(file, name, role, tokens);
+    (IsShortage(status) ? doubt_ : bad_file).Update(status);
+    // A file that cannot be read just now is taken to be as it was.
+    for (const auto& [hash, token] : tokens_) {
+      if (IsShortage(status) && token.name() == name) tokens.emplace(hash, token);
+    }
+  };
   for (const v1::Role role : {v1::ROLE_ADMIN, v1::ROLE_READER, v1::ROLE_WORKER}) {
     const std::string name = RoleName(role);
-    if (role != v1::ROLE_READER)
-      bad_file.Update(AddTokenFile(own_ / (name + ".token"), name, role, tokens));
-    if (!provided_.empty())
-      bad_file.Update(
-          AddTokenFile(provided_ / (name + ".token"), "provided/" + name, role, tokens));
+    if (role != v1::ROLE_READER) read(own_ / (name + ".token"), name, role);
+    if (!provided_.empty()) read(provided_ / (name + ".token"), "provided/" + name, role);
   }
-  if (is_open_ && !bad_file.ok() && bad_file != bad_file_)
-    LogWarning({"token_ignored"}, "{}; that file gives no token", MessageOf(bad_file));
-  bad_file_ = bad_file;
+  if (std::exchange(bad_file_, bad_file) == bad_file || bad_file.ok()) return;
+  bad_since_ = Now();
+  if (is_open_) LogWarning({"token_ignored"}, "{}; that file gives no token", MessageOf(bad_file));
+}
+
+absl::Status Keyring::Reload() {
+  loaded_ = Now();
+  doubt_ = absl::OkStatus();
+  Tokens tokens;
+  ReadTokenFiles(tokens);
   RETURN_IF_ERROR(database_.Run(
       "SELECT sha256, name, role, issued FROM tokens", {}, [&](const Database::Row& row) {
         v1::Token& token = tokens.emplace(row.Bytes(0), v1::Token())->second;
@@ -95,9 +109,17 @@ absl::Status Keyring::Reload() {
 }
 
 const v1::Token* Keyring::FindByHash(const std::string& hash) {
-  if (Now() - loaded_ > kKeyringFreshness) Reload().IgnoreError();
+  if (Now() - loaded_ > kKeyringFreshness) doubt_.Update(Reload());
   const auto found = tokens_.find(hash);
   return found == tokens_.end() ? nullptr : &found->second;
+}
+
+absl::Status Keyring::Unknown(const std::string& cause) const {
+  if (!doubt_.ok())
+    return absl::UnavailableError("the coordinator cannot check tokens just now");
+  if (!bad_file_.ok() && Now() - bad_since_ < kRewritePatience)
+    return absl::UnavailableError("the token was revoked, or its file is being rewritten");
+  return absl::UnauthenticatedError(cause);
 }
 
 const v1::Token* Keyring::FindByName(const std::string& name) const {
@@ -109,11 +131,11 @@ const v1::Token* Keyring::FindByName(const std::string& name) const {
 
 absl::StatusOr<Caller> Keyring::Authorize(std::string_view header, v1::Role needed) {
   const std::string hash =
-      header.starts_with(kTokenScheme) ? Sha256(header.substr(kTokenScheme.size())) : "";
+      header.starts_with(kTokenScheme) ? Sha256(TokenParts::Of(header.substr(kTokenScheme.size())).secret) : "";
   const std::lock_guard lock(mutex_);
   const v1::Token* token = FindByHash(hash);
   if (token == nullptr) {
-    return absl::UnauthenticatedError(fmt::format(
+    return Unknown(fmt::format(
         "the token is not this coordinator's, or was revoked; use the {} in its data folder",
         needed == v1::ROLE_WORKER ? kWorkerTokenFile : kAdminTokenFile));
   }
@@ -127,7 +149,7 @@ absl::StatusOr<Caller> Keyring::Authorize(std::string_view header, v1::Role need
 absl::Status Keyring::Recheck(const Caller& caller) {
   const std::lock_guard lock(mutex_);
   if (FindByHash(caller.token_hash) != nullptr) return absl::OkStatus();
-  return absl::UnauthenticatedError(
+  return Unknown(
       fmt::format("the token {} was revoked", Quoted(caller.token_name)));
 }
 
@@ -138,12 +160,12 @@ absl::StatusOr<std::string> Keyring::Issue(const std::string& name, v1::Role rol
   RETURN_IF_ERROR(Reload());
   if (FindByName(name) != nullptr) return BadInput("there is already a token {}", Quoted(name));
   if (tokens_.size() >= kMostTokens) return BadInput("there may be {} tokens at most", kMostTokens);
-  std::string secret = SecretText();
+  const std::string secret = SecretText();
   RETURN_IF_ERROR(
       database_.Run("INSERT INTO tokens VALUES (?, ?, ?, ?)",
                     {name, int64_t{role}, int64_t{std::time(nullptr)}, Sha256(secret)}));
-  RETURN_IF_ERROR(Reload());
-  return secret;
+  loaded_ = {};
+  return TokenParts{secret, fingerprint_}.Text();
 }
 
 absl::Status Keyring::Revoke(const std::string& name) {
@@ -157,14 +179,14 @@ absl::Status Keyring::Revoke(const std::string& name) {
   if (token->file().empty()) {
     RETURN_IF_ERROR(database_.Run("DELETE FROM tokens WHERE name = ?", {name}));
   } else if (name == RoleName(token->role())) {
-    const std::filesystem::path file = own_ / (name + ".token");
-    if (std::error_code error; !std::filesystem::remove(file, error))
-      return Broken("cannot replace {}: {}", file.string(), error.message());
-    RETURN_IF_ERROR(CreatePrivateFileOnce(file, SecretText() + "\n"));
+    RETURN_IF_ERROR(ReplacePrivateFile(own_ / (name + ".token"),
+                                       TokenParts{SecretText(), fingerprint_}.Text() + "\n"));
   } else {
     return BadInput("that token is in {}; change or remove the file", token->file());
   }
-  return Reload();
+  std::erase_if(tokens_, [&](const auto& entry) { return entry.second.name() == name; });
+  loaded_ = {};
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<v1::Token>> Keyring::List() {

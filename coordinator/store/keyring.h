@@ -25,34 +25,47 @@ class Keyring {
   static absl::StatusOr<std::unique_ptr<Keyring>> Open(const DataFolder& folder,
                                                        const std::filesystem::path& provided = {});
 
-  // Fails with Unauthenticated or PermissionDenied. `header` is "Bearer TOKEN".
+  // Fails with Unauthenticated or PermissionDenied; or with Unavailable if the token may be one that
+  // cannot be read just now. `header` is "Bearer TOKEN".
   absl::StatusOr<Caller> Authorize(std::string_view header, v1::Role needed);
   // Fails once the caller's token is revoked.
   absl::Status Recheck(const Caller& caller);
 
-  // Gives the secret, which cannot be had again.
+  // Gives the token, which cannot be had again.
   absl::StatusOr<std::string> Issue(const std::string& name, v1::Role role);
   absl::Status Revoke(const std::string& name);
   absl::StatusOr<std::vector<v1::Token>> List();
 
  private:
-  Keyring(std::filesystem::path own, std::filesystem::path provided, Database database)
-      : own_(std::move(own)), provided_(std::move(provided)), database_(std::move(database)) {}
+  using Tokens = std::multimap<std::string, v1::Token>;
+
+  Keyring(const DataFolder& folder, std::filesystem::path provided, Database database)
+      : own_(folder.path()),
+        fingerprint_(folder.fingerprint()),
+        provided_(std::move(provided)),
+        database_(std::move(database)) {}
 
   // With the mutex held. A reload that fails leaves the tokens as they were.
   absl::Status Reload();
+  void ReadTokenFiles(Tokens& tokens);
+  // The error for a token that is not known.
+  absl::Status Unknown(const std::string& cause) const;
   const v1::Token* FindByHash(const std::string& hash);
   const v1::Token* FindByName(const std::string& name) const;
 
   const std::filesystem::path own_;
+  const std::string fingerprint_;
   const std::filesystem::path provided_;
   std::mutex mutex_;
   Database database_;
   // By the secret's hash, so that the time of a look-up tells nothing of any secret.
-  std::multimap<std::string, v1::Token> tokens_;
+  Tokens tokens_;
   TimePoint loaded_;
   // What is wrong with a token's file. Once we are open, that costs only its own token.
   absl::Status bad_file_;
+  TimePoint bad_since_;
+  // Why the tokens may be out of date.
+  absl::Status doubt_;
   bool is_open_ = false;
 };
 

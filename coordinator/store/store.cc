@@ -187,13 +187,15 @@ absl::StatusOr<std::vector<uint64_t>> Store::UnitsOfWorker(JobId job, std::strin
       {job, worker});
 }
 
-absl::Status Store::Discard(JobId job, const std::vector<uint64_t>& units) {
+absl::Status Store::Discard(StoredJob& job, const std::string& worker) {
+  ASSIGN_OR_RETURN(const std::vector<uint64_t> units, UnitsOfWorker(job.id, worker));
   for (const uint64_t unit : units) {
-    RETURN_IF_ERROR(UnindexGames(job, unit));
+    RETURN_IF_ERROR(UnindexGames(job.id, unit));
     RETURN_IF_ERROR(database_.Run(
-        "UPDATE attempts SET status = 3 WHERE job = ? AND unit = ? AND status = 1", {job, unit}));
+        "UPDATE attempts SET status = 3 WHERE job = ? AND unit = ? AND status = 1", {job.id, unit}));
   }
-  return database_.Run("DELETE FROM totals WHERE job = ?", {job});
+  (*job.incidents.mutable_discarded_units())[worker] += units.size();
+  return database_.Run("DELETE FROM totals WHERE job = ?", {job.id});
 }
 
 absl::Status Store::VisitAttempts(JobId job, uint64_t first,

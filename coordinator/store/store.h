@@ -131,8 +131,9 @@ class Store {
 
   // The units whose result is this worker's.
   absl::StatusOr<std::vector<uint64_t>> UnitsOfWorker(JobId job, std::string_view worker);
-  // Leaves these units without a result, and the job without totals.
-  absl::Status Discard(JobId job, const std::vector<uint64_t>& units);
+  // Leaves those units without a result, and the job without totals. Counts them in the job's
+  // incidents, which the caller must then write.
+  absl::Status Discard(StoredJob& job, const std::string& worker);
 
   // Visits attempts in order from `first` on, until `visit` returns false. Here `counted` means
   // only that the attempt is its unit's result.

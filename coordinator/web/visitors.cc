@@ -1,8 +1,10 @@
 #include "coordinator/web/visitors.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
-#include "base/address.h"
+#include "base/peer.h"
 #include "base/sha256.h"
 #include "base/text.h"
 #include "proto/wire/tokens.h"
@@ -31,7 +33,8 @@ absl::Status Visitor::May(v1::Role needed) const {
   return secret.empty() ? absl::UnauthenticatedError(cause) : absl::PermissionDeniedError(cause);
 }
 
-absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers) {
+absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers, const HostAndPort& client,
+ const HostAndPort& server) {
   const HostAndPort host = HostOf(headers.host);
   const auto is_named = [&](const HostAndPort& address) {
     return std::ranges::any_of(
@@ -46,11 +49,11 @@ absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers) {
   }
 
   Visitor visitor;
-  if (on_loopback_ && host.is_loopback() && names_.empty()) visitor.role = v1::ROLE_READER;
+  visitor.is_local = on_loopback_ && host.is_loopback() && names_.empty();
   if (headers.authorization.starts_with(kTokenScheme)) {
     const std::string secret = headers.authorization.substr(kTokenScheme.size());
     const absl::StatusOr<Pass> pass = Find(sessions_, secret);
-    if (pass.ok()) return Visitor{pass->role, secret};
+    if (pass.ok()) return Visitor{.role = pass->role, .secret = secret};
     visitor.refusal = pass.status();
   }
   // A page from elsewhere can reach loopback under a name of its own.
@@ -58,6 +61,11 @@ absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers) {
     return absl::PermissionDeniedError(
         fmt::format("this server is not known as {}; send a token, or start it with --http-name",
                     Quoted(headers.host)));
+  }
+  // These two could read the data folder anyway.
+  if (const auto user = visitor.is_local ? UserOfConnection(client, server) : std::nullopt;
+      user == geteuid() || user == 0U) {
+    visitor.role = v1::ROLE_READER;
   }
   return visitor;
 }

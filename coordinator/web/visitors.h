@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/address.h"
 #include "coordinator/core/coordinator.h"
 
 namespace leitai {
@@ -17,6 +18,8 @@ struct Visitor {
 
   // Admin, reader, or none.
   v1::Role role = v1::ROLE_UNSPECIFIED;
+  // It is on this machine, and came by no proxy. Any such user may read what has no text of a job.
+  bool is_local = false;
   // The token or session that gave it that role, if one did.
   std::string secret;
   // Why the one that it sent is no good.
@@ -37,8 +40,10 @@ class Visitors {
   Visitors(Coordinator& coordinator, bool on_loopback, std::vector<std::string> names)
       : coordinator_(coordinator), on_loopback_(on_loopback), names_(std::move(names)) {}
 
-  // Fails for a request that a page from elsewhere may have made.
-  absl::StatusOr<Visitor> Identify(const Headers& headers);
+  // Fails for a request that a page from elsewhere may have made. The two addresses are the ends of
+  // its connection.
+  absl::StatusOr<Visitor> Identify(const Headers& headers, const HostAndPort& client,
+                                   const HostAndPort& server);
 
   // A code for a link. For a time, it signs in with this role.
   absl::StatusOr<std::string> Invite(v1::Role role, Duration lifetime);

@@ -69,10 +69,9 @@ class HttpServer final : public WebServer {
   }
 
   absl::Status Listen(std::vector<Route> routes) {
-    routes.push_back({.pattern = "/metrics", .answer = [this](const WebRequest&) {
-                        return WebReply{"text/plain; version=0.0.4",
-                                        MetricsText(coordinator_.Figures())};
-                      }});
+    routes.push_back({.pattern = "/metrics",
+                      .needs = v1::ROLE_UNSPECIFIED,
+                      .answer = [this](const WebRequest& request) { return Metrics(request); }});
     for (Route& route : routes) routes_.emplace_back(std::regex(route.pattern), std::move(route));
     Configure();
     RETURN_IF_ERROR(Bind());
@@ -141,7 +140,9 @@ class HttpServer final : public WebServer {
     ASSIGN_OR_RETURN(
         asked.visitor,
         visitors_.Identify({request.get_header_value("Host"), request.get_header_value("Origin"),
-                            request.get_header_value("Authorization")}));
+                            request.get_header_value("Authorization")},
+                           {request.remote_addr, request.remote_port},
+                           {request.local_addr, request.local_port}));
     absl::Status missing = absl::NotFoundError("there is no such page");
     if (request.path.size() > kLongestPath) return missing;
     const bool reads = request.method == "GET" || request.method == "HEAD";
@@ -158,10 +159,17 @@ class HttpServer final : public WebServer {
     return missing;
   }
 
+  absl::StatusOr<WebReply> Metrics(const WebRequest& request) {
+    if (!request.visitor.is_local) RETURN_IF_ERROR(request.visitor.May(v1::ROLE_READER));
+    return WebReply{"text/plain; version=0.0.4", MetricsText(coordinator_.Figures())};
+  }
+
   absl::StatusOr<WebReply> Answer(const httplib::Request& request) {
-    if (request.path == "/healthz" && (request.method == "GET" || request.method == "HEAD")) {
-      // It answers only if the thread that runs the jobs does.
-      coordinator_.Figures();
+    if ((request.path == "/healthz" || request.path == "/livez") &&
+        (request.method == "GET" || request.method == "HEAD")) {
+      // Either answers only if the thread that runs the jobs does.
+      if (coordinator_.Figures().store_is_failing && request.path == "/healthz")
+        return absl::UnavailableError("results cannot be stored");
       return WebReply{kPlainText, "ok\n"};
     }
     WebRequest asked{.target = request.target, .parameters = request.params, .body = request.body};

@@ -14,7 +14,7 @@ struct WebOptions {
   HostAndPort address;
   // As Visitors takes them.
   std::vector<std::string> names;
-  // Gives the routes beside /metrics and /healthz.
+  // Gives the routes beside /metrics, /healthz and /livez.
   RouteMaker make_routes;
 };
 

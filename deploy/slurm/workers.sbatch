@@ -2,7 +2,7 @@
 # Workers as a job array. Each exits once it has had nothing to play for two minutes.
 #
 #   sbatch --array=1-50 deploy/slurm/workers.sbatch \
-#     --coordinator head:7464 --tls-ca ca.crt --token-file worker.token --allow-programs
+#     --coordinator head:7464 --token-file worker.token --allow-programs
 #
 # The arguments are those of `leitai worker`, which must be on the nodes' PATH.
 #SBATCH --job-name=leitai

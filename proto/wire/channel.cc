@@ -1,6 +1,7 @@
 #include "proto/wire/channel.h"
 
 #include <cstdlib>
+#include <map>
 #include <mutex>
 
 #include <absl/synchronization/mutex.h>
@@ -8,11 +9,36 @@
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 
+#include "base/certificate.h"
 #include "base/encoding.h"
 #include "base/files.h"
+#include "base/peer.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {
+namespace {
+
+// The certificates to trust, which are empty for the system's; nothing for no TLS. gRPC cannot check
+// a fingerprint, so the certificate that has it is fetched first, and then is the only one trusted.
+std::optional<std::string> RootsFor(const Endpoint& endpoint) {
+  if (endpoint.tls == Endpoint::Tls::kOff) return std::nullopt;
+  const bool is_required = endpoint.tls == Endpoint::Tls::kRequired;
+  const std::string fingerprint = TokenParts::Of(endpoint.token).fingerprint;
+  const absl::StatusOr<HostAndPort> address = HostAndPort::Parse(endpoint.address);
+  if (!endpoint.tls_roots.empty() || fingerprint.empty() || !address.ok())
+    return is_required ? std::optional(endpoint.tls_roots) : std::nullopt;
+  static std::mutex mutex;
+  static std::map<std::string, std::string> certificates;
+  if (const std::lock_guard lock(mutex); is_required && certificates.contains(fingerprint))
+    return certificates[fingerprint];
+  const std::optional<std::string> shown = ShownCertificate(*address);
+  if (!shown && !is_required) return std::nullopt;
+  if (!shown || CertificateFingerprint(*shown) != fingerprint) return "";
+  const std::lock_guard lock(mutex);
+  return certificates[fingerprint] = *shown;
+}
+
+}  // namespace
 
 void PrepareGrpc() {
   static std::once_flag once;
@@ -41,17 +67,22 @@ std::shared_ptr<grpc::Channel> OpenChannel(const Endpoint& endpoint) {
   arguments.SetMaxReceiveMessageSize(kLargestMessage);
   // Otherwise a DNS record could configure the channel.
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  const std::optional<std::string> roots = RootsFor(endpoint);
+  if (roots && IsOwnCertificate(*roots)) arguments.SetSslTargetNameOverride(kOwnCertificateName);
   return grpc::CreateCustomChannel(
       endpoint.address,
-      endpoint.tls_roots ? grpc::SslCredentials({.pem_root_certs = *endpoint.tls_roots})
-                         : grpc::InsecureChannelCredentials(),
+      roots ? grpc::SslCredentials({.pem_root_certs = *roots}) : grpc::InsecureChannelCredentials(),
       arguments);
 }
 
 std::string ConnectionAdvice(const Endpoint& endpoint) {
-  return endpoint.tls_roots
-             ? "if it is running, check that it uses TLS, with a trusted certificate for that name"
-             : "if it is running with TLS, give --tls or --tls-ca";
+  if (endpoint.tls == Endpoint::Tls::kOff) return "if it is running with TLS, leave out --insecure";
+  if (!endpoint.tls_roots.empty())
+    return "if it is running, check that it uses TLS, with a trusted certificate for that name";
+  return fmt::format(
+      "if it is running, take a token from its data folder, or give --tls-ca for a certificate of "
+      "your own{}",
+      endpoint.tls == Endpoint::Tls::kRequired ? ", or --insecure if it has no TLS" : "");
 }
 
 void AddToken(const std::string& token, grpc::ClientContext& context) {

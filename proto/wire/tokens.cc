@@ -5,10 +5,29 @@
 #include <absl/strings/ascii.h>
 
 #include "base/files.h"
+#include "base/sha256.h"
 #include "base/text.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
+namespace {
+
+constexpr std::string_view kBeforeFingerprint = ".tls-";
+
+}  // namespace
+
+TokenParts TokenParts::Of(std::string_view token) {
+  const size_t mark = token.rfind(kBeforeFingerprint);
+  if (mark == std::string_view::npos || !IsSha256(token.substr(mark + kBeforeFingerprint.size())))
+    return {std::string(token)};
+  return {std::string(token.substr(0, mark)),
+          std::string(token.substr(mark + kBeforeFingerprint.size()))};
+}
+
+std::string TokenParts::Text() const {
+  return fingerprint.empty() ? secret
+                             : fmt::format("{}{}{}", secret, kBeforeFingerprint, fingerprint);
+}
 
 std::string RoleName(v1::Role role) { return EnumWord(v1::Role_Name(role), "ROLE_"); }
 

@@ -23,6 +23,16 @@ std::string RoleName(v1::Role role);
 // Trims the text, and checks that it could be a token. Errors do not show it.
 absl::StatusOr<std::string> ParseToken(std::string_view text);
 
+// A token is a secret, which may be followed by the fingerprint of its coordinator's certificate.
+struct TokenParts {
+  static TokenParts Of(std::string_view token);
+  std::string Text() const;
+
+  std::string secret;
+  // Empty if it has none.
+  std::string fingerprint;
+};
+
 absl::StatusOr<std::string> ReadToken(const std::filesystem::path& file);
 
 }  // namespace leitai

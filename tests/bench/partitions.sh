@@ -11,7 +11,7 @@ ip link set lo up
 ip link add hub type bridge
 ip address add 10.7.0.1/24 dev hub
 ip link set hub up
-leitai coordinator --listen 10.7.0.1:7464 --insecure --worker-timeout 3s 2>"$scratch/log" >/dev/null &
+leitai coordinator --listen 10.7.0.1:7464 --worker-timeout 3s 2>"$scratch/log" >/dev/null &
 await test -e "$LEITAI_DATA/worker.token"
 
 has_own_network() { [[ $(readlink "/proc/$1/ns/net") != "$(readlink /proc/self/ns/net)" ]]; }

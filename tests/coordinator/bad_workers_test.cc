@@ -36,6 +36,57 @@ TEST_F(BadWorkers, OneWhoseRecordFailsReplayIsInQuarantineAcrossRestartsUntilItI
   EXPECT_THAT(Must(store_.Quarantined()), IsEmpty());
 }
 
+TEST_F(BadWorkers, OneLosesItsEarlierGamesOnceAnotherPlaysTheUnitThatItGotWrong) {
+  Submit();
+  const FakeLink& bad = Join(1, 2);
+  Deliver(1, bad.received.leases(1));
+  DeliverFalseRecord(1);
+  EXPECT_THAT(Must(store_.UnitsWithResults(1, 0)), ElementsAre(1));
+  Deliver(2, Join(2, 1).received.leases(0));
+  Pass(1s);
+  EXPECT_THAT(Must(store_.UnitsWithResults(1, 0)), ElementsAre(0));
+  EXPECT_THAT(Stored().warnings(0), HasSubstr("worker w1 left the job"));
+}
+
+TEST_F(BadWorkers, OneThatPlaysDifferentlyFromTwoOthersIsExcluded) {
+  options_.verified_share = 1;
+  Submit("tournament { pairs: 1000 }");
+  std::map<WorkerId, int> played;
+  for (WorkerId id = 1; id <= 3; ++id) Join(id, 1);
+  for (int turn = 0; Stored().incidents().exclusions().empty(); ++turn) {
+    ASSERT_LT(turn, 300);
+    const WorkerId id = 1 + turn % 3;
+    if (played[id] == links_[id]->received.leases_size()) continue;
+    v1::WorkRequest request = Played(links_[id]->received.leases(played[id]++));
+    if (id == 2)
+      request.mutable_deliveries(0)->mutable_result()->mutable_games(1)->mutable_figures()->set_nodes(0, 1);
+    dispatcher_->Receive(id, request, now_);
+    Pass(100ms);
+  }
+  EXPECT_THAT(Stored().incidents().exclusions(), ElementsAre(testing::Key("w2")));
+  EXPECT_THAT(Must(store_.UnitsOfWorker(1, "w2")), IsEmpty());
+}
+
+TEST_F(BadWorkers, OneThatKeepsDyingLeavesItsUnitToAnotherMachine) {
+  Submit("tournament { pairs: 100 }");
+  const FakeLink& healthy = Join(1, 1);
+  for (int death = 0; death < 3 * Scheduler::kStrikesBeforeFailure; ++death) {
+    Join(2, 1);
+    dispatcher_->Disconnect(2);
+  }
+  Deliver(1, healthy.received.leases(0));
+  EXPECT_EQ(healthy.received.leases(1).id().unit(), 1);
+  EXPECT_EQ(Stored().state(), v1::JOB_STATE_RUNNING);
+}
+
+TEST_F(BadWorkers, OneThatRunsNoProgramsIsNotToldTheValuesOfTheirVariables) {
+  Submit(fmt::format(R"(engines {{ name: "c" limits {{ depth: 1 }} program {{
+                          file {{ path: "/c" sha256: "{}" }} environment: "KEY=secret" }} }})",
+                     std::string(64, '0')));
+  EXPECT_THAT(Join(1, 1).received.offers(0).spec().engines(2).program().environment(),
+              ElementsAre("KEY="));
+}
+
 TEST_F(BadWorkers, ALocalOneIsDismissedAndNotHeldAgainstLaterRuns) {
   options_.is_private = true;
   Submit();
@@ -91,7 +142,7 @@ std::vector<v1::FlaggedWorker> FlaggedAt(double rate, double odd_rate, uint64_t 
   WorkerTally tally;
   for (int pair = 0; pair < 5000; ++pair) {
     const bool fails = random.Fraction() < (pair % 50 == 0 ? odd_rate : rate);
-    tally.Count(fmt::format("w{}", pair % 50), PairWithForfeits(fails ? 2 : 0));
+    tally.Count(fmt::format("w{}", pair % 50), PairWithForfeits(fails ? 2 : 0), false);
   }
   WorkerTally restored;
   EXPECT_TRUE(restored.Restore(tally.Save()));

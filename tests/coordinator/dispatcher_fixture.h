@@ -40,7 +40,7 @@ class DispatcherTest : public testing::Test {
     ledger.Edit().epoch = epoch_++;
     Must(dispatcher_->LoadQuarantine());
     Must(dispatcher_->Start(std::move(ledger),
-                            std::make_shared<FileLock>(*Must(folder_.LockJob(1, "here")))));
+                            Must(folder_.job_locks().Acquire(1, "here"))));
   }
 
   FakeLink& Join(WorkerId id, int slots, const std::vector<v1::Lease>& held = {}) {

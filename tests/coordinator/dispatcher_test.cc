@@ -13,7 +13,7 @@ TEST_F(DispatcherTest, StatisticsSeeOnlyTheGapFreePrefix) {
   }
   EXPECT_EQ(Stored().state(), v1::JOB_STATE_FINISHED);
   EXPECT_EQ(links_[1]->received.acknowledged_size(), 5);
-  EXPECT_EQ(folder_.OwnerOf(1), std::nullopt);
+  EXPECT_EQ(folder_.job_locks().OwnerOf(1), std::nullopt);
 }
 
 TEST_F(DispatcherTest, AResultIsAcknowledgedOnlyOnceItIsOnDisk) {

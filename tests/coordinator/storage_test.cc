@@ -68,13 +68,35 @@ TEST_F(Storage, DamagedTotalsAreMadeAgainFromTheGames) {
   EXPECT_EQ(Stored().DebugString(), before);
 }
 
+TEST_F(Storage, APasswordThatFormat1StoredIsGoneFromTheFileAndTheJobIsWhole) {
+  Must(CreateFolders(scratch_.Path("old")));
+  const std::string url = "https://me:sesame@host/engine";
+  {
+    Database database = Must(Database::Open(scratch_.Path("old/leitai.db")));
+    Must(Migrate(database, AllMigrations().first(1)));
+    Store store(std::move(database));
+    StoredJob job{.error = "cannot build " + url, .spec = MatchSpec()};
+    job.spec.mutable_engines(0)->mutable_program()->mutable_bundle()->set_repository(url);
+    Must(store.AddJob(job, {}));
+    Must(store.UpdateJob(job));
+    Must(store.AddNote(job.id, {true, url + " has edits"}));
+  }
+  const DataFolder folder = Must(DataFolder::Open(scratch_.Path("old")));
+  const StoredJob job = Must(Must(folder.Connect()).FindJob(1));
+  EXPECT_EQ(job.spec.engines(0).program().bundle().repository(), "https://host/engine");
+  EXPECT_EQ(job.error, "cannot build https://host/engine");
+  EXPECT_THAT(Must(ReadFile(scratch_.Path("old/leitai.db"), kMebibyte)), Not(HasSubstr("sesame")));
+}
+
 TEST_F(Storage, TheIndexOfGamesLosesADiscardedUnitAndGainsItsReplacementOnce) {
   FinishedDatabase();
   const auto numbers = [&](std::string_view reason) {
     const auto is_wanted = [&](const GameKind& game) { return game.reason.starts_with(reason); };
     return Must(store_.FindGames(1, {.highest = 8, .most = 8, .is_wanted = is_wanted}));
   };
-  Must(store_.Discard(1, {1}));
+  Must(RawDatabase().Run("UPDATE attempts SET worker = 'bad' WHERE unit = 1"));
+  StoredJob job = Must(store_.FindJob(1));
+  Must(store_.Discard(job, "bad"));
   EXPECT_THAT(numbers(""), ElementsAre(1, 2, 5, 6, 7, 8));
   const Attempt again{
       .job = 1, .unit = 1, .attempt = 99, .games = {{.reason = "five"}, {.reason = "crash"}}};

@@ -35,6 +35,15 @@ TEST_F(Format1, AJobWithAProgramResumesWithTheGamesOfAnUnbrokenOne) {
   EXPECT_EQ(VersionOf(Ask("job show 1")), VersionOf(whole));
 }
 
+TEST_F(Format1, SuchAJobResumesOnAConfinedWorkerThatHasItsFiles) {
+  const Json whole = Play("mnt/engine/tiny.py,restart=on", " --games 60");
+  StartCoordinator();
+  const Command worker(scratch_, "unshare -rm sh -c 'mount --bind mnt /mnt && exec leitai worker "
+                                 "--allow-programs" + There() + "'");
+  for (const std::string id : {"1", "2", "3", "4"})
+    EXPECT_EQ(Moves(Ask("job resume " + id + There())), Moves(whole)) << id;
+}
+
 TEST_F(Format1, AFileThatTheJobDidNotStoreIsHeldToWhatItWasWhenTheJobResumed) {
   scratch_.Write("mnt/engine/tiny.py", "rebuilt");
   EXPECT_EQ(AskWithMount("job resume 1")["games"], 60);

@@ -35,7 +35,8 @@ class Command {
          .environment = {"PATH=" + BuiltPath("").string() + ":" + BuiltPath("tests").string() +
                              ":/usr/bin:/bin",
                          "LEITAI_DATA=" + scratch.Path("data"), "HOME=" + scratch.Path(""),
-                         "http_proxy=http://127.0.0.1:9",
+                         // Tests that run at once must not wait for each other's cores.
+                         "LEITAI_CORE_TABLE=" + scratch.Path("cores"), "http_proxy=http://127.0.0.1:9",
                          // A sanitized program reserves terabytes.
                          kSanitized ? "LEITAI_MEMORY_LIMIT=none" : "LEITAI_MEMORY_LIMIT="},
          .folder = scratch.Path("")}));
@@ -163,6 +164,16 @@ class EndToEnd : public testing::Test {
   // Waits until the workers that the coordinator lists satisfy `wanted`.
   void AwaitWorkers(const std::function<bool(const Json&)>& wanted) const {
     ASSERT_TRUE(Eventually([&] { return wanted(Ask("workers")["workers"]); })) << Run("workers");
+  }
+
+  // Waits until this key of the job's JSON holds the text.
+  void AwaitText(const std::string& key, const std::string& text, int job = 1) const {
+    std::string seen;
+    ASSERT_TRUE(Eventually([&] {
+      Command show = Start(fmt::format("job show {} --json{}", job, There()));
+      if (show.Wait() == 0) seen = Json::parse(show.out())[key].dump();
+      return seen.find(text) != std::string::npos;
+    })) << seen;
   }
 
   std::string There() const { return " --coordinator " + address_; }

@@ -125,32 +125,45 @@ TEST_F(Operations, ASubmissionWhoseReplyIsLostMakesOneJob) {
   EXPECT_EQ(Ask("job list")["jobs"].size(), 2);
 }
 
-TEST_F(Operations, ACrashingMachineIsFlaggedAndItsGamesCountUntilTheyAreDiscarded) {
+TEST_F(Operations, AnOperatorCanDiscardAWorkersGamesFromAJobThatRunsOrHasFinished) {
+  StartCoordinator();
+  const Command first = StartWorker("--name first");
+  Run("match patterns runs --games 20" + There());
+  EXPECT_THAT(Run("job discard 1 --worker nobody" + There(), 2), HasSubstr("no games"));
+  EXPECT_EQ(Ask("job discard 1 --worker first" + There())["games"], 0);
+  AwaitText("waiting", "its games were discarded");
+  const Command second = StartWorker("--name second");
+  const Json mended = Ask("job watch 1" + There());
+  EXPECT_EQ(mended["games"], 20);
+  EXPECT_THAT(mended["warnings"].dump(), HasSubstr("10 units of worker first discarded"));
+  EXPECT_EQ(std::ranges::count(Games("1 --all"), "discarded",
+                               [](const Json& game) { return game["status"]; }),
+            20);
+
+  Run("job extend 1 --games 10000000 --detach" + There());
+  AwaitGames(20);
+  const Json running = Ask("job discard 1 --worker second" + There());
+  EXPECT_EQ(running["state"], "running");
+  EXPECT_EQ(running["games"], 0);
+}
+
+TEST_F(Operations, AMachineThatJoinsAnExtendedJobAndOnlyCrashesIsExcludedByTheEarlierGames) {
   StartCoordinator();
   const std::string engine =
       scratch_.WriteScript("engine", "exec fake_engine $QUIRK from=10") + WithFakeEngine();
   Command good = StartWorker("--name good --allow-programs");
-  Run("match " + engine + " random --depth 1 --max-plies 20 --games 80 --detach" + There());
-  Run("job watch 1" + There());
+  Run("match " + engine + " random --depth 1 --max-plies 20 --games 80" + There());
   Run("workers quarantine good");
   Command bad(
       scratch_,
       "env QUIRK=crash leitai worker --name bad --slots 1 --allow-programs --pass-env QUIRK" +
           There());
-  const Json flagged = Ask("job extend 1 --games 20" + There());
-  EXPECT_EQ(flagged["flagged_workers"][0]["name"], "bad");
-  EXPECT_EQ(flagged["endings"]["crash"], 20);
-
-  EXPECT_THAT(Run("job discard 1 --worker nobody" + There(), 2), HasSubstr("no games"));
-  EXPECT_EQ(Ask("job discard 1 --worker bad" + There())["games"], 80);
+  Run("job extend 1 --games 20 --detach" + There());
+  AwaitText("excluded_workers", "bad");
   Run("workers release good" + There());
   const Json mended = Ask("job watch 1" + There());
   EXPECT_EQ(mended["games"], 100);
   EXPECT_FALSE(mended["endings"].contains("crash"));
-  EXPECT_THAT(mended["warnings"].dump(), HasSubstr("10 units of worker bad discarded"));
-  EXPECT_EQ(std::ranges::count(Games("1 --all"), "discarded",
-                               [](const Json& game) { return game["status"]; }),
-            20);
 }
 
 TEST_F(Operations, DiscardingFromALocalJobGivesTheSameGamesAgain) {

@@ -109,16 +109,6 @@ TEST_F(Security, WithTlsOnlyThoseWhoTrustTheCertificateConnect) {
   EXPECT_EQ(doubting.Wait(), 4);
 }
 
-TEST_F(Security, ListeningBeyondLoopbackWithoutTlsTakesAFlag) {
-  // In a network of its own, so that nothing is exposed even if the check were to fail.
-  for (const char* flags : {"--listen 0.0.0.0:0", "--http [::]:0"}) {
-    EXPECT_THAT(Shell(fmt::format("unshare -rn timeout 20 leitai coordinator {}", flags)),
-                HasSubstr("--insecure"));
-  }
-  const Command allowed(scratch_, "unshare -rn leitai coordinator --listen 0.0.0.0:0 --insecure");
-  EXPECT_TRUE(Eventually([&] { return allowed.out().starts_with("listening"); })) << allowed.err();
-}
-
 TEST_F(Security, ConnectionsAndUploadsBeyondTheLimitsAreRefused) {
   StartCoordinator("--max-connections 2 --max-upload 1MB");
   {

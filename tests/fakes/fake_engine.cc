@@ -29,6 +29,7 @@ class Fake {
     if (Has("pids")) Append(quirks_["pids"], std::to_string(getpid()));
     if (Has("needs") && !std::ifstream(quirks_["needs"])) std::exit(1);
     if (Has("fork")) ForkDaemon();
+    if (Has("spin")) std::thread([file = quirks_["spin"]] { Spin(file); }).detach();
     if (Has("slow_start")) Sleep(Number("slow_start"));
     if (Once("cold_start")) Sleep(Number("cold_start"));
     if (Has("banner")) Say("\x1B[1mWelcome\x1B[0m\n\n\x01\xFF 7,7 is a fine move");
@@ -67,6 +68,18 @@ class Fake {
     if (!std::getline(std::cin, line)) return false;
     if (Has("heard")) Append(quirks_["heard"], std::string(Trim(line)));
     return true;
+  }
+
+  static int64_t Microseconds() {
+    return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+  }
+
+  // Notes the time of each millisecond in which it runs.
+  [[noreturn]] static void Spin(const std::string& file) {
+    std::ofstream times(file, std::ios::app);
+    for (int64_t last = 0;;) {
+      if (Microseconds() > last + 1000) times << fmt::format("{}\n", last = Microseconds()) << std::flush;
+    }
   }
 
   void ForkDaemon() {
@@ -117,7 +130,9 @@ class Fake {
   }
 
   void Go(std::string_view limits) {
+    const int64_t start = Microseconds();
     if (Has("work")) Sleep(Number("work"));
+    if (Due("thinks")) Append(quirks_["thinks"], fmt::format("{} {}", start, Microseconds()));
     if (limits.find("movestogo 10") != std::string_view::npos && Once("cold_clock"))
       Sleep(Number("cold_clock"));
     if (Has("chess")) return Say("bestmove e2e4");
@@ -199,12 +214,15 @@ class Fake {
 
   // Returns whether it is to give no move.
   bool Misbehave() {
-    if (Due("crash")) {
+    // With a value, it crashes in about one of that many positions.
+    if (Due("crash") &&
+        (quirks_["crash"].empty() || Random(position_->key()).Below(Number("crash")) == 0)) {
       std::cerr << "assertion failed: all is well\n";
       // A sanitizer would catch it.
       std::signal(SIGSEGV, SIG_DFL);
       raise(SIGSEGV);
     }
+    while (Due("leak")) leaked_.emplace_back(1 << 20, 'x');
     if (Due("close_output")) close(STDOUT_FILENO);
     if (Due("delay")) Sleep(Number("delay"));
     if (Due("garbage")) Say("\x1B[2J\xFF\xFE not a move");
@@ -234,6 +252,7 @@ class Fake {
   std::map<std::string, double> options_;
   std::unique_ptr<Position> position_;
   std::string size_;
+  std::vector<std::string> leaked_;
   Random random_{1};
   bool thinking_ = false;
   bool stuck_ = false;

@@ -32,6 +32,8 @@ export class Site {
       LEITAI_MEMORY_LIMIT: "none",
       LSAN_OPTIONS: process.env.LSAN_OPTIONS,
       LEITAI_DATA: path.join(this.folder, "data"),
+      // Tests that run at once must not wait for each other's cores.
+      LEITAI_CORE_TABLE: path.join(this.folder, "cores"),
     },
     maxBuffer: 2 ** 28,
   };

@@ -93,6 +93,7 @@ class Connection {
     hello.set_name(options_.name);
     hello.set_slots(options_.slots);
     hello.set_cpu(CpuModel());
+    hello.set_runs_programs(options_.allow_programs && options_.program_refusal.empty());
     hello.mutable_labels()->Assign(options_.labels.begin(), options_.labels.end());
     queue_.BeginStream(request);
     while (stream.Write(request) && !stop.stop_requested()) {
@@ -112,21 +113,24 @@ class Connection {
   std::atomic<bool> welcomed_ = false;
 };
 
-bool IsRefusal(const absl::Status& status) {
+// Where a coordinator has answered before, Unimplemented comes from a proxy that has lost it.
+bool IsRefusal(const absl::Status& status, bool was_welcomed) {
   return absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
          absl::IsFailedPrecondition(status) || absl::IsInvalidArgument(status) ||
-         absl::IsUnimplemented(status);
+         (absl::IsUnimplemented(status) && !was_welcomed);
 }
 
 absl::Status StayConnected(const WorkerOptions& options, WorkQueue& queue,
                            const std::atomic<bool>& over) {
   const std::string& address = options.coordinator.address;
   Backoff backoff;
-  for (bool first = true;; first = false) {
+  for (bool first = true, was_welcomed = false;; first = false) {
     Connection connection(options, queue);
     const absl::Status status = connection.Run(over);
     if (over || queue.has_nothing_to_deliver()) return absl::OkStatus();
-    if (IsRefusal(status)) return Broken("{} refuses this worker: {}", address, MessageOf(status));
+    was_welcomed = was_welcomed || connection.welcomed();
+    if (IsRefusal(status, was_welcomed))
+      return Broken("{} refuses this worker: {}", address, MessageOf(status));
     // A record that the coordinator refused would be refused again, without end.
     if (absl::IsDataLoss(status)) return Broken("{}", MessageOf(status));
     if (connection.welcomed()) {

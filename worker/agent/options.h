@@ -21,7 +21,13 @@ struct WorkerOptions {
   int first_slot = 0;
   // Whether to run programs that jobs name. Whoever can submit a job can then run any code here.
   bool allow_programs = false;
+  // Why it runs none all the same; empty if it does.
+  std::string program_refusal;
   Confinement confinement;
+  // The memory that the engines of all `machine_slots` share; 0 if they have no shares.
+  uint64_t shared_memory_bytes = 0;
+  // Whether a share also limits what an engine allocates and does not use.
+  bool limits_allocation = false;
   // Once it is told to stop, how long the units in play may go on.
   Duration drain_time{};
   // It stops when it has had nothing to do for this long.

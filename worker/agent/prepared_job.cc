@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "proto/wire/pins.h"
+#include "worker/agent/memory_shares.h"
 #include "worker/players/examination.h"
 #include "worker/players/probe.h"
 #include "worker/players/program_player.h"
@@ -81,8 +82,8 @@ absl::Status PrepareProgram(PreparedJob& job, int index, ProgramCache& cache,
 
 }  // namespace
 
-std::unique_ptr<Player> PreparedJob::MakePlayer(int engine,
-                                                const Surroundings& surroundings) const {
+std::unique_ptr<Player> PreparedJob::MakePlayer(int engine, Surroundings surroundings) const {
+  surroundings.memory = memory;
   const EngineSetup& chosen = setup.engines[engine];
   return chosen.is_program() ? MakeProgramPlayer(setup, chosen, choices[engine], surroundings)
                              : MakeBuiltinPlayer(chosen, surroundings);
@@ -101,24 +102,41 @@ absl::StatusOr<PreparedJob> PreparedJob::WithSettingsOf(const v1::PairTask& task
   return changed;
 }
 
-absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec& spec,
+absl::StatusOr<PreparedJob> ConsiderJob(const v1::JobSpec& spec, const WorkerOptions& options) {
+  PreparedJob job;
+  ASSIGN_OR_RETURN(job.setup, ReadSpec(spec));
+  RETURN_IF_ERROR(CheckVersions(job.setup));
+  RETURN_IF_ERROR(CheckBuiltinEngines(job.setup));
+  const MemoryShares shares(options.shared_memory_bytes, options.machine_slots);
+  job.slots = shares.SlotsFor(job.setup);
+  // Other workers on the machine have their own slots' memory.
+  job.memory = shares.ShareOf(job.setup, std::min(job.slots, options.slots));
+  if (!options.limits_allocation) job.memory.allocated_bytes = 0;
+  for (const v1::Engine& engine : spec.engines()) {
+    if (!engine.has_program()) continue;
+    if (!options.allow_programs) return BadInput("it runs programs only with --allow-programs");
+    if (!options.program_refusal.empty()) return BadInput("{}", options.program_refusal);
+    const uint64_t limit = std::max(options.confinement.memory_bytes, job.memory.resident_bytes);
+    if (limit > 0 && DeclaredMemory(engine) >= limit) {
+      return BadInput("{} needs more memory than the {} MB that it can have here; see {}",
+                      engine.name(), limit / kMebibyte,
+                      options.slots < options.machine_slots ? "--concurrency" : "--memory-limit");
+    }
+  }
+  return job;
+}
+
+absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(PreparedJob considered,
                                                               const WorkerOptions& options,
                                                               ProgramCache& cache,
-                                                              const Surroundings& surroundings,
+                                                              Surroundings surroundings,
                                                               v1::Answer& answer) {
-  absl::StatusOr<JobSetup> setup = ReadSpec(spec);
-  // The coordinator has read it, so it is this build that lacks something.
-  if (!setup.ok()) return absl::FailedPreconditionError(setup.status().message());
-  auto job = std::make_shared<PreparedJob>(PreparedJob{*std::move(setup)});
-  RETURN_IF_ERROR(CheckVersions(job->setup));
-  RETURN_IF_ERROR(CheckBuiltinEngines(job->setup));
-  job->choices.resize(spec.engines_size());
-  for (int index = 0; index < spec.engines_size(); ++index) {
-    if (!spec.engines(index).has_program()) continue;
-    if (!options.allow_programs) {
-      return absl::FailedPreconditionError("it runs programs only with --allow-programs");
-    }
-    RETURN_IF_ERROR(PrepareProgram(*job, index, cache, surroundings, answer));
+  auto job = std::make_shared<PreparedJob>(std::move(considered));
+  surroundings.memory = job->memory;
+  job->choices.resize(job->setup.engines.size());
+  for (int index = 0; index < std::ssize(job->setup.engines); ++index) {
+    if (job->setup.engines[index].is_program())
+      RETURN_IF_ERROR(PrepareProgram(*job, index, cache, surroundings, answer));
   }
   answer.mutable_examinations()->Assign(job->examinations.begin(), job->examinations.end());
   const int threads = std::max(options.machine_slots, job->setup.threads());
@@ -130,12 +148,17 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec&
   return job;
 }
 
-void SetVerdict(const absl::Status& status, v1::Answer& answer) {
-  answer.set_kind(status.ok() ? v1::ANSWER_KIND_ACCEPTED
-                  : absl::IsFailedPrecondition(status) || absl::IsAborted(status)
-                      ? v1::ANSWER_KIND_DECLINED
-                      : v1::ANSWER_KIND_BROKEN);
+void SetOutcome(const absl::Status& status, v1::Answer& answer) {
+  answer.set_kind(status.ok()                ? v1::ANSWER_KIND_ACCEPTED
+                  : absl::IsNotFound(status) ? v1::ANSWER_KIND_BROKEN
+                                             : v1::ANSWER_KIND_FAILED);
   answer.set_cause(PrintableLines(MessageOf(status)));
+  if (const std::string cause = Lower(answer.cause());
+      cause.find("memory") != std::string::npos || cause.find("alloc") != std::string::npos) {
+    answer.mutable_cause()->append(
+        "\n  each engine has a share of the machine's memory; memory=SIZE asks for more, and a "
+        "worker's --memory-limit replaces it");
+  }
 }
 
 }  // namespace leitai

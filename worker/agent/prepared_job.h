@@ -13,12 +13,15 @@ namespace leitai {
 // A job that this worker has checked that it can play. Immutable.
 struct PreparedJob {
   // The player refers to this object.
-  std::unique_ptr<Player> MakePlayer(int engine, const Surroundings& surroundings) const;
+  std::unique_ptr<Player> MakePlayer(int engine, Surroundings surroundings) const;
 
   // The job with the settings that a task gives its two engines.
   absl::StatusOr<PreparedJob> WithSettingsOf(const v1::PairTask& task) const;
 
   JobSetup setup;
+  // Those of this worker's that a unit takes, and what each of its programs may then use.
+  int slots = 1;
+  MemoryShare memory;
   // By engine; empty for a built-in one.
   std::vector<ProtocolChoice> choices;
   // What this worker found of the programs that had no profile.
@@ -26,16 +29,18 @@ struct PreparedJob {
   CacheHolds holds;
 };
 
+// Reads an offer, or says why this worker does not try it.
+absl::StatusOr<PreparedJob> ConsiderJob(const v1::JobSpec& spec, const WorkerOptions& options);
+
 // Gets the job's programs and shows that they behave as the job says, which can take seconds.
-// Warnings, notes and examinations go into `answer`. FailedPrecondition means that another worker
-// may be able to play it. `surroundings` must install from `cache`.
-absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(const v1::JobSpec& spec,
+// Warnings, notes and examinations go into `answer`. `surroundings` must install from `cache`.
+absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(PreparedJob considered,
                                                               const WorkerOptions& options,
                                                               ProgramCache& cache,
-                                                              const Surroundings& surroundings,
+                                                              Surroundings surroundings,
                                                               v1::Answer& answer);
 
-// Makes `answer` say what `status` means for the job.
-void SetVerdict(const absl::Status& status, v1::Answer& answer);
+// Makes `answer` say how the worker's try at the job came out.
+void SetOutcome(const absl::Status& status, v1::Answer& answer);
 
 }  // namespace leitai

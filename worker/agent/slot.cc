@@ -1,9 +1,11 @@
 #include "worker/agent/slot.h"
 
 #include <algorithm>
-#include <list>
 
+#include "base/core_turn.h"
 #include "base/machine.h"
+#include "worker/agent/memory_shares.h"
+#include "worker/agent/player_cache.h"
 #include "worker/play/machine_speed.h"
 #include "worker/play/pair.h"
 #include "worker/play/sample.h"
@@ -12,44 +14,8 @@
 namespace leitai {
 namespace {
 
-// A slot's players, kept between games because starting a program takes time. Only a few are kept,
-// because each may hold a large hash table.
-class PlayerCache {
- public:
-  explicit PlayerCache(Surroundings surroundings) : surroundings_(std::move(surroundings)) {}
-
-  // An engine that meets itself needs a second `copy`.
-  Player& Get(const std::shared_ptr<const PreparedJob>& job, int engine, int copy = 0) {
-    const auto kept = std::ranges::find_if(entries_, [&](const Entry& entry) {
-      return entry.job == job && entry.engine == engine && entry.copy == copy;
-    });
-    if (kept != entries_.end()) {
-      entries_.splice(entries_.begin(), entries_, kept);
-    } else {
-      if (entries_.size() == kMostKept) entries_.pop_back();
-      entries_.push_front({job, engine, copy, job->MakePlayer(engine, surroundings_)});
-    }
-    return *entries_.front().player;
-  }
-
-  void DropForgotten(const WorkQueue& queue) {
-    entries_.remove_if([&](const Entry& entry) { return !queue.Knows(*entry.job); });
-  }
-
- private:
-  static constexpr size_t kMostKept = 8;
-
-  struct Entry {
-    std::shared_ptr<const PreparedJob> job;
-    int engine;
-    int copy;
-    std::unique_ptr<Player> player;
-  };
-
-  Surroundings surroundings_;
-  // The most recently used first.
-  std::list<Entry> entries_;
-};
+// A slot that gets no lease for this long gives up its cores.
+constexpr Duration kIdleBeforeRest = 5ms;
 
 bool MayComeOfASignal(const absl::StatusOr<v1::UnitResult>& result) {
   return !result.ok() || std::ranges::any_of(result->games(), [](const v1::GameRecord& game) {
@@ -63,10 +29,19 @@ class Slot {
 
   void Run() {
     WorkQueue& queue = workplace_.queue;
+    std::optional<Duration> patience;
     for (uint64_t forgotten = 0; !queue.closed();) {
-      const std::optional<WorkQueue::Assignment> assignment = queue.TakeLease(stop_, forgotten);
+      const std::optional<WorkQueue::Assignment> assignment =
+          queue.TakeLease(stop_, forgotten, patience);
+      patience = assignment ? std::optional(kIdleBeforeRest) : std::nullopt;
       if (!assignment) {
-        players_.DropForgotten(queue);
+        players_.DropIf([&](const PreparedJob& job) { return !queue.Knows(job); });
+        players_.Rest(false);
+        turn_.End();
+        continue;
+      }
+      if (!TakeCores(assignment->job->setup, assignment->lease.task())) {
+        queue.Finish(assignment->lease.id(), absl::CancelledError());
         continue;
       }
       const TimePoint start = Now();
@@ -80,6 +55,7 @@ class Slot {
         stop_ = true;
         result = absl::CancelledError();
       }
+      WarnOfBusyEngines(assignment->lease.id().job(), *assignment->job);
       queue.Finish(assignment->lease.id(), std::move(result));
     }
   }
@@ -91,15 +67,12 @@ class Slot {
     switch (task.kind_case()) {
       case v1::Task::kPair:
         if (!task.pair().engine_settings().empty()) return PlayWithSettings(*job, task.pair());
-        return PlayPair(
-            setup, task.pair(), [&](int engine) -> Player& { return players_.Get(job, engine); },
-            workplace_.pulse, PrepareForGames(setup));
+        return PlayWithKeptPlayers(job, task.pair());
       case v1::Task::kSelfplay:
-        return PlaySelf(setup, task.selfplay(), {&players_.Get(job, 0), &players_.Get(job, 0, 1)},
-                        workplace_.pulse, PrepareForGames(setup));
+        return PlaySelf(setup, task.selfplay(), players_.Take(job, 0, 0), workplace_.pulse,
+                        ClockScale(setup));
       case v1::Task::kSample:
-        // Cores differ in what else they carry, so a sample's engines share one.
-        Pin(setup.threads() == 1, static_cast<int>(task.sample().seed() % AllowedCores()));
+        players_.Rest(true);
         return TakeSample(
             setup, task.sample(),
             [&](int engine) { return job->MakePlayer(engine, surroundings_); }, workplace_.pulse);
@@ -109,64 +82,130 @@ class Slot {
     return absl::FailedPreconditionError("its work is of a kind that this Leitai does not know");
   }
 
+  absl::StatusOr<v1::UnitResult> PlayWithKeptPlayers(const std::shared_ptr<const PreparedJob>& job,
+                                                     const v1::PairTask& task) {
+    std::array<Player*, 2> players{};
+    const auto source = [&](int engine) -> Player& {
+      if (players[0] == nullptr) players = players_.Take(job, task.engine(), task.opponent());
+      return *players[std::cmp_equal(engine, task.engine()) ? 0 : 1];
+    };
+    return PlayPair(job->setup, task, source, workplace_.pulse, ClockScale(job->setup));
+  }
+
   // Fresh players, since a program may read its options only as it starts.
   absl::StatusOr<v1::UnitResult> PlayWithSettings(const PreparedJob& job,
                                                   const v1::PairTask& task) {
     ASSIGN_OR_RETURN(const PreparedJob changed, job.WithSettingsOf(task));
+    players_.Rest(true);
     std::vector<std::unique_ptr<Player>> fresh;
     return PlayPair(
         changed.setup, task,
         [&](int engine) -> Player& {
           return *fresh.emplace_back(changed.MakePlayer(engine, surroundings_));
         },
-        workplace_.pulse, PrepareForGames(job.setup));
+        workplace_.pulse, ClockScale(job.setup));
   }
 
-  // Gives the factor for the clocks, if the job scales them.
-  std::optional<double> PrepareForGames(const JobSetup& setup) {
-    // When there is a game for every core, each keeps to its own. The referee and its engines take
-    // turns, and waking a process on another core costs more than a quick engine's move.
-    const WorkerOptions& options = workplace_.options;
-    Pin(options.machine_slots == AllowedCores() && setup.threads() == 1,
-        options.first_slot + number_);
+  // The factor for the clocks, if the job scales them.
+  std::optional<double> ClockScale(const JobSetup& setup) {
     if (!setup.spec.timing().scale_clock()) return std::nullopt;
     return machine_.MeasureSlowness();
   }
 
-  void Pin(bool wanted, int core) {
-    const std::optional<int> chosen = wanted ? std::optional(core) : std::nullopt;
-    if (std::exchange(core_, chosen) != chosen) PinThread(chosen);
+  // Waits for this slot's turn. Returns false if the lease is no longer wanted.
+  bool TakeCores(const JobSetup& setup, const v1::Task& task) {
+    const WorkerOptions& options = workplace_.options;
+    CoreRequest request{.threads = setup.threads(),
+                        .timed = setup.timed() || task.has_sample(),
+                        .alone = task.has_sample(),
+                        .machine_threads = options.machine_slots};
+    // When there is a game for every core, each keeps to its own. The referee and its engines take
+    // turns, and waking a process on another core costs more than a quick engine's move.
+    if (options.machine_slots == allowed_cores_ && request.threads == 1 && !request.alone)
+      request.preferred_core = options.first_slot + number_;
+    bool has_waited = false;
+    const bool has_turn = turn_.Take(request, &stop_, [&](bool for_others) {
+      players_.Rest(true);
+      workplace_.queue.NoteCores(has_waited = for_others);
+    });
+    workplace_.queue.NoteCores(has_waited);
+    // Cores differ in what else they carry, so a sample's engines share one.
+    const std::optional<int> core = request.alone && request.threads == 1
+                                        ? std::optional<int>(task.sample().seed() % allowed_cores_)
+                                        : turn_.core();
+    if (std::exchange(core_, core) != core) {
+      // They resume on the new core.
+      players_.Rest(false);
+      PinThread(core);
+    }
+    return has_turn;
+  }
+
+  void WarnOfBusyEngines(uint64_t key, const PreparedJob& job) const {
+    for (size_t i = 0; i < job.choices.size(); ++i) {
+      if (!*job.choices[i].works_while_waiting) continue;
+      workplace_.queue.Warn(key, job.setup.engines[i].spec.name() +
+                                     " uses the processor while it waits, so it is suspended "
+                                     "while its opponent thinks");
+    }
   }
 
   const int number_;
   const Workplace& workplace_;
   std::atomic<bool> stop_ = false;
   const Surroundings surroundings_{&stop_, workplace_.options.log_folder, &workplace_.programs};
-  PlayerCache players_{surroundings_};
+  PlayerCache players_{
+      surroundings_,
+      MemoryShares(workplace_.options.shared_memory_bytes, workplace_.options.machine_slots)
+          .idle_bytes()};
   MachineSpeed machine_;
+  const int allowed_cores_ = AllowedCores();
+  CoreTurn turn_;
   std::optional<int> core_;
 };
+
+absl::StatusOr<std::shared_ptr<const PreparedJob>> TryJob(const PreparedJob& considered,
+                                                          const Workplace& workplace,
+                                                          const std::atomic<bool>& stop,
+                                                          v1::Answer& answer) {
+  const WorkerOptions& options = workplace.options;
+  // Builds and probes must not take a timed game's core.
+  CoreTurn turn;
+  if (std::ranges::any_of(considered.setup.engines, &EngineSetup::is_program) &&
+      !turn.Take({.threads = considered.setup.threads()}, &stop, 
+                 [&](bool for_others) { workplace.queue.NoteCores(for_others); })) {
+    return absl::CancelledError();
+  }
+  absl::StatusOr<std::shared_ptr<const PreparedJob>> job;
+  // A probe that was suspended shows nothing of the engine.
+  for (int tries = 0; tries < 3; ++tries) {
+    const int64_t stalls = workplace.pulse.stalls();
+    answer.Clear();
+    job = PrepareJob(considered, options, workplace.programs,
+                     {&stop, options.log_folder, &workplace.programs}, answer);
+    if (stop || (workplace.pulse.stalls() == stalls && !absl::IsAborted(job.status()))) break;
+  }
+  return job;
+}
 
 }  // namespace
 
 void RunPreparer(const Workplace& workplace) {
-  const auto& [options, queue, pulse, programs] = workplace;
+  WorkQueue& queue = workplace.queue;
   std::atomic<bool> stop = false;
   while (const std::optional<v1::Offer> offer = queue.TakeOffer(stop)) {
     v1::Answer answer;
-    absl::StatusOr<std::shared_ptr<const PreparedJob>> job;
-    // A probe that was suspended shows nothing of the engine.
-    for (int tries = 0; tries < 3; ++tries) {
-      const int64_t stalls = pulse.stalls();
-      answer.Clear();
-      job = PrepareJob(offer->spec(), options, programs, {&stop, options.log_folder, &programs},
-                       answer);
-      if (stop || (pulse.stalls() == stalls && !absl::IsAborted(job.status()))) break;
-    }
+    const absl::StatusOr<PreparedJob> considered = ConsiderJob(offer->spec(), workplace.options);
+    const absl::StatusOr<std::shared_ptr<const PreparedJob>> job =
+        considered.ok() ? TryJob(*considered, workplace, stop, answer) : considered.status();
     // Draining sets `stop`, and then no answer is sent.
-    if (!job.ok()) queue.IsAboutToDrain();
+    if (considered.ok() && !job.ok()) queue.IsAboutToDrain();
     answer.set_job(offer->job());
-    SetVerdict(job.status(), answer);
+    SetOutcome(job.status(), answer);
+    if (!considered.ok()) {
+      answer.set_kind(v1::ANSWER_KIND_DECLINED);
+      answer.set_cause(MessageOf(considered.status()));
+    }
     queue.Answer(answer, job.value_or(nullptr));
   }
 }

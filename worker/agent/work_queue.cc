@@ -4,6 +4,7 @@
 
 #include "base/encoding.h"
 #include "base/files.h"
+#include "base/log.h"
 
 namespace leitai {
 namespace {
@@ -13,12 +14,15 @@ constexpr Duration kBatchTime = 200ms;
 constexpr size_t kLargestBatch = kMebibyte;
 // Between a signal to an engine and our noticing the same signal.
 constexpr Duration kSignalSpread = 100ms;
+// Cores count as shared until a unit begins this long after the last wait for them.
+constexpr Duration kSharingMemory = 30s;
 
 }  // namespace
 
 void WorkQueue::BeginStream(v1::WorkRequest& first) {
   const std::lock_guard lock(mutex_);
   first.set_leaving(draining_);
+  first.set_shares_cores(last_wait_for_cores_.has_value());
   v1::Hello& hello = *first.mutable_hello();
   for (const auto& [key, job] : jobs_) hello.add_jobs(key);
   for (const auto& [key, lease] : queued_) *hello.add_leases() = lease.id();
@@ -129,19 +133,22 @@ void WorkQueue::TrimTurns() {
 
 bool WorkQueue::CanStartNext() const {
   if (turns_.empty()) return false;
-  const int needed = jobs_.at(turns_.front())->setup.slots();
+  const int needed = jobs_.at(turns_.front())->slots;
   return busy_slots_ == 0 || busy_slots_ + needed <= slots_;
 }
 
 std::optional<WorkQueue::Assignment> WorkQueue::TakeLease(std::atomic<bool>& stop,
-                                                          uint64_t& forgotten) {
+                                                          uint64_t& forgotten,
+                                                          std::optional<Duration> patience) {
   std::unique_lock lock(mutex_);
-  work_.wait(lock, [&] { return closed_ || forgotten != forgotten_ || CanStartNext(); });
-  if (closed_ || std::exchange(forgotten, forgotten_) != forgotten_) return std::nullopt;
+  work_.wait_until(lock, patience ? Now() + *patience : TimePoint::max(),
+                   [&] { return closed_ || forgotten != forgotten_ || CanStartNext(); });
+  if (closed_ || std::exchange(forgotten, forgotten_) != forgotten_ || !CanStartNext())
+    return std::nullopt;
   auto next = queued_.extract(queued_.lower_bound({turns_.front(), 0, 0}));
   turns_.pop_front();
   Assignment assignment{jobs_.at(next.mapped().id().job()), std::move(next.mapped())};
-  const int slots = assignment.job->setup.slots();
+  const int slots = assignment.job->slots;
   playing_[next.key()] = {assignment.lease.id(), slots, &stop};
   busy_slots_ += slots;
   stop = false;
@@ -175,8 +182,9 @@ void WorkQueue::Finish(const v1::LeaseId& id, absl::StatusOr<v1::UnitResult> res
   } else {
     v1::Answer& answer = *outgoing_.add_answers();
     answer.set_job(id.job());
-    SetVerdict(result.status(), answer);
-    HandBack(id);
+    SetOutcome(result.status(), answer);
+    // A unit in which the program wants a missing file would do the same on any worker.
+    HandBack(id, answer.kind() == v1::ANSWER_KIND_BROKEN ? answer.cause() : "");
     Forget(id.job());
   }
 }
@@ -184,6 +192,29 @@ void WorkQueue::Finish(const v1::LeaseId& id, absl::StatusOr<v1::UnitResult> res
 bool WorkQueue::Knows(const PreparedJob& job) const {
   const std::lock_guard lock(mutex_);
   return std::ranges::any_of(jobs_, [&](const auto& known) { return known.second.get() == &job; });
+}
+
+void WorkQueue::Warn(uint64_t job, const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  if (!jobs_.contains(job) || !warnings_[job].insert(text).second) return;
+  v1::Answer& answer = *outgoing_.add_answers();
+  answer.set_job(job);
+  answer.set_kind(v1::ANSWER_KIND_ACCEPTED);
+  answer.add_warnings(text);
+}
+
+void WorkQueue::NoteCores(bool must_wait) {
+  const std::lock_guard lock(mutex_);
+  if (must_wait) {
+    if (std::exchange(last_wait_for_cores_, Now())) return;
+    LogInfo({"sharing_cores"}, "taking turns for the cores with this user's other Leitai processes");
+  } else {
+    if (!last_wait_for_cores_ || Now() - *last_wait_for_cores_ < kSharingMemory) return;
+    last_wait_for_cores_.reset();
+  }
+  outgoing_.set_shares_cores(must_wait);
+  send_by_ = {};
+  sendable_.notify_all();
 }
 
 Duration WorkQueue::IdleTime() {
@@ -250,6 +281,7 @@ void WorkQueue::Forget(uint64_t job) {
     preparing_ = 0;
   }
   jobs_.erase(job);
+  warnings_.erase(job);
   ++forgotten_;
   work_.notify_all();
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <tuple>
 
 #include "leitai/v1/fleet.pb.h"
@@ -44,10 +45,18 @@ class WorkQueue {
   // `job` is null unless the answer accepts it.
   void Answer(const v1::Answer& answer, std::shared_ptr<const PreparedJob> job);
 
-  // Blocks; gives nothing when a job was forgotten since the `forgotten`th, or the queue is closed.
-  std::optional<Assignment> TakeLease(std::atomic<bool>& stop, uint64_t& forgotten);
+  // Waits for a lease. Gives nothing after `patience`, once the queue is closed, or if a job has
+  // been forgotten since the last call with this `forgotten`, which counts such jobs.
+  std::optional<Assignment> TakeLease(std::atomic<bool>& stop, uint64_t& forgotten,
+                                      std::optional<Duration> patience);
   void Finish(const v1::LeaseId& id, absl::StatusOr<v1::UnitResult> result);
   bool Knows(const PreparedJob& job) const;
+
+  // Adds a warning to a job's report, once.
+  void Warn(uint64_t job, const std::string& text);
+  // Hears whether a thread must wait for cores that another process has. The coordinator is told of
+  // that, and again once it has not happened for a while.
+  void NoteCores(bool must_wait);
 
   // How long it has had no offer or lease in hand.
   Duration IdleTime();
@@ -98,6 +107,9 @@ class WorkQueue {
   std::atomic<bool>* preparing_stop_ = nullptr;
   std::map<uint64_t, std::shared_ptr<const PreparedJob>> jobs_;
   uint64_t forgotten_ = 0;
+  std::map<uint64_t, std::set<std::string>> warnings_;
+  // Set while the coordinator thinks that the cores are shared.
+  std::optional<TimePoint> last_wait_for_cores_;
 
   // Jobs take turns in the order in which their leases came, which keeps the coordinator's shares.
   // Each plays its lowest unit first, as the coordinator waits for those.

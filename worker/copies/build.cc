@@ -28,17 +28,34 @@ absl::StatusOr<std::map<fs::path, absl::Status>> LfsPointersIn(const fs::path& f
   return pointers;
 }
 
+// Tools keep their caches under HOME, and a confined build may not write the real one.
+std::vector<std::string> EnvironmentWithHome(const fs::path& home) {
+  std::vector<std::string> entries = {"HOME=" + home.string(), "TMPDIR=" + home.string(),
+                                      "CARGO_HOME=" + (home / ".cargo").string(),
+                                      "PYTHONUSERBASE=" + ResolvePath("~/.local").string()};
+  if (EnvironmentValue("RUSTUP_HOME").empty())
+    entries.push_back("RUSTUP_HOME=" + ResolvePath("~/.rustup").string());
+  return entries;
+}
+
 absl::Status RunBuild(const v1::Bundle& bundle, const fs::path& folder,
                       const Confinement& confinement, const std::atomic<bool>* stop) {
   const std::string source =
       bundle.worktree() ? "the working tree" : fmt::format("commit {:.12}", bundle.commit());
   LogInfo({"building"}, "building {} from {}", bundle.program(), source);
   const std::string place = fmt::format("cannot build {} with {}", source, Quoted(bundle.build()));
-  ProcessOptions shell =
-      confinement.Apply({.program = "/bin/sh",
-                         .arguments = {"sh", "-c", "exec 2>&1\n" + bundle.build()},
-                         .folder = folder},
-                        {}, folder);
+  ProcessOptions shell{.program = "/bin/sh",
+                       .arguments = {"sh", "-c", "exec 2>&1\n" + bundle.build()},
+                       .folder = folder,
+                       .yields = true};
+  std::vector<fs::path> own = {folder};
+  std::unique_ptr<TemporaryFolder> home;
+  if (confinement.visible) {
+    ASSIGN_OR_RETURN(home, TemporaryFolder::Create());
+    own.push_back(home->path());
+    shell.environment = EnvironmentWithHome(home->path());
+  }
+  ASSIGN_OR_RETURN(shell, confinement.Apply(std::move(shell), {}, own));
   // A build may put a network into the program, where nothing would show later that it is none.
   ASSIGN_OR_RETURN(auto pointers, LfsPointersIn(folder));
   absl::Status read_pointer;
@@ -55,7 +72,8 @@ absl::Status RunBuild(const v1::Bundle& bundle, const fs::path& folder,
                    At(place, RunCommand(shell, kMaxBuildTime, kKeptOfBuildOutput, stop)));
   if (!read_pointer.ok()) return BadInput("{}: it {}", place, MessageOf(read_pointer));
   if (result.succeeded) return absl::OkStatus();
-  return Broken("{}: it {}\n{}", place, result.ending, Trim(result.output + result.errors));
+  return Broken("{}: it {}\n{}", place, result.ending,
+                Trim(WithoutValues(result.output + result.errors, confinement.PassedEnvironment())));
 }
 
 }  // namespace

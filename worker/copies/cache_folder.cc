@@ -1,10 +1,10 @@
 #include "worker/copies/cache_folder.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "base/log.h"
 #include "base/sha256.h"
@@ -19,6 +19,8 @@ namespace fs = std::filesystem;
 constexpr Duration kLockPatience = std::chrono::minutes(70);
 // Each hold takes a file descriptor. A tree without one is made again if it is evicted.
 constexpr size_t kMaxHolds = 128;
+constexpr size_t kTreeNameBytes = 32;
+constexpr std::string_view kRunningFolder = "running";
 constexpr size_t kMaxListingBytes = 256 * kMebibyte;
 
 // The tree NAME has these beside it. NAME.lock is shared by its readers, and NAME.hold by the jobs
@@ -34,8 +36,9 @@ void RemoveTree(const fs::path& tree) {
 }
 
 absl::Status WriteText(const fs::path& path, const std::string& text) {
-  if (std::ofstream(path) << text << std::flush) return absl::OkStatus();
-  return Broken("cannot write {}: {}", path.string(), ErrnoText());
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  if (!file.valid()) return Broken("cannot write {}: {}", path.string(), ErrnoText());
+  return At(path.string(), WriteAll(file.get(), text));
 }
 
 // Nothing is synced, since a tree that does not match its list is made again.
@@ -91,18 +94,18 @@ absl::Status MakeTree(const fs::path& tree, const CacheFolder::Filler& fill) {
   // It is made in place, because a build may remember its own path.
   RemoveTree(tree);
   absl::Status status = CreateFolders(tree);
+  if (status.ok()) status = MakePrivate(tree);
   if (status.ok()) status = fill(tree);
   if (status.ok()) status = WriteListing(tree);
   if (!status.ok()) RemoveTree(tree);
   return status;
 }
 
-// Another worker may have a disk that works.
-absl::StatusOr<fs::path> UsableFolder(const fs::path& folder) {
-  if (const absl::Status made = CreateFolders(folder); !made.ok())
-    return absl::FailedPreconditionError(made.message());
-  std::error_code ignored;
-  return fs::weakly_canonical(folder, ignored);
+// Whether an entry of the cache's folder is a tree, a file beside one, or the folder of copies.
+bool IsCacheEntry(std::string_view name) {
+  return name == kRunningFolder ||
+         (name.size() >= kTreeNameBytes &&
+          name.find_first_not_of("0123456789abcdef") >= kTreeNameBytes);
 }
 
 }  // namespace
@@ -114,10 +117,21 @@ std::string StampOf(const fs::path& path) {
                      file.st_mode & S_IRWXU);
 }
 
+absl::StatusOr<fs::path> CacheFolder::UsableFolder() {
+  std::error_code ignored;
+  if (!is_private_ || !fs::exists(folder_, ignored)) {
+    // Another worker may have a disk that works.
+    if (const absl::Status made = MakeEntriesPrivate(folder_, IsCacheEntry); !made.ok())
+      return absl::FailedPreconditionError(made.message());
+    is_private_ = true;
+  }
+  return fs::weakly_canonical(folder_, ignored);
+}
+
 absl::StatusOr<CacheEntry> CacheFolder::Obtain(const std::string& identity, const Filler& fill,
                                                CacheHolds* holds, const std::atomic<bool>* stop) {
-  ASSIGN_OR_RETURN(const fs::path folder, UsableFolder(folder_));
-  const fs::path tree = folder / Sha256(identity).substr(0, 32);
+  ASSIGN_OR_RETURN(const fs::path folder, UsableFolder());
+  const fs::path tree = folder / Sha256(identity).substr(0, kTreeNameBytes);
   const bool check_hashes = holds != nullptr && !holds->contains(identity);
   if (check_hashes) {
     std::shared_ptr<FileLock>& hold = (*holds)[identity];
@@ -182,7 +196,9 @@ absl::StatusOr<fs::path> CacheFolder::PrivateFolder() {
   std::error_code error;
   // Someone may have emptied the cache.
   if (private_folder_ && fs::exists(private_folder_->path(), error)) return private_folder_->path();
-  ASSIGN_OR_RETURN(const fs::path parent, UsableFolder(folder_ / "running"));
+  ASSIGN_OR_RETURN(const fs::path folder, UsableFolder());
+  const fs::path parent = folder / kRunningFolder;
+  RETURN_IF_ERROR(CreateFolders(parent));
   if (struct statvfs disk{};
       statvfs(parent.c_str(), &disk) == 0 && (disk.f_flag & ST_NOEXEC) != 0) {
     return absl::FailedPreconditionError(

@@ -63,9 +63,13 @@ class CacheFolder {
   absl::StatusOr<std::filesystem::path> PrivateFolder();
 
  private:
+  // The folder, once it exists and is closed to other users.
+  absl::StatusOr<std::filesystem::path> UsableFolder();
+
   const std::filesystem::path folder_;
   const uint64_t max_bytes_;
   std::atomic<bool> has_grown_ = false;
+  std::atomic<bool> is_private_ = false;
   std::mutex mutex_;
   // Guarded by mutex_.
   std::optional<FileLock> private_lock_;

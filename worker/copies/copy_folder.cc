@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
+
+#include <linux/fs.h>
 
 #include "base/sha256.h"
 
@@ -35,7 +38,8 @@ std::error_code CopyFile(const fs::path& source, const fs::path& target) {
   if (fstat(from.get(), &file) != 0) return failure();
   Descriptor to(open(target.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file.st_mode));
   if (!to.valid()) return failure();
-  for (ssize_t count = 1; count != 0;) {
+  // Btrfs and XFS can share the blocks until one of the files is changed.
+  for (ssize_t count = ioctl(to.get(), FICLONE, from.get()); count != 0;) {
     count = TEMP_FAILURE_RETRY(sendfile(to.get(), from.get(), nullptr, 1 << 30));
     if (count < 0) return failure();
   }

@@ -80,6 +80,12 @@ absl::Status FileFinder::Supply(const CopyFolder& copy, const Request& request) 
   return status;
 }
 
+bool FileFinder::IsWithheld(const Request& request) const {
+  const std::shared_ptr<const VisiblePaths>& visible = cache_.confinement().visible;
+  const bool is_hidden = request.step.native().find("/.") != std::string::npos;
+  return visible && (visible->IsSecret(request.step) || (is_hidden && !request.own));
+}
+
 absl::Status FileFinder::Bring(const CopyFolder& copy, const Request& request) {
   const fs::path& path = request.step;
   // A bundle is whole, and a file that a commit lacks must not come from the working tree.
@@ -88,6 +94,12 @@ absl::Status FileFinder::Bring(const CopyFolder& copy, const Request& request) {
   const fs::path place = copy.Inside(path);
   if (stand_ins_.erase(place) > 0) fs::remove(place, error);
   const fs::file_type type = fs::symlink_status(path, error).type();
+  if (IsWithheld(request) && !fs::exists(fs::symlink_status(place, error))) {
+    return type != fs::file_type::regular || request.use == PathUse::kWrite
+               ? absl::OkStatus()
+               : BadInput("needs {0}, which this worker keeps from programs; send it with file={0}",
+                          path.string());
+  }
   const bool is_listed =
       type == fs::file_type::directory && request.last && request.use == PathUse::kRead;
   if (fs::exists(fs::symlink_status(place, error))) {

@@ -43,6 +43,8 @@ class FileFinder final : public Installer, private FileSupplier {
   void NoteOutput(const std::filesystem::path& path) override;
 
   // These need mutex_.
+  // Whether a confined program must not have the file, which may be a secret of this machine's.
+  bool IsWithheld(const Request& request) const;
   absl::Status Bring(const CopyFolder& copy, const Request& request);
   absl::Status AddLink(const CopyFolder& copy, const std::filesystem::path& path,
                        const std::filesystem::path& target, bool leaves_copy);

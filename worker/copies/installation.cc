@@ -20,26 +20,63 @@ absl::Status CheckProvided(const fs::path& path, const Confinement& confinement)
   // A job must not choose which of our files a sandbox sees.
   if (confinement.MayProvide(path)) return absl::OkStatus();
   return absl::FailedPreconditionError(fmt::format(
-      "it needs {0}, which the sandbox shows only if the worker has --provide {0}", path.string()));
+      "it needs {}, which {}", path.string(),
+      confinement.sandbox.empty()
+          ? "holds secrets of this machine's"
+          : "the sandbox shows only if the worker has --provide " + path.string()));
 }
 
 }  // namespace
 
-absl::StatusOr<ProcessOptions> Installation::StartOptions() {
-  ProcessOptions options{.environment = Environment(),
+std::vector<std::string> Installation::Arguments(MemoryShare memory) const {
+  std::vector<std::string> words;
+  for (const std::string& word : program_.via())
+    words.push_back(words.empty() ? word : Redirected(word));
+  // Java sizes its heap by the whole machine, and would fill it with garbage past its share.
+  const auto sizes_heap = [](const std::string& word) { return word.starts_with("-Xm"); };
+  if (memory.resident_bytes > 0 && !words.empty() && fs::path(words[0]).filename() == "java" &&
+      std::ranges::none_of(words, sizes_heap)) {
+    words.insert(words.begin() + 1,
+                 fmt::format("-Xmx{}m", memory.resident_bytes / kMebibyte * 2 / 3));
+  }
+  if (const fs::path file = MainFile(program_); !file.empty()) words.push_back(copy_.Inside(file));
+  for (const std::string& argument : program_.arguments()) words.push_back(Redirected(argument));
+  return words;
+}
+
+absl::StatusOr<std::vector<fs::path>> Installation::NeededPaths() const {
+  std::vector<fs::path> needed(program_.provided().begin(), program_.provided().end());
+  const fs::path launcher = program_.via().empty() ? "" : program_.via(0);
+  if (launcher.is_absolute()) needed.push_back(launcher);
+  for (const fs::path& path : needed) RETURN_IF_ERROR(CheckProvided(path, confinement_));
+  if (!confinement_.visible) return needed;
+  for (const fs::path& command : {launcher.is_relative() ? FindOnPath(launcher.native()) : launcher,
+                                  InterpreterOf(copy_.Inside(MainFile(program_)))}) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(command, missing);
+    if (missing || !IsLauncher(command)) continue;
+    for (const fs::path& path : {command, real}) {
+      if (!IsSystemPath(path)) needed.push_back(InstallationOf(path));
+    }
+  }
+  return needed;
+}
+
+absl::StatusOr<ProcessOptions> Installation::StartOptions(MemoryShare memory) {
+  ProcessOptions options{.arguments = Arguments(memory),
+                         .environment = Environment(),
                          .folder = copy_.Inside(WorkingFolder(program_)),
                          .piped = true,
-                         .kept = true};
-  for (const std::string& word : program_.via())
-    options.arguments.push_back(options.arguments.empty() ? word : Redirected(word));
-  if (const fs::path file = MainFile(program_); !file.empty())
-    options.arguments.push_back(copy_.Inside(file));
-  for (const std::string& argument : program_.arguments())
-    options.arguments.push_back(Redirected(argument));
+                         .kept = true,
+                         .memory_bytes = memory.allocated_bytes,
+                         .memory_share = memory.resident_bytes};
   options.program = options.arguments.front();
-  std::vector<fs::path> provided(program_.provided().begin(), program_.provided().end());
-  if (!program_.via().empty() && options.program.is_absolute()) provided.push_back(options.program);
-  for (const fs::path& path : provided) RETURN_IF_ERROR(CheckProvided(path, confinement_));
+  ASSIGN_OR_RETURN(const std::vector<fs::path> needed, NeededPaths());
+  if (confinement_.visible) {
+    RETURN_IF_ERROR(copy_.AddFolder("/tmp"));
+    options.environment.insert(options.environment.begin(),
+                               "TMPDIR=" + copy_.Inside("/tmp").string());
+  }
   if (options.program.is_relative()) {
     const fs::path found = FindOnPath(options.program.native());
     if (found.empty()) {
@@ -58,8 +95,7 @@ absl::StatusOr<ProcessOptions> Installation::StartOptions() {
         "it names its files by absolute paths, and leading those to a copy needs ptrace, which is "
         "not allowed here");
   }
-  return confinement_.Apply(std::move(options), provided.empty() ? provided : confinement_.provided,
-                            copy_.root());
+  return confinement_.Apply(std::move(options), needed, {copy_.root()});
 }
 
 std::vector<std::string> Installation::Environment() const {
@@ -90,8 +126,11 @@ std::string Installation::Redirected(std::string_view text) const {
   return std::string(text) + copy_.Inside(path).string();
 }
 
-std::string Installation::WithOriginalPaths(std::string_view text) const {
-  return absl::StrReplaceAll(std::string(text), {{copy_.root().native(), ""}});
+std::string Installation::ForReport(std::string_view text) const {
+  std::vector<std::string> variables = confinement_.PassedEnvironment();
+  variables.insert(variables.end(), program_.environment().begin(), program_.environment().end());
+  return WithoutValues(absl::StrReplaceAll(std::string(text), {{copy_.root().native(), ""}}),
+                       variables);
 }
 
 }  // namespace leitai

@@ -11,6 +11,14 @@
 
 namespace leitai {
 
+// What one engine may use of its worker's memory. 0 is no limit.
+struct MemoryShare {
+  // What all of its processes may hold.
+  uint64_t resident_bytes = 0;
+  // What each may allocate, which also stops one that grows faster than it can be measured.
+  uint64_t allocated_bytes = 0;
+};
+
 // A checked copy of a program, for one process alone. It must outlive that process.
 class Installation {
  public:
@@ -22,20 +30,24 @@ class Installation {
         confinement_(std::move(confinement)) {}
 
   // How to start the process. Fails with FailedPrecondition if this machine cannot.
-  absl::StatusOr<ProcessOptions> StartOptions();
+  absl::StatusOr<ProcessOptions> StartOptions(MemoryShare memory = {});
 
   // An argument, variable or setting, in which PATH or NAME=PATH leads to the copy if that has such
   // a file.
   std::string Redirected(std::string_view text) const;
 
-  // The program's words, with the sender's paths in place of the copy's.
-  std::string WithOriginalPaths(std::string_view text) const;
+  // The program's words, with the sender's paths in place of the copy's, and without the values of
+  // its variables.
+  std::string ForReport(std::string_view text) const;
 
   const CopyFolder& copy() const { return copy_; }
   const PathGuard& guard() const { return guard_; }
 
  private:
+  std::vector<std::string> Arguments(MemoryShare memory) const;
   std::vector<std::string> Environment() const;
+  // The files and folders of the machine's that it is to see.
+  absl::StatusOr<std::vector<std::filesystem::path>> NeededPaths() const;
 
   const v1::Program program_;
   const CopyFolder copy_;

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/visible_paths.h"
 #include "proto/wire/program_files.h"
 
 namespace leitai {
@@ -83,10 +84,7 @@ void MachinePaths::NoteCommand(const fs::path& command) {
   std::error_code missing;
   if (!IsLauncher(command) || !fs::exists(command, missing)) return;
   for (const fs::path& path : {command, fs::weakly_canonical(command, missing)}) {
-    const fs::path folder = path.parent_path();
-    const bool has_prefix = (folder.filename() == "bin" || folder.filename() == "shims") &&
-                            !IsWithin(UserHome(), folder.parent_path());
-    const fs::path installation = has_prefix ? folder.parent_path() : path;
+    const fs::path installation = InstallationOf(path);
     if (!IsSystemPath(path) && !AnyHolds(installations_, installation))
       installations_.push_back(installation);
   }

@@ -51,10 +51,10 @@ void Remember(std::set<fs::path>& paths, const fs::path& path) {
 }
 
 absl::Status NotInVersion(const fs::path& path) {
-  return Broken(
+  return absl::NotFoundError(fmt::format(
       "needs {0}, which is no part of its version; start a new job with file={0}, or with dir= or "
       "run.provided= for its folder",
-      path.string());
+      path.string()));
 }
 
 }  // namespace
@@ -66,6 +66,14 @@ absl::Status CheckIsNoLfsPointer(const fs::path& file, const std::string& name) 
       "`git "
       "lfs pull` in its repository",
       name);
+}
+
+fs::path InterpreterOf(const fs::path& file) {
+  const std::string start = IsRegular(file) ? FirstBytes(file) : "";
+  std::string_view line = start;
+  if (!line.starts_with("#!")) return {};
+  line.remove_prefix(2);
+  return TakeWord(line);
 }
 
 uint64_t UnusedFileKey(const fs::path& path) { return Fingerprint(path.native()); }
@@ -102,6 +110,7 @@ fs::path PathGuard::HandleOutside(const fs::path& path, PathUse use) {
     if (written_.contains(plain) || machine.Contains(fs::weakly_canonical(path, missing)))
       return {};
   }
+  if (terms_.confined) return HandleConfined(path, use);
   // What it only writes, such as a log, goes where it was told. What it reads back is its own.
   const bool is_private =
       missed_.contains(plain) || IsPythonCache(plain) || (use == PathUse::kUpdate && !Exists(path));
@@ -129,6 +138,18 @@ fs::path PathGuard::HandleOutside(const fs::path& path, PathUse use) {
   Remember(missed_, plain);
   if (seen_.size() < kMaxRemembered) seen_.emplace(place, "");
   return {};
+}
+
+fs::path PathGuard::HandleConfined(const fs::path& path, PathUse use) {
+  const bool only_looks =
+      use == PathUse::kLook && !terms_.machine.IsProgramsOwn(FollowLinks(path, {}));
+  const fs::path place = only_looks ? copy_.Resolve(path) : Reach(path, use, true);
+  const bool is_copied = !place.empty() && Exists(copy_.Inside(place));
+  if (place.empty() || (IsFolder(path) && (use == PathUse::kLook || !is_copied))) return {};
+  if ((use == PathUse::kWrite || use == PathUse::kUpdate) && IsFolder(path.parent_path()))
+    Fail(copy_.AddFolder(place.parent_path()));
+  if (is_copied || !only_looks) Admit(place, use);
+  return copy_.Inside(path);
 }
 
 fs::path PathGuard::Reach(const fs::path& original, PathUse use, bool absolute) {
@@ -166,11 +187,7 @@ bool PathGuard::IsUnused(const fs::path& place) const {
 void PathGuard::NoteRun(const fs::path& command) {
   terms_.machine.NoteCommand(command);
   // The kernel starts a script's interpreter with no call of the process's.
-  const std::string start = IsRegular(command) ? FirstBytes(command) : "";
-  std::string_view line = start;
-  if (!line.starts_with("#!")) return;
-  line.remove_prefix(2);
-  terms_.machine.NoteCommand(TakeWord(line));
+  terms_.machine.NoteCommand(InterpreterOf(command));
 }
 
 void PathGuard::Fail(const absl::Status& status) {

@@ -22,6 +22,9 @@ namespace leitai {
 // is worded to follow the engine's name, and calls the file `name`.
 absl::Status CheckIsNoLfsPointer(const std::filesystem::path& file, const std::string& name);
 
+// The interpreter that a script names in its first line; empty if the file is no script.
+std::filesystem::path InterpreterOf(const std::filesystem::path& file);
+
 // What stands for a path in the list of a program's unused files.
 uint64_t UnusedFileKey(const std::filesystem::path& path);
 
@@ -58,6 +61,8 @@ class PathGuard {
     bool unused_are_here = false;
     // The process is started through bubblewrap, and sees none of this machine's other files.
     bool sandboxed = false;
+    // Landlock would refuse it this machine's other files, so each such path leads to the copy.
+    bool confined = false;
     // Where the program was built, which it may remember, and the same tree in the copy.
     std::filesystem::path build_folder;
     std::filesystem::path source_folder;
@@ -70,6 +75,7 @@ class PathGuard {
   std::filesystem::path Handle(const std::filesystem::path& path, PathUse use);
 
   // The first fault, worded to follow the engine's name. After one, no move of the process counts.
+  // NotFound means that it needed a file that its version lacks.
   absl::Status fault() const;
 
   // Whether a file that the process has read or looked for is now otherwise. Its next game would
@@ -80,6 +86,7 @@ class PathGuard {
   // Each returns the path to use in place of the one given, or an empty one.
   std::filesystem::path HandleInside(const std::filesystem::path& original, PathUse use);
   std::filesystem::path HandleOutside(const std::filesystem::path& path, PathUse use);
+  std::filesystem::path HandleConfined(const std::filesystem::path& path, PathUse use);
 
   // Resolves the path in the copy, which the supplier may add to on the way.
   std::filesystem::path Reach(const std::filesystem::path& original, PathUse use, bool absolute);

@@ -80,9 +80,6 @@ MachinePaths MachinePathsOf(const v1::Program& program, const CopyFolder& copy) 
 
 absl::Status ProgramCache::Prepare(const v1::Program& program, CacheHolds& holds,
                                    const std::atomic<bool>* stop) {
-  if (confinement_.memory_bytes > 0 && program.memory_bytes() >= confinement_.memory_bytes) {
-    return absl::FailedPreconditionError("it needs more memory than the worker's --memory-limit");
-  }
   if (program.has_bundle()) RETURN_IF_ERROR(ObtainBundle(program, &holds, stop).status());
   for (const v1::PinnedFile* file : PinnedFiles(program))
     RETURN_IF_ERROR(ObtainFile(program, *file, &holds, stop).status());
@@ -94,15 +91,15 @@ absl::StatusOr<std::unique_ptr<Installation>> ProgramCache::InstallWith(
     FileSupplier* supplier, const v1::Program& program, const std::atomic<bool>* stop) {
   ASSIGN_OR_RETURN(const fs::path parent, trees_.PrivateFolder());
   ASSIGN_OR_RETURN(std::unique_ptr<TemporaryFolder> folder, TemporaryFolder::Create(parent));
-  const bool sandboxed = !confinement_.sandbox.empty();
   // The guard unshares a file before it is written, but a hostile program could get round that.
-  CopyFolder copy(std::move(folder), CanTracePaths() && !sandboxed);
+  CopyFolder copy(std::move(folder), CanTracePaths() && !confinement_.hides_files());
   ASSIGN_OR_RETURN(fs::path build_folder, FillCopy(program, copy, stop));
   ASSIGN_OR_RETURN(std::vector<uint64_t> unused, ReadUnused(program, stop));
   PathGuard::Terms terms{.machine = MachinePathsOf(program, copy),
                          .unused = std::move(unused),
                          .unused_are_here = program.found().files_stay(),
-                         .sandboxed = sandboxed,
+                         .sandboxed = !confinement_.sandbox.empty(),
+                         .confined = confinement_.visible != nullptr,
                          .build_folder = std::move(build_folder),
                          .source_folder = BundleFolder(program),
                          .supplier = supplier};
@@ -166,7 +163,8 @@ absl::StatusOr<CacheEntry> ProgramCache::ObtainFile(const v1::Program& program,
     if (!program.found().files_stay() || std::ranges::none_of(program.found().files(), is_it))
       return Download(file.sha256(), path, stop);
     const auto read = [&](const ChunkSink& sink) { return ReadChunks(file.path(), sink); };
-    if (!StampOf(file.path()).empty() && WriteCheckedFile(path, file.sha256(), read).ok())
+    const bool is_secret = confinement_.visible && confinement_.visible->IsSecret(file.path());
+    if (!StampOf(file.path()).empty() && !is_secret && WriteCheckedFile(path, file.sha256(), read).ok())
       return absl::OkStatus();
     return absl::FailedPreconditionError(fmt::format(
         "it reads {}, which was not sent with the job, and this machine's is missing or differs",

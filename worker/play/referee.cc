@@ -10,9 +10,14 @@ Duration Allowance(const JobSetup& job, const Limits& limits) {
                                limits.clock ? limits.clock->balance() : Duration::max());
 }
 
-absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Seat, 2>& seats,
-                                        const Opening& opening, uint64_t seed, Pulse& pulse,
-                                        std::optional<double> clock_scale) {
+namespace {
+
+// Gives nothing if one engine took processor time from the other's move.
+absl::StatusOr<std::optional<v1::GameRecord>> TryGame(const JobSetup& job,
+                                                      const std::array<Seat, 2>& seats,
+                                                      const Opening& opening, uint64_t seed,
+                                                      Pulse& pulse,
+                                                      std::optional<double> clock_scale) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, job.game->Open(opening));
   v1::GameRecord record;
   record.set_first(seats[kFirst].engine);
@@ -33,7 +38,11 @@ absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Se
     const Side side = position->turn();
     const Turn turn{*position, limits[side], limits[Other(side)].clock,
                     Allowance(job, limits[side])};
-    ASSIGN_OR_RETURN(Reply reply, seats[side].player->Think(turn));
+    Player& waiting = *seats[Other(side)].player;
+    if (turn.limits.timed()) waiting.BeginWait();
+    absl::StatusOr<Reply> thought = seats[side].player->Think(turn);
+    if (turn.limits.timed() && waiting.EndWait() && thought.ok()) return std::nullopt;
+    ASSIGN_OR_RETURN(Reply reply, std::move(thought));
     if (reply.move && turn.limits.timed() && reply.time > turn.allowance) {
       reply = {.loss = kTimeForfeit,
                .detail = fmt::format("took {} when it had {}, with the margin",
@@ -62,6 +71,19 @@ absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Se
   record.set_result(ToWire(outcome.result));
   record.set_reason(std::string(outcome.reason));
   return record;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Seat, 2>& seats,
+                                        const Opening& opening, uint64_t seed, Pulse& pulse,
+                                        std::optional<double> clock_scale) {
+  // Each engine can spoil only one try, since it is then suspended while it waits.
+  while (true) {
+    ASSIGN_OR_RETURN(std::optional<v1::GameRecord> record,
+                     TryGame(job, seats, opening, seed, pulse, clock_scale));
+    if (record) return *std::move(record);
+  }
 }
 
 }  // namespace leitai

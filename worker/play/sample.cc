@@ -83,6 +83,8 @@ class Sampler {
                     .cuts_off = true};
     RETURN_IF_ERROR(player.NewGame(position_, turn.limits, task_.seed()));
     ASSIGN_OR_RETURN(Reply reply, player.Think(turn));
+    // The engines share a core, and one that worked while it waited would slow the next.
+    player.Suspend();
     if (reply.move || reply.loss == kHang) return reply;
     return WithEvidence(Broken("{} at depth {} {}", job_.engines[engine].spec.name(), depth,
                                reply.detail.empty() ? "resigned" : reply.detail),

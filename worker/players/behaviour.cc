@@ -94,7 +94,7 @@ class Observer {
       v1::Setting& listed = *profile_.add_options();
       listed.set_name(Printable(option.name, kMaxOptionText));
       listed.set_value(
-          Printable(session_->WithOriginalPaths(option.default_value), kMaxOptionText));
+          Printable(session_->ForReport(option.default_value), kMaxOptionText));
     }
   }
 

@@ -24,19 +24,19 @@ constexpr Duration kExitPatience = 500ms;
 
 bool EndsLine(char c) { return c == '\n' || c == '\r'; }
 
-absl::StatusOr<Descriptor> OpenTranscript(const std::filesystem::path& folder,
-                                          std::string_view name) {
+std::string TranscriptName(std::string_view name) {
   static std::atomic<int> opened = 0;
   std::string file = fmt::format("{:.60}-{}-{}-{}.log", name, HostName(), getpid(), ++opened);
   std::ranges::replace_if(
       file, [](char c) { return !absl::ascii_isalnum(c) && c != '.' && c != '-' && c != '='; },
       '_');
-  RETURN_IF_ERROR(CreateFolders(folder));
-  Descriptor transcript(
-      open((folder / file).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (!transcript.valid())
-    return Broken("cannot write {}: {}", (folder / file).string(), ErrnoText());
-  return transcript;
+  return file;
+}
+
+// It is worded to stand alone, and is no fault of the program's.
+absl::Status TranscriptFailure(const std::filesystem::path& path) {
+  return absl::FailedPreconditionError(
+      fmt::format("cannot write the transcript {}: {}", path.string(), ErrnoText()));
 }
 
 }  // namespace
@@ -47,13 +47,19 @@ absl::StatusOr<std::unique_ptr<Conversation>> Conversation::Start(const ProcessO
   std::unique_ptr<Conversation> conversation(new Conversation);
   conversation->stop_ = surroundings.stop;
   if (!surroundings.log_folder.empty()) {
-    ASSIGN_OR_RETURN(conversation->transcript_, OpenTranscript(surroundings.log_folder, name));
+    RETURN_IF_ERROR(CreateFolders(surroundings.log_folder));
+    const std::filesystem::path path = surroundings.log_folder / TranscriptName(name);
+    conversation->transcript_path_ = path;
+    conversation->transcript_ =
+        Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    if (!conversation->transcript_.valid()) return TranscriptFailure(path);
   }
   ASSIGN_OR_RETURN(conversation->process_, Process::Start(options));
   return conversation;
 }
 
 void Conversation::Say(std::string_view line, std::string_view ending) {
+  warden().Resume();
   Record('>', line);
   queued_.append(line).append(ending);
   reply_bytes_ = 0;
@@ -161,6 +167,7 @@ absl::Status Conversation::Departure() {
 }
 
 bool Conversation::Dismiss() {
+  warden().Resume();
   // Its input stays open, since some engines flood their output once it closes.
   WriteQueued();
   return process_->Wait(kExitPatience);
@@ -182,7 +189,9 @@ void Conversation::Record(char direction, std::string_view text) {
   transcript_bytes_ += line.size();
   const bool full = transcript_bytes_ > kLargestTranscript;
   if (full) line += "the transcript has reached its limit, and ends here\n";
-  if (!WriteAll(transcript_.get(), line).ok() || full) transcript_.Close();
+  if (!WriteAll(transcript_.get(), line).ok())
+    transcript_failure_ = TranscriptFailure(transcript_path_);
+  if (full || !transcript_failure_.ok()) transcript_.Close();
 }
 
 Evidence Conversation::evidence() const {

@@ -48,6 +48,11 @@ class Conversation {
 
   Evidence evidence() const;
 
+  // Why the transcript has a gap, if it has.
+  const absl::Status& transcript_failure() const { return transcript_failure_; }
+
+  ProcessWarden& warden() const { return process_->warden(); }
+
  private:
   Conversation() = default;
 
@@ -75,6 +80,8 @@ class Conversation {
   size_t lines_ = 0;
   std::string last_errors_;
   Descriptor transcript_;
+  std::filesystem::path transcript_path_;
+  absl::Status transcript_failure_;
   size_t transcript_bytes_ = 0;
   TimePoint started_ = Now();
 };

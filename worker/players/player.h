@@ -46,11 +46,13 @@ struct Surroundings {
   std::filesystem::path log_folder;
   // Where programs come from. Must outlive the players, and be there if any is a program.
   Installer* installer = nullptr;
+  // For each program.
+  MemoryShare memory;
 };
 
 // One side of a game. A fault of the engine's within a game is a Reply. An error is no result at
-// all: Aborted if the attempt is void, FailedPrecondition if this worker cannot play it, and
-// anything else if the set-up is broken. Not thread-safe.
+// all: Aborted if the attempt is void, and anything else if the machine or the set-up is at fault.
+// Not thread-safe.
 class Player {
  public:
   virtual ~Player() = default;
@@ -59,6 +61,17 @@ class Player {
   virtual absl::Status NewGame(const Position& opening, const Limits& limits, uint64_t seed) = 0;
 
   virtual absl::StatusOr<Reply> Think(const Turn& turn) = 0;
+
+  // These enclose each move of an opponent that is on the clock. EndWait returns true if the engine
+  // took processor time from that move, and it is then suspended for all later ones.
+  virtual void BeginWait() {}
+  virtual bool EndWait() { return false; }
+
+  // Keeps the engine from running until it is next asked for something.
+  virtual void Suspend() {}
+
+  // The memory that its processes hold, if that is being measured.
+  virtual uint64_t resident_bytes() const { return 0; }
 
   virtual Evidence evidence() const { return {}; }
 };

@@ -3,6 +3,12 @@
 namespace leitai {
 namespace {
 
+// A quiet engine still needs a moment to get from its answer to its next read, and may have a
+// thread that wakes now and then. It may use this much of each wait, and this much more in all.
+constexpr Duration kCpuTimeForEachWait = std::chrono::microseconds(300);
+constexpr int kCpuPercentOfEachWait = 3;
+constexpr Duration kMaxCpuExcess = 5ms;
+
 class ProgramPlayer final : public Player {
  public:
   ProgramPlayer(const JobSetup& job, const EngineSetup& engine, ProtocolChoice choice,
@@ -17,7 +23,8 @@ class ProgramPlayer final : public Player {
       absl::Status reset = session_->NewGame(opening, limits);
       // After the reset, since that is when it may save what it has learnt.
       if (reset.ok() && !session_->HasChangedFiles()) return reset;
-      if (absl::IsInternal(reset)) return Named(reset);
+      if (absl::IsInternal(reset) || absl::IsNotFound(reset) || absl::IsFailedPrecondition(reset))
+        return Named(reset);
       if (!reset.ok() && !absl::IsUnimplemented(reset)) session_->MarkUnsound();
     }
     session_.reset();
@@ -43,12 +50,40 @@ class ProgramPlayer final : public Player {
     return reply;
   }
 
+  void BeginWait() override {
+    if (*choice_.works_while_waiting) return Suspend();
+    if (session_) wait_ = {Now(), session_->warden().CpuTime()};
+  }
+
+  bool EndWait() override {
+    const std::optional<Wait> wait = std::exchange(wait_, std::nullopt);
+    if (!wait) return false;
+    const Duration used = session_->warden().CpuTime() - wait->cpu_time;
+    const Duration allowed =
+        kCpuTimeForEachWait + (Now() - wait->start) * kCpuPercentOfEachWait / 100;
+    cpu_excess_ = std::max(cpu_excess_ + used - allowed, Duration::zero());
+    if (cpu_excess_ <= kMaxCpuExcess) return false;
+    *choice_.works_while_waiting = true;
+    return true;
+  }
+
+  void Suspend() override {
+    if (session_) session_->warden().Suspend();
+  }
+
+  uint64_t resident_bytes() const override {
+    return session_ ? session_->warden().resident_bytes() : 0;
+  }
+
   Evidence evidence() const override { return session_ ? session_->evidence() : last_evidence_; }
 
  private:
-  absl::Status Named(const absl::Status& status) const {
-    return {status.code(), fmt::format("{} {}", engine_.spec.name(), MessageOf(status))};
-  }
+  struct Wait {
+    TimePoint start;
+    Duration cpu_time;
+  };
+
+  absl::Status Named(const absl::Status& status) const { return NamedAfter(engine_, status); }
 
   const JobSetup& job_;
   const EngineSetup& engine_;
@@ -56,6 +91,8 @@ class ProgramPlayer final : public Player {
   Surroundings surroundings_;
   std::unique_ptr<Session> session_;
   Evidence last_evidence_;
+  std::optional<Wait> wait_;
+  Duration cpu_excess_{};
 };
 
 }  // namespace

@@ -39,7 +39,7 @@ void Protocol::Note(std::string_view message) {
   constexpr size_t kLongestMessage = 300;
   if (identity_.notes.size() < kMostMessages) {
     identity_.notes.push_back(
-        Printable(context_.installation.WithOriginalPaths(Trim(message)), kLongestMessage));
+        Printable(context_.installation.ForReport(Trim(message)), kLongestMessage));
   }
 }
 

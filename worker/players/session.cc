@@ -27,11 +27,11 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
   session->dialect_ = choice.dialect;
   ASSIGN_OR_RETURN(session->installation_,
                    surroundings.installer->Install(engine.spec.program(), surroundings.stop));
-  ASSIGN_OR_RETURN(const ProcessOptions options, session->installation_->StartOptions());
+  ASSIGN_OR_RETURN(const ProcessOptions options, session->installation_->StartOptions(surroundings.memory));
   auto talk = Conversation::Start(options, surroundings, engine.spec.name());
   if (!talk.ok()) {
     return session->UnlessFaulty(
-        {talk.status().code(), session->WithOriginalPaths(MessageOf(talk.status()))});
+        {talk.status().code(), session->ForReport(MessageOf(talk.status()))});
   }
   session->talk_ = *std::move(talk);
   session->protocol_ = choice.protocol->make(
@@ -41,12 +41,13 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
 
 absl::Status Session::UnlessFaulty(absl::Status status) const {
   absl::Status fault = installation_->guard().fault();
+  if (talk_) fault.Update(talk_->transcript_failure());
   return fault.ok() || absl::IsCancelled(status) ? status : fault;
 }
 
 Evidence Session::evidence() const {
   const Evidence evidence = talk_->evidence();
-  return {WithOriginalPaths(evidence.exchange), WithOriginalPaths(evidence.errors)};
+  return {ForReport(evidence.exchange), ForReport(evidence.errors)};
 }
 
 bool Session::Quit() {
@@ -57,6 +58,7 @@ bool Session::Quit() {
 
 absl::StatusOr<Reply> Session::Ask(const Turn& turn) {
   sound_ = false;
+  warden().Resume();
   Reply reply;
   absl::StatusOr<Answer> answer = Answer{};
   const absl::Status ready = protocol_->Synchronize();

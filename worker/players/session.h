@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "worker/players/protocol.h"
@@ -12,6 +13,8 @@ struct ProtocolChoice {
   v1::Dialect dialect;
   // False once it has shown that it cannot be reset.
   bool may_reset = true;
+  // Set, for all its processes, once one has used the processor while its opponent thought.
+  std::shared_ptr<std::atomic<bool>> works_while_waiting = std::make_shared<std::atomic<bool>>();
 };
 
 // One process of a program, in a copy of its own, from its start to its end. Errors are worded to
@@ -50,11 +53,14 @@ class Session {
   bool HasChangedFiles() const { return installation_->guard().HasChangedFiles(); }
 
   // As in Installation.
-  std::string WithOriginalPaths(std::string_view text) const {
-    return installation_->WithOriginalPaths(text);
+  std::string ForReport(std::string_view text) const {
+    return installation_->ForReport(text);
   }
 
   Evidence evidence() const;
+
+  // A suspended process resumes as soon as it is told something.
+  ProcessWarden& warden() const { return talk_->warden(); }
 
  private:
   Session() = default;

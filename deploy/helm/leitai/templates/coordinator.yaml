@@ -44,16 +44,16 @@ spec:
           ports:
             - {name: grpc, containerPort: 7464}
             - {name: https, containerPort: 7465}
-          # A migration may take long.
+          # Not /healthz: a coordinator on a full disk must stay within reach. A migration may take long.
           startupProbe:
-            httpGet: {path: /healthz, port: https, scheme: HTTPS}
+            httpGet: {path: /livez, port: https, scheme: HTTPS}
             periodSeconds: 2
             failureThreshold: 900
           readinessProbe:
-            httpGet: {path: /healthz, port: https, scheme: HTTPS}
+            httpGet: {path: /livez, port: https, scheme: HTTPS}
             timeoutSeconds: 10
           livenessProbe:
-            httpGet: {path: /healthz, port: https, scheme: HTTPS}
+            httpGet: {path: /livez, port: https, scheme: HTTPS}
             timeoutSeconds: 10
             failureThreshold: 12
           resources: {{ toJson .Values.coordinator.resources }}
