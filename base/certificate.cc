@@ -33,7 +33,8 @@ auto FirstInPem(const std::string& pem, T* (*read)(BIO*, T**, pem_password_cb*, 
 }
 
 // `write` puts PEM into its argument, and returns 1 if it could.
-absl::Status CreatePemOnce(const std::filesystem::path& file, const std::function<int(BIO*)>& write) {
+absl::Status CreatePemOnce(const std::filesystem::path& file,
+                           const std::function<int(BIO*)>& write) {
   if (access(file.c_str(), F_OK) == 0) return absl::OkStatus();
   const std::unique_ptr<BIO, decltype(&BIO_free)> sink(BIO_new(BIO_s_mem()), BIO_free);
   if (write(sink.get()) != 1) return Broken("cannot make {}: OpenSSL failed", file.string());
@@ -51,7 +52,8 @@ int WriteSelfSigned(EVP_PKEY* key, BIO* sink) {
   ASN1_TIME_set_string_X509(X509_getm_notAfter(made.get()), "99991231235959Z");
   X509_NAME* name = X509_get_subject_name(made.get());
   X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC,
-                             reinterpret_cast<const unsigned char*>(kOwnCertificateName), -1, -1, 0);
+                             reinterpret_cast<const unsigned char*>(kOwnCertificateName), -1, -1,
+                             0);
   X509_set_issuer_name(made.get(), name);
   X509_set_pubkey(made.get(), key);
   std::string host = HostName();

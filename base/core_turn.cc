@@ -172,9 +172,8 @@ class CoreTable {
   // Reads the others' claims, grants those of ours that fit, and writes all back.
   void Exchange() {
     const Descriptor file = OpenLocked();
-    std::vector<Claim> rows(
-        std::min<size_t>(std::max<off_t>(lseek(file.get(), 0, SEEK_END), 0) / sizeof(Claim),
-                         kMaxClaims));
+    std::vector<Claim> rows(std::min<size_t>(
+        std::max<off_t>(lseek(file.get(), 0, SEEK_END), 0) / sizeof(Claim), kMaxClaims));
     std::ignore = pread(file.get(), rows.data(), rows.size() * sizeof(Claim), 0);
     const TimePoint now = Now();
     std::erase_if(rows, [&](const Claim& row) {

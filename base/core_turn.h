@@ -39,8 +39,8 @@ class CoreTurn {
   ~CoreTurn() { End(); }
 
   // Call this before each piece of work. It keeps the turn that it has, unless that has lasted long
-  // enough and others are in line. `on_wait` is called before any wait, and learns whether it is for
-  // another process. Returns false if `stop` was set meanwhile.
+  // enough and others are in line. `on_wait` is called before any wait, and learns whether it is
+  // for another process. Returns false if `stop` was set meanwhile.
   bool Take(const CoreRequest& request, const std::atomic<bool>* stop,
             const std::function<void(bool for_others)>& on_wait);
 

@@ -34,6 +34,12 @@ std::optional<std::string> FileLock::HolderNote(const std::filesystem::path& pat
   return ReadFile(path, kKibibyte).value_or("");
 }
 
+void FileLock::Share() {
+  struct flock lock{};
+  lock.l_type = F_RDLCK;
+  fcntl(file_.get(), F_OFD_SETLK, &lock);
+}
+
 absl::Status FileLock::SetNote(std::string_view note) {
   // Writing over the last note takes no new room on a full disk.
   if (pwrite(file_.get(), note.data(), note.size(), 0) != std::ssize(note) ||

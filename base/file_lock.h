@@ -25,6 +25,9 @@ class FileLock {
   // Leaves a note for others, such as how to reach the holder.
   absl::Status SetNote(std::string_view note);
 
+  // Makes an exclusive lock a shared one, with no moment in which it is not held.
+  void Share();
+
  private:
   explicit FileLock(Descriptor file) : file_(std::move(file)) {}
 

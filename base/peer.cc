@@ -1,6 +1,5 @@
 #include "base/peer.h"
 
-#include <arpa/inet.h>
 #include <netdb.h>
 #include <sys/socket.h>
 
@@ -9,6 +8,7 @@
 #include <fstream>
 #include <memory>
 
+#include <arpa/inet.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 

@@ -5,8 +5,8 @@
 
 namespace leitai {
 
-// The cores of a command that computes by itself, and not through workers. It waits for them, saying
-// so, and has them while the object lasts.
+// The cores of a command that computes by itself, and not through workers. It waits for them,
+// saying so, and has them while the object lasts.
 class CommandCores {
  public:
   explicit CommandCores(const CoreRequest& request) {

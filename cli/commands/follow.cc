@@ -115,9 +115,8 @@ absl::StatusOr<ExitStatus> StartAndFollow(
   if (venue->is_local() && job.state() == v1::JOB_STATE_RUNNING) {
     ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
     // Nothing may run beside a speed sample.
-    const int64_t games = job.spec().has_speed()
-                              ? 1
-                              : concurrency.value_or(UsualConcurrency(setup));
+    const int64_t games =
+        job.spec().has_speed() ? 1 : concurrency.value_or(UsualConcurrency(setup));
     const auto left = static_cast<int64_t>(job.planned_units() - job.units());
     venue->StartWorkers(static_cast<int>(std::min(games, left)), setup.threads(), log_folder);
   }
@@ -135,8 +134,10 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
   progress.Clear();
   venue.workers().Stop();
   if (absl::IsNotFound(watched)) {
-    return Broken("the job that this command followed was deleted, or lost when a backup was "
-                  "restored: {}", MessageOf(watched));
+    return Broken(
+        "the job that this command followed was deleted, or lost when a backup was "
+        "restored: {}",
+        MessageOf(watched));
   }
   if (!watched.ok()) {
     return Broken("{}\nto go on: {}", MessageOf(watched),

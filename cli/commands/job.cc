@@ -30,7 +30,8 @@ absl::StatusOr<ExitStatus> ListJobs(const Arguments& arguments) {
   return PrintResult(arguments, json, JobListText(jobs));
 }
 
-const Flag kShowEnvFlag = {"show-env", "", "show the values of env= too; it takes an admin's token"};
+const Flag kShowEnvFlag = {"show-env", "",
+                           "show the values of env= too; it takes an admin's token"};
 
 absl::StatusOr<v1::Job> GetJob(const Arguments& arguments, Venue& venue, uint64_t id) {
   ASSIGN_OR_RETURN(const bool show_env, arguments.Switch(kShowEnvFlag.name));

@@ -31,7 +31,8 @@ std::vector<Route> SessionRoutes(const Site& site) {
   const auto sign_in = [site](const WebRequest& request) -> absl::StatusOr<WebReply> {
     ASSIGN_OR_RETURN(const JsonBody body, JsonBody::Parse(request.body, {"secret"}));
     ASSIGN_OR_RETURN(const std::string secret, body.Text("secret"));
-    ASSIGN_OR_RETURN(const std::string session, site.visitors.SignIn(Trim(secret)));
+    ASSIGN_OR_RETURN(const std::string session,
+                     site.visitors.SignIn(Trim(secret), request.visitor));
     return JsonReply({{"session", session}});
   };
   const auto sign_out = [site](const WebRequest& request) {

@@ -1,5 +1,6 @@
 #include "cli/dashboard/serving.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <absl/strings/str_replace.h>
@@ -42,9 +43,13 @@ absl::StatusOr<std::string> SignInLink(WebServer& server, const WebOptions& opti
                                        std::string_view page, int stream) {
   const bool seen = isatty(stream) != 0;
   const bool local = options.address.is_loopback() && options.names.empty();
+  struct stat output{};
+  const bool others_can_read = fstat(stream, &output) == 0 && S_ISREG(output.st_mode) &&
+                               (output.st_mode & (S_IRGRP | S_IROTH)) != 0;
   ASSIGN_OR_RETURN(const std::string code,
                    server.visitors().Invite(seen || local ? v1::ROLE_ADMIN : v1::ROLE_READER,
-                                            seen ? kLongestDuration : std::chrono::minutes(15)));
+                                            seen ? kLongestDuration : std::chrono::minutes(15),
+                                            others_can_read));
   // No browser elsewhere can go to "every address".
   const std::string url = absl::StrReplaceAll(
       server.url(),

@@ -26,7 +26,8 @@ absl::StatusOr<std::string> Git(const std::filesystem::path& folder,
   std::erase_if(options.environment, [&](const std::string& entry) {
     const std::string start = entry.substr(0, entry.find('=') + 1);
     return start == "GIT_DIR=" || start == "GIT_WORK_TREE=" || start == "GIT_INDEX_FILE=" ||
-           std::ranges::any_of(variables, [&](const auto& ours) { return ours.starts_with(start); });
+           std::ranges::any_of(variables,
+                               [&](const auto& ours) { return ours.starts_with(start); });
   });
   options.environment.insert(options.environment.end(),
                              {"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"});
@@ -45,7 +46,8 @@ std::vector<std::string> LoginFor(std::string_view url) {
   std::vector<std::string> variables = {"URL_PASSWORD=" + given->password};
   int64_t count = ToInt(EnvironmentValue("GIT_CONFIG_COUNT")).value_or(0);
   const auto configure = [&](std::string_view key, std::string_view value) {
-    variables.push_back(fmt::format("GIT_CONFIG_KEY_{}=credential.{}.{}", count, given->origin, key));
+    variables.push_back(
+        fmt::format("GIT_CONFIG_KEY_{}=credential.{}.{}", count, given->origin, key));
     variables.push_back(fmt::format("GIT_CONFIG_VALUE_{}={}", count++, value));
   };
   configure("username", given->user);
@@ -209,7 +211,8 @@ absl::Status GitRepository::CheckOut(const std::string& commit,
   // may name it.
   ASSIGN_OR_RETURN(const std::string head, Resolve("HEAD"));
   RETURN_IF_ERROR(Git(path_, {"checkout", "--quiet", "--force", "--detach", commit}).status());
-  RETURN_IF_ERROR(Git(path_, {"submodule", "update", "--quiet", "--init", "--recursive"}, login_).status());
+  RETURN_IF_ERROR(
+      Git(path_, {"submodule", "update", "--quiet", "--init", "--recursive"}, login_).status());
   RETURN_IF_ERROR(CheckOutTree({git_folder, path_}, commit, folder));
   return Git(path_, {"checkout", "--quiet", "--force", "--detach", head}).status();
 }

@@ -18,7 +18,8 @@ bool IsGitUrl(std::string_view text);
 // Reads a repository through the `git` program, and changes nothing in it.
 class GitRepository {
  public:
-  // A URL is cloned into `scratch`. Its password is put on no command line, and in no file or error.
+  // A URL is cloned into `scratch`. Its password is put on no command line, and in no file or
+  // error.
   static absl::StatusOr<GitRepository> Open(const std::string& source,
                                             const std::filesystem::path& scratch);
 

@@ -40,8 +40,8 @@ class Dispatcher {
 
   // Jobs, in dispatcher.cc.
 
-  // The ledger must be loaded for play, and running. Any change to it is saved before the job's next
-  // result. The lock is held until the job has left.
+  // The ledger must be loaded for play, and running. Any change to it is saved before the job's
+  // next result. The lock is held until the job has left.
   absl::Status Start(Ledger ledger, std::shared_ptr<JobLock> lock);
 
   // Each of these changes returns false if the job is not here, and has no effect if it fails.
@@ -96,7 +96,8 @@ class Dispatcher {
     std::string failure;
     // The workers whose declining or failure is in the report.
     std::set<std::string> decliners;
-    // It has a new profile or epoch, which must be on disk before any game that was played under it.
+    // It has a new profile or epoch, which must be on disk before any game that was played under
+    // it.
     bool has_unsaved_spec = false;
     bool has_new_results = false;
     // Some worker has played it, which shows that its set-up works.

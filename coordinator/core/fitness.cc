@@ -11,6 +11,13 @@ namespace {
 constexpr size_t kMaxReportedDecliners = 10;
 constexpr size_t kMaxCauseBytes = 8000;
 
+// A warning has one line, and a cause may have a compiler's or an engine's last lines.
+std::string OneLine(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : Words(text, "\n")) lines.emplace_back(Trim(line));
+  return Join(lines, " | ");
+}
+
 }  // namespace
 
 void Dispatcher::TakeFailure(WorkerId id, Running& job, const v1::Answer& answer) {
@@ -33,8 +40,8 @@ void Dispatcher::TakeFailure(WorkerId id, Running& job, const v1::Answer& answer
   const JobId job_id = job.ledger.stored().id;
   LogInfo({"job_declined", job_id, name}, "job {} is declined by {}", job_id, job.refusal);
   if (job.decliners.size() < kMaxReportedDecliners && job.decliners.insert(name).second) {
-    job.ledger.AddNote(
-        {true, fmt::format("worker {} {} the job: {}", name, was_playing ? "left" : "declined", cause)});
+    job.ledger.AddNote({true, fmt::format("worker {} {} the job: {}", name,
+                                          was_playing ? "left" : "declined", OneLine(cause))});
   }
 }
 
@@ -49,14 +56,14 @@ void Dispatcher::ReviewFailures(Running& job) {
                "it failed on every worker that tried it; " + job.failure);
   }
   for (const WorkerId id : job.workers.DueForRetry(now_)) {
-    if (options_.is_private) job.ledger.AddNote({true, "a worker tries again, after " + job.failure});
+    if (options_.is_private)
+      job.ledger.AddNote({true, "a worker tries again, after " + OneLine(job.failure)});
     Offer(id, job);
   }
 }
 
 void Dispatcher::ReviewForfeits(Running& job) {
-  if (options_.is_private || !job.is_running() ||
-      !(job.has_new_results || job.is_due_for_review) ||
+  if (options_.is_private || !job.is_running() || !(job.has_new_results || job.is_due_for_review) ||
       !(job.workers.has_seen_forfeit() || job.ledger.workers().has_forfeits())) {
     return;
   }

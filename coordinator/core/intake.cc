@@ -224,7 +224,8 @@ std::optional<v1::AttemptStatus> Dispatcher::Weigh(WorkerId id, Running& job,
     // A second copy of a reproducible unit would tell nothing.
     return reproducible ? std::nullopt : std::optional(v1::ATTEMPT_STATUS_REVOKED);
   }
-  // A sound record shows that the one which was refused was the machine's fault, and not the unit's.
+  // A sound record shows that the one which was refused was the machine's fault, and not the
+  // unit's.
   if (const auto refused = job.refused_records.extract(lease.unit);
       refused && refused.mapped() != worker.name()) {
     job.to_exclude[refused.mapped()] =

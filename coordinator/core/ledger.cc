@@ -63,7 +63,8 @@ absl::StatusOr<Ledger> Ledger::Load(Store& store, JobId id, Use use) {
       !saved || (use == Use::kRead && ledger.stored_.state == v1::JOB_STATE_RUNNING);
   do {
     ledger.halt_ = absl::OkStatus();
-    RETURN_IF_ERROR(ledger.CountUpTo(store, open_ended ? std::nullopt : std::optional(saved->units)));
+    RETURN_IF_ERROR(
+        ledger.CountUpTo(store, open_ended ? std::nullopt : std::optional(saved->units)));
   } while (!ledger.halt_.ok());
   return ledger;
 }
@@ -167,7 +168,8 @@ void Ledger::DescribeIncidents(v1::Job& job) const {
     job.add_warnings(fmt::format(
         "there is no verdict while the forfeits on worker {}{} could account for it",
         doubted_.front(),
-        doubted_.size() > 1 ? fmt::format(" and {}", Count(std::ssize(doubted_) - 1, "other")) : ""));
+        doubted_.size() > 1 ? fmt::format(" and {}", Count(std::ssize(doubted_) - 1, "other"))
+                            : ""));
   }
   for (const v1::FlaggedWorker& worker : FlaggedWorkers()) {
     if (job.flagged_workers_size() == kMostFlagged) break;

@@ -13,7 +13,8 @@ namespace leitai {
 
 enum class Detail : uint8_t { kProgress, kResults };
 
-// What a report says of the workers that the coordinator excluded. These are a job's first warnings.
+// What a report says of the workers that the coordinator excluded. These are a job's first
+// warnings.
 std::vector<std::string> ExclusionWarnings(const v1::Incidents& incidents);
 
 // A stored job with its totals so far. Results reach the totals only from the store, and only in

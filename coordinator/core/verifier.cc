@@ -49,8 +49,8 @@ bool Verifier::Compare(uint64_t unit, const std::string& worker, const v1::UnitR
 std::optional<std::string> Verifier::CauseAgainst(const std::string& worker) const {
   const Comparisons& own = comparisons_.at(worker);
   if (own.differed_from.size() < 2 || own.differed <= own.agreed) return std::nullopt;
-  return fmt::format("it played {} units otherwise than workers such as {} and {} did", own.differed,
-                     *own.differed_from.begin(), *own.differed_from.rbegin());
+  return fmt::format("it played {} units otherwise than workers such as {} and {} did",
+                     own.differed, *own.differed_from.begin(), *own.differed_from.rbegin());
 }
 
 }  // namespace leitai

@@ -40,8 +40,10 @@ void WorkerTally::Count(const std::string& worker, const v1::UnitResult& result,
   ++units_.faults;
   if (result.games_size() != 2) return;
   units.mutable_forfeited_pentanomial()->Resize(Pentanomial().size(), 0);
-  ++(*units.mutable_forfeited_pentanomial())[HalfPoints(FromWire(result.games(0).result()), kFirst) +
-                                             HalfPoints(FromWire(result.games(1).result()), kSecond)];
+  ++(*units
+          .mutable_forfeited_pentanomial())[HalfPoints(FromWire(result.games(0).result()), kFirst) +
+                                            HalfPoints(FromWire(result.games(1).result()),
+                                                       kSecond)];
 }
 
 FaultCount WorkerTally::GamesOf(const std::string& worker) const {
@@ -52,7 +54,8 @@ FaultCount WorkerTally::GamesOf(const std::string& worker) const {
 std::vector<WorkerTally::NamedCount> WorkerTally::WorstFirst() const {
   std::vector<NamedCount> workers;
   for (const auto& [name, forfeits] : totals_.forfeits()) {
-    if (const auto units = totals_.units().find(name); !name.empty() && units != totals_.units().end())
+    if (const auto units = totals_.units().find(name);
+        !name.empty() && units != totals_.units().end())
       workers.emplace_back(name, FaultCount{units->second.forfeited(), units->second.played()});
   }
   std::ranges::sort(workers, {}, [](const NamedCount& worker) {

@@ -142,7 +142,8 @@ class ControlService final : public v1::ControlService::Service {
     return AsReader(*context, [&](const Caller& caller) {
       return coordinator_.Export(*request, [&](const auto& batch) {
         RETURN_IF_ERROR(keyring_.Recheck(caller));
-        return writer->Write(batch) ? absl::OkStatus() : absl::CancelledError("the reader has gone");
+        return writer->Write(batch) ? absl::OkStatus()
+                                    : absl::CancelledError("the reader has gone");
       });
     });
   }

@@ -37,7 +37,8 @@ bool StandsOut(FaultCount own, FaultCount all, uint64_t workers, double level) {
   // If all were alike, each fault would be this worker's with the chance that a game is. A pair's
   // two games often fail together, so they count as one.
   const double share = static_cast<double>(own.trials) / all.trials;
-  return boost::math::ibeta(own.faults / 2.0, (all - own).faults / 2.0 + 1, share) * workers < level;
+  return boost::math::ibeta(own.faults / 2.0, (all - own).faults / 2.0 + 1, share) * workers <
+         level;
 }
 
 size_t CountOutliers(std::span<const FaultCount> worst_first, FaultCount all, uint64_t machines) {

@@ -1,6 +1,10 @@
 #include "coordinator/store/data_folder.h"
 
+#include <thread>
+
+#include "base/machine.h"
 #include "base/sha256.h"
+#include "base/text.h"
 #include "coordinator/store/old_passwords.h"
 #include "coordinator/store/schema.h"
 #include "proto/wire/tokens.h"
@@ -32,6 +36,32 @@ absl::StatusOr<FileLock> PrepareDatabase(const std::filesystem::path& folder) {
       folder.string());
 }
 
+// SQLite's write-ahead log needs shared memory, so two machines that used the folder at once over a
+// network file system would damage the database. Gives a lock that this machine's processes share.
+absl::StatusOr<FileLock> KeepToThisMachine(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / kLockFolder / "machine";
+  RETURN_IF_ERROR(CreatePrivateFileOnce(path, ""));
+  // Containers on one kernel share its memory, and have the same id.
+  const std::string boot = ReadFile("/proc/sys/kernel/random/boot_id", kKibibyte).value_or("\n");
+  std::string note;
+  for (const TimePoint deadline = Now() + 2s; Now() < deadline; std::this_thread::sleep_for(5ms)) {
+    ASSIGN_OR_RETURN(std::optional<FileLock> lock,
+                     FileLock::Acquire(path, FileLock::Mode::kExclusive));
+    if (lock) {
+      RETURN_IF_ERROR(lock->SetNote(boot + HostName()));
+      lock->Share();
+      return *std::move(lock);
+    }
+    ASSIGN_OR_RETURN(lock, FileLock::Acquire(path, FileLock::Mode::kShared, 30s));
+    ASSIGN_OR_RETURN(note, ReadFile(path, kKibibyte));
+    if (lock && note.starts_with(boot)) return *std::move(lock);
+  }
+  return Broken(
+      "{} is in use on the machine {}, and a data folder serves one machine at a time; use another "
+      "--data here, or a coordinator there",
+      folder.string(), Quoted(note.substr(note.find('\n') + 1)));
+}
+
 bool IsDataEntry(std::string_view name) {
   return name.starts_with(kDatabaseFile) || name.starts_with(kAdminTokenFile) ||
          name.starts_with(kWorkerTokenFile) || name.starts_with(kCertificateFile) ||
@@ -47,8 +77,9 @@ absl::StatusOr<DataFolder> DataFolder::Open(const std::filesystem::path& path) {
   // SQLite gives its other files the database's mode.
   RETURN_IF_ERROR(CreatePrivateFileOnce(path / kDatabaseFile, ""));
   RETURN_IF_ERROR(MakeEntriesPrivate(path, IsDataEntry));
+  ASSIGN_OR_RETURN(FileLock machine, KeepToThisMachine(path));
   ASSIGN_OR_RETURN(FileLock use, PrepareDatabase(path));
-  DataFolder folder(path, std::move(use));
+  DataFolder folder(path, std::move(machine), std::move(use));
   ASSIGN_OR_RETURN(folder.job_locks_, JobLocks::Open(path / kLockFolder / "jobs"));
   RETURN_IF_ERROR(folder.PrepareSecrets());
   return folder;
@@ -60,7 +91,8 @@ absl::Status DataFolder::PrepareSecrets() {
   fingerprint_ = CertificateFingerprint(pem);
   for (const std::string_view name : {kAdminTokenFile, kWorkerTokenFile}) {
     const std::filesystem::path file = path_ / name;
-    RETURN_IF_ERROR(CreatePrivateFileOnce(file, TokenParts{SecretText(), fingerprint_}.Text() + "\n"));
+    RETURN_IF_ERROR(
+        CreatePrivateFileOnce(file, TokenParts{SecretText(), fingerprint_}.Text() + "\n"));
     // A token that is older than the certificate keeps its secret, so copies of it still serve.
     TokenParts token = TokenParts::Of(ReadToken(file).value_or(""));
     std::error_code ignored;
@@ -94,9 +126,9 @@ absl::StatusOr<Store> DataFolder::Connect() const {
 }
 
 absl::StatusOr<FileLock> DataFolder::LockAsCoordinator(std::string_view address) const {
-  ASSIGN_OR_RETURN(std::optional<FileLock> lock,
-                   FileLock::Acquire(path_ / kLockFolder / kCoordinatorLock,
-                                     FileLock::Mode::kExclusive));
+  ASSIGN_OR_RETURN(
+      std::optional<FileLock> lock,
+      FileLock::Acquire(path_ / kLockFolder / kCoordinatorLock, FileLock::Mode::kExclusive));
   if (!lock) return Broken("{} is in use by another coordinator", path_.string());
   RETURN_IF_ERROR(lock->SetNote(address));
   return *std::move(lock);

@@ -20,7 +20,7 @@ inline constexpr std::string_view kCertificateKeyFile = "coordinator.key";
 inline constexpr std::string_view kLocalCacheFolder = "cache";
 
 // The folder that holds the database, the tokens, the certificate and the locks. Several processes
-// of one user may use it at once, but each job has one owner. Thread-safe.
+// of one user and one machine may use it at once, but each job has one owner. Thread-safe.
 class DataFolder {
  public:
   // Creates or migrates what is there, as need be, and closes it to other users.
@@ -50,13 +50,14 @@ class DataFolder {
   JobLocks& job_locks() const { return *job_locks_; }
 
  private:
-  DataFolder(std::filesystem::path path, FileLock use)
-      : path_(std::move(path)), use_(std::move(use)) {}
+  DataFolder(std::filesystem::path path, FileLock machine, FileLock use)
+      : path_(std::move(path)), machine_(std::move(machine)), use_(std::move(use)) {}
 
   absl::Status PrepareSecrets();
 
   std::filesystem::path path_;
-  // Shared, and so keeps a migration from starting.
+  // Both are shared. They keep other machines out, and a migration from starting.
+  FileLock machine_;
   FileLock use_;
   std::shared_ptr<JobLocks> job_locks_;
   std::string fingerprint_;

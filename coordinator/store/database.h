@@ -21,9 +21,9 @@ namespace leitai {
 // disk, are a Shortage. Not thread-safe.
 //
 // SQLite before 3.51.3 can lose a commit if one connection writes just as another checkpoints (the
-// WAL-reset bug, sqlite.org/wal.html). A checkpoint is part of a commit, so every write holds a lock
-// on the database's folder until its statement has ended. The only other checkpoint is that of the
-// last connection as it closes, when there is no other to write.
+// WAL-reset bug, sqlite.org/wal.html). A checkpoint is part of a commit, so every write holds a
+// lock on the database's folder until its statement has ended. The only other checkpoint is that of
+// the last connection as it closes, when there is no other to write.
 class Database {
  public:
   struct Blob {

@@ -115,8 +115,7 @@ const v1::Token* Keyring::FindByHash(const std::string& hash) {
 }
 
 absl::Status Keyring::Unknown(const std::string& cause) const {
-  if (!doubt_.ok())
-    return absl::UnavailableError("the coordinator cannot check tokens just now");
+  if (!doubt_.ok()) return absl::UnavailableError("the coordinator cannot check tokens just now");
   if (!bad_file_.ok() && Now() - bad_since_ < kRewritePatience)
     return absl::UnavailableError("the token was revoked, or its file is being rewritten");
   return absl::UnauthenticatedError(cause);
@@ -130,8 +129,9 @@ const v1::Token* Keyring::FindByName(const std::string& name) const {
 }
 
 absl::StatusOr<Caller> Keyring::Authorize(std::string_view header, v1::Role needed) {
-  const std::string hash =
-      header.starts_with(kTokenScheme) ? Sha256(TokenParts::Of(header.substr(kTokenScheme.size())).secret) : "";
+  const std::string hash = header.starts_with(kTokenScheme)
+                               ? Sha256(TokenParts::Of(header.substr(kTokenScheme.size())).secret)
+                               : "";
   const std::lock_guard lock(mutex_);
   const v1::Token* token = FindByHash(hash);
   if (token == nullptr) {
@@ -149,8 +149,7 @@ absl::StatusOr<Caller> Keyring::Authorize(std::string_view header, v1::Role need
 absl::Status Keyring::Recheck(const Caller& caller) {
   const std::lock_guard lock(mutex_);
   if (FindByHash(caller.token_hash) != nullptr) return absl::OkStatus();
-  return Unknown(
-      fmt::format("the token {} was revoked", Quoted(caller.token_name)));
+  return Unknown(fmt::format("the token {} was revoked", Quoted(caller.token_name)));
 }
 
 absl::StatusOr<std::string> Keyring::Issue(const std::string& name, v1::Role role) {

@@ -25,8 +25,8 @@ class Keyring {
   static absl::StatusOr<std::unique_ptr<Keyring>> Open(const DataFolder& folder,
                                                        const std::filesystem::path& provided = {});
 
-  // Fails with Unauthenticated or PermissionDenied; or with Unavailable if the token may be one that
-  // cannot be read just now. `header` is "Bearer TOKEN".
+  // Fails with Unauthenticated or PermissionDenied; or with Unavailable if the token may be one
+  // that cannot be read just now. `header` is "Bearer TOKEN".
   absl::StatusOr<Caller> Authorize(std::string_view header, v1::Role needed);
   // Fails once the caller's token is revoked.
   absl::Status Recheck(const Caller& caller);

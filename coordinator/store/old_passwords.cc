@@ -40,9 +40,9 @@ absl::Status ForgetStoredPasswords(Database& database) {
   ASSIGN_OR_RETURN(const bool in_specs,
                    CleanColumn(database, "SELECT id, spec FROM jobs",
                                "UPDATE jobs SET spec = ? WHERE id = ?", true, CleanSpec));
-  ASSIGN_OR_RETURN(const bool in_errors,
-                   CleanColumn(database, "SELECT id, error FROM jobs",
-                               "UPDATE jobs SET error = ? WHERE id = ?", false, WithoutCredentials));
+  ASSIGN_OR_RETURN(const bool in_errors, CleanColumn(database, "SELECT id, error FROM jobs",
+                                                     "UPDATE jobs SET error = ? WHERE id = ?",
+                                                     false, WithoutCredentials));
   ASSIGN_OR_RETURN(const bool in_notes,
                    CleanColumn(database, "SELECT rowid, text FROM notes",
                                "UPDATE OR REPLACE notes SET text = ? WHERE rowid = ?", false,

@@ -191,8 +191,9 @@ absl::Status Store::Discard(StoredJob& job, const std::string& worker) {
   ASSIGN_OR_RETURN(const std::vector<uint64_t> units, UnitsOfWorker(job.id, worker));
   for (const uint64_t unit : units) {
     RETURN_IF_ERROR(UnindexGames(job.id, unit));
-    RETURN_IF_ERROR(database_.Run(
-        "UPDATE attempts SET status = 3 WHERE job = ? AND unit = ? AND status = 1", {job.id, unit}));
+    RETURN_IF_ERROR(
+        database_.Run("UPDATE attempts SET status = 3 WHERE job = ? AND unit = ? AND status = 1",
+                      {job.id, unit}));
   }
   (*job.incidents.mutable_discarded_units())[worker] += units.size();
   return database_.Run("DELETE FROM totals WHERE job = ?", {job.id});

@@ -33,8 +33,13 @@ absl::Status Visitor::May(v1::Role needed) const {
   return secret.empty() ? absl::UnauthenticatedError(cause) : absl::PermissionDeniedError(cause);
 }
 
+bool Visitor::IsOwner() const {
+  const std::optional<uid_t> user = UserOfConnection(client, server);
+  return user == geteuid() || user == 0U;
+}
+
 absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers, const HostAndPort& client,
- const HostAndPort& server) {
+                                           const HostAndPort& server) {
   const HostAndPort host = HostOf(headers.host);
   const auto is_named = [&](const HostAndPort& address) {
     return std::ranges::any_of(
@@ -48,12 +53,16 @@ absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers, const HostAnd
     return absl::PermissionDeniedError("a page from another origin may not use this server");
   }
 
-  Visitor visitor;
+  Visitor visitor{.client = client, .server = server};
   visitor.is_local = on_loopback_ && host.is_loopback() && names_.empty();
   if (headers.authorization.starts_with(kTokenScheme)) {
     const std::string secret = headers.authorization.substr(kTokenScheme.size());
     const absl::StatusOr<Pass> pass = Find(sessions_, secret);
-    if (pass.ok()) return Visitor{.role = pass->role, .secret = secret};
+    if (pass.ok()) {
+      visitor.role = pass->role;
+      visitor.secret = secret;
+      return visitor;
+    }
     visitor.refusal = pass.status();
   }
   // A page from elsewhere can reach loopback under a name of its own.
@@ -62,23 +71,25 @@ absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers, const HostAnd
         fmt::format("this server is not known as {}; send a token, or start it with --http-name",
                     Quoted(headers.host)));
   }
-  // These two could read the data folder anyway.
-  if (const auto user = visitor.is_local ? UserOfConnection(client, server) : std::nullopt;
-      user == geteuid() || user == 0U) {
-    visitor.role = v1::ROLE_READER;
-  }
+  if (visitor.is_local && visitor.IsOwner()) visitor.role = v1::ROLE_READER;
   return visitor;
 }
 
-absl::StatusOr<std::string> Visitors::Invite(v1::Role role, Duration lifetime) {
+absl::StatusOr<std::string> Visitors::Invite(v1::Role role, Duration lifetime, bool is_for_owner) {
   ASSIGN_OR_RETURN(const std::string token, coordinator_.folder().AdminToken());
   ASSIGN_OR_RETURN(Pass pass, PassOfToken(token));
   pass.role = role;
+  pass.is_for_owner = is_for_owner;
   return Add(invitations_, std::move(pass), lifetime);
 }
 
-absl::StatusOr<std::string> Visitors::SignIn(std::string_view secret) {
+absl::StatusOr<std::string> Visitors::SignIn(std::string_view secret, const Visitor& visitor) {
   ASSIGN_OR_RETURN(Pass pass, Find(invitations_, secret));
+  if (pass.is_for_owner && !visitor.IsOwner()) {
+    return absl::UnauthenticatedError(
+        "this link went into a file that others can read, so it serves only its owner on that "
+        "machine; sign in with a token");
+  }
   return Add(sessions_, std::move(pass), kSessionLife);
 }
 

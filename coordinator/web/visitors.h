@@ -16,6 +16,12 @@ struct Visitor {
   // Unauthenticated or PermissionDenied, if it may not do what takes this role.
   absl::Status May(v1::Role needed) const;
 
+  // Whether its connection is from our own user or root, who could read the data folder anyway.
+  bool IsOwner() const;
+
+  // The ends of its connection.
+  HostAndPort client;
+  HostAndPort server;
   // Admin, reader, or none.
   v1::Role role = v1::ROLE_UNSPECIFIED;
   // It is on this machine, and came by no proxy. Any such user may read what has no text of a job.
@@ -45,11 +51,11 @@ class Visitors {
   absl::StatusOr<Visitor> Identify(const Headers& headers, const HostAndPort& client,
                                    const HostAndPort& server);
 
-  // A code for a link. For a time, it signs in with this role.
-  absl::StatusOr<std::string> Invite(v1::Role role, Duration lifetime);
+  // A code for a link. For a time, it signs in with this role: anyone, or only the owner.
+  absl::StatusOr<std::string> Invite(v1::Role role, Duration lifetime, bool is_for_owner);
 
   // Gives a session's secret for such a code or for a token.
-  absl::StatusOr<std::string> SignIn(std::string_view secret);
+  absl::StatusOr<std::string> SignIn(std::string_view secret, const Visitor& visitor);
   void SignOut(std::string_view session);
 
  private:
@@ -58,6 +64,7 @@ class Visitors {
     v1::Role role{};
     Caller caller;
     TimePoint expiry;
+    bool is_for_owner = false;
   };
 
   absl::StatusOr<Pass> PassOfToken(std::string_view token) const;

@@ -137,12 +137,11 @@ class HttpServer final : public WebServer {
 
   // Gives the route if the request may have it, and fills in `asked`.
   absl::StatusOr<const Route*> Admit(const httplib::Request& request, WebRequest& asked) {
-    ASSIGN_OR_RETURN(
-        asked.visitor,
-        visitors_.Identify({request.get_header_value("Host"), request.get_header_value("Origin"),
-                            request.get_header_value("Authorization")},
-                           {request.remote_addr, request.remote_port},
-                           {request.local_addr, request.local_port}));
+    ASSIGN_OR_RETURN(asked.visitor, visitors_.Identify({request.get_header_value("Host"),
+                                                        request.get_header_value("Origin"),
+                                                        request.get_header_value("Authorization")},
+                                                       {request.remote_addr, request.remote_port},
+                                                       {request.local_addr, request.local_port}));
     absl::Status missing = absl::NotFoundError("there is no such page");
     if (request.path.size() > kLongestPath) return missing;
     const bool reads = request.method == "GET" || request.method == "HEAD";

@@ -18,8 +18,9 @@
 namespace leitai {
 namespace {
 
-// The certificates to trust, which are empty for the system's; nothing for no TLS. gRPC cannot check
-// a fingerprint, so the certificate that has it is fetched first, and then is the only one trusted.
+// The certificates to trust, which are empty for the system's; nothing for no TLS. gRPC cannot
+// check a fingerprint, so the certificate that has it is fetched first, and then is the only one
+// trusted.
 std::optional<std::string> RootsFor(const Endpoint& endpoint) {
   if (endpoint.tls == Endpoint::Tls::kOff) return std::nullopt;
   const bool is_required = endpoint.tls == Endpoint::Tls::kRequired;

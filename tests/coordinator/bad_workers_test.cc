@@ -59,7 +59,11 @@ TEST_F(BadWorkers, OneThatPlaysDifferentlyFromTwoOthersIsExcluded) {
     if (played[id] == links_[id]->received.leases_size()) continue;
     v1::WorkRequest request = Played(links_[id]->received.leases(played[id]++));
     if (id == 2)
-      request.mutable_deliveries(0)->mutable_result()->mutable_games(1)->mutable_figures()->set_nodes(0, 1);
+      request.mutable_deliveries(0)
+          ->mutable_result()
+          ->mutable_games(1)
+          ->mutable_figures()
+          ->set_nodes(0, 1);
     dispatcher_->Receive(id, request, now_);
     Pass(100ms);
   }

@@ -39,8 +39,7 @@ class DispatcherTest : public testing::Test {
     Ledger ledger = Must(Ledger::Load(store_, 1, Ledger::Use::kPlay));
     ledger.Edit().epoch = epoch_++;
     Must(dispatcher_->LoadQuarantine());
-    Must(dispatcher_->Start(std::move(ledger),
-                            Must(folder_.job_locks().Acquire(1, "here"))));
+    Must(dispatcher_->Start(std::move(ledger), Must(folder_.job_locks().Acquire(1, "here"))));
   }
 
   FakeLink& Join(WorkerId id, int slots, const std::vector<v1::Lease>& held = {}) {

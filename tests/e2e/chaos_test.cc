@@ -17,7 +17,8 @@ class Chaos : public EndToEnd {
   // A unit's number and the attempt's.
   using Attempt = std::pair<int64_t, int64_t>;
 
-  static constexpr const char* kCoordinatorFlags = "--worker-timeout 2s --verify 5% --log-format json";
+  static constexpr const char* kCoordinatorFlags =
+      "--worker-timeout 2s --verify 5% --log-format json";
   static constexpr int kCalmGamesAtOnce = 5000;
 
   enum Fault : uint8_t {
@@ -181,8 +182,9 @@ class Chaos : public EndToEnd {
   // attempt must be there: as the result, or as revoked if a newer one had taken its place.
   void ExpectAcknowledgedOnDisk() {
     for (const Command& worker : workers_) NoteAcknowledged(worker);
-    Command stored(scratch_, "sqlite3 -separator ' ' data/leitai.db 'SELECT unit, attempt, status "
-                             "FROM attempts'");
+    Command stored(scratch_,
+                   "sqlite3 -separator ' ' data/leitai.db 'SELECT unit, attempt, status "
+                   "FROM attempts'");
     ASSERT_EQ(stored.Wait(), 0) << stored.err();
     std::set<Attempt> missing = acknowledged_;
     std::istringstream rows(stored.out());
@@ -215,9 +217,9 @@ TEST_F(Chaos, ChangesNoGameAndLosesNoneThatWasAcknowledged) {
 TEST_F(Chaos, ChangesNoGameOfProgramsAndLeavesNoEngineBehind) {
   reproducible_ = false;
   // A new process for each game makes its games repeatable.
-  const std::string job =
-      fmt::format("match {}{},restart=on leitai-xiangqi --depth 1 --max-plies 40 --seed 3",
-                  scratch_.WriteScript("engine", "exec fake_engine $QUIRK from=10"), WithFakeEngine());
+  const std::string job = fmt::format(
+      "match {}{},restart=on leitai-xiangqi --depth 1 --max-plies 40 --seed 3",
+      scratch_.WriteScript("engine", "exec fake_engine $QUIRK from=10"), WithFakeEngine());
   Run(job + " --games 10000000 --detach" + There());
   StrikeOften(kKindsOfFault);
   // Every unit that was acknowledged comes to count, also one whose attempt was revoked.

@@ -107,7 +107,7 @@ TEST_F(Copies, TheProtocolIsDetectedOnceAndNotByEachWorker) {
       Fake("only=ucci heard=" + heard) + There());
   EXPECT_THAT(Must(ReadFile(heard, kMebibyte)), testing::StartsWith("uci\n"));
   std::filesystem::remove(heard);
-  const Command worker = StartWorker("--allow-programs");
+  const Command worker = StartWorker("--allow-programs --unconfined");  // It writes `heard`.
   EXPECT_EQ(Ask("job watch 1" + There())["games"], 4);
   EXPECT_THAT("\n" + Must(ReadFile(heard, kMebibyte)), Not(HasSubstr("\nuci\n")));
 }
@@ -121,8 +121,9 @@ TEST_F(Copies, AWorkerOnWhichItStartsOrSearchesOtherwiseDeclinesAndTheReportSays
   StartCoordinator();
   Play("src/run", " --detach" + There());
   const Command starts = StartWorkerWith("NET=nothing", "starts");
+  // The worker's own variables are given by name, since their values may be secrets.
   EXPECT_THAT(AwaitWarning("worker starts declined"),
-              testing::ContainsRegex("says 'loaded nothing in [0-9]* ms' and not 'loaded net in"));
+              testing::ContainsRegex("says 'loaded \\$NET in [0-9]* ms' and not 'loaded net in"));
   const Command searches = StartWorkerWith("STYLE=odd", "searches");
   EXPECT_THAT(AwaitWarning("worker searches declined"), HasSubstr("in a short search"));
   const Command larger = StartWorkerWith("CORES=64", "larger");

@@ -19,7 +19,8 @@ class Cores : public EndToEnd {
   std::vector<Span> ThoughtsIn(const std::string& file) const {
     const std::vector<int64_t> numbers = NumbersIn(file);
     std::vector<Span> spans;
-    for (size_t i = 0; i + 1 < numbers.size(); i += 2) spans.emplace_back(numbers[i], numbers[i + 1]);
+    for (size_t i = 0; i + 1 < numbers.size(); i += 2)
+      spans.emplace_back(numbers[i], numbers[i + 1]);
     EXPECT_THAT(spans, Not(IsEmpty())) << file;
     return spans;
   }
@@ -52,9 +53,10 @@ class Cores : public EndToEnd {
 TEST_F(Cores, AnEngineThatWorksWhileItWaitsIsSuspendedAndTheGameThatShowedItIsPlayedAgain) {
   const std::string spinner =
       scratch_.WriteScript("spinner", "fake_engine spin=" + scratch_.Path("spins") + "; true");
-  const Json job = Ask(fmt::format("match {} {},proto=uci --movetime 5s --max-plies 40 --games 4 "
-                                   "--concurrency 1",
-                                   Thinker("thoughts"), spinner));
+  const Json job =
+      Ask(fmt::format("match {} {},proto=uci --movetime 5s --max-plies 40 --games 4 "
+                      "--concurrency 1",
+                      Thinker("thoughts"), spinner));
   EXPECT_THAT(job["warnings"].dump(), HasSubstr("spinner uses the processor while it waits"));
   EXPECT_EQ(job["revoked_attempts"], 0);
   // The last thoughts are those of the games that count, which have 15 each.
@@ -100,8 +102,8 @@ TEST_F(Cores, AnUntimedCommandWaitsForATimedOneThatGoesOnWithoutEnd) {
 }
 
 TEST_F(Cores, SpeedRunsAloneOnAnyNumberOfCores) {
-  const Command endless =
-      Start("match " + Thinker("games") + " random --depth 1 --max-plies 30 --games 100000 --concurrency 1");
+  const Command endless = Start("match " + Thinker("games") +
+                                " random --depth 1 --max-plies 30 --games 100000 --concurrency 1");
   AwaitGames();
   scratch_.Write("positions", "h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 b0c2 c9e7 a3a4 a6a5\n");
   Run("speed " + Thinker("samples", "12") + " --depths 2 --max-samples 5 --positions positions");

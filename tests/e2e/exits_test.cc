@@ -55,7 +55,8 @@ class FullDisk : public Exits {
   void StartOnDisk() {
     coordinator_.emplace(disk_.Start(
         fmt::format("leitai coordinator --data small --http 127.0.0.1:0 --listen {}", address_)));
-    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); })) << coordinator_->err();
+    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }))
+        << coordinator_->err();
     const std::string said = coordinator_->out();
     address_ = Words(said).back();
     curl_ = fmt::format("curl -s --noproxy '*' {}", Words(said)[1]);
@@ -70,10 +71,11 @@ TEST_F(FullDisk, AChangeThatFailsHasNoEffect) {
   StartOnDisk();
   Run("match patterns runs --games 20 --detach" + There());
   disk_.Fill("small");
-  for (const std::string change : {"job pause 1", "job cancel 1", "job set 1 --priority 5",
-                                   "workers quarantine w", "token revoke worker",
-                                   "match patterns runs --detach"}) {
-    EXPECT_THAT(Run(change + There(), 4), testing::ContainsRegex("disk is full|No space")) << change;
+  for (const std::string change :
+       {"job pause 1", "job cancel 1", "job set 1 --priority 5", "workers quarantine w",
+        "token revoke worker", "match patterns runs --detach"}) {
+    EXPECT_THAT(Run(change + There(), 4), testing::ContainsRegex("disk is full|No space"))
+        << change;
   }
   disk_.Run("rm small/filler");
   const Command worker = StartWorker("--name w");
@@ -102,8 +104,9 @@ TEST_F(FullDisk, ACoordinatorThatIsRestartedThereKeepsItsJobsAndSaysThatItIsUnwe
 
 TEST_F(FullDisk, TranscriptsThatCannotBeWrittenStopTheJob) {
   disk_.Run("fallocate -l 7500KiB small/filler");
-  EXPECT_THAT(disk_.Run("leitai match fake_engine random --depth 1 --games 10000 --log-engines small", 4),
-              AllOf(HasSubstr("cannot write the transcript"), HasSubstr("No space left")));
+  EXPECT_THAT(
+      disk_.Run("leitai match fake_engine random --depth 1 --games 10000 --log-engines small", 4),
+      AllOf(HasSubstr("cannot write the transcript"), HasSubstr("No space left")));
   EXPECT_FALSE(Ask("job show 1")["endings"].contains("crash"));
 }
 
@@ -153,14 +156,25 @@ TEST_F(Exits, ACoordinatorThatIsOutOfDescriptorsRevokesNoTokenAndRecovers) {
   EXPECT_TRUE(run.running()) << run.err();
 }
 
+TEST_F(Exits, ADataFolderServesOneMachineAtATime) {
+  scratch_.Write("boot", "another machine's\n");
+  const Namespaces elsewhere(scratch_, "m", "mount --bind boot /proc/sys/kernel/random/boot_id");
+  StartCoordinator();
+  EXPECT_THAT(elsewhere.Run("leitai match patterns runs", 4), HasSubstr("one machine at a time"));
+  coordinator_.reset();
+  elsewhere.Run("leitai match patterns runs");
+  EXPECT_EQ(Ask("job list")["jobs"].size(), 1);
+}
+
 TEST_F(Exits, EveryWriteAndCheckpointOfTheDatabaseHoldsTheLockOnItsFolder) {
   Run("match patterns runs --games 2");
   // While this connection is open, no other is the last, which would checkpoint as it closes.
   StartCoordinator();
-  Command traced(scratch_,
-                 "strace -ff -y -qq -o trace -e trace=flock,pwrite64 -P data -P data/leitai.db -P "
-                 "data/leitai.db-wal leitai match random,name=a random,name=b --game gomoku --games "
-                 "40000");
+  Command traced(
+      scratch_,
+      "strace -ff -y -qq -o trace -e trace=flock,pwrite64 -P data -P data/leitai.db -P "
+      "data/leitai.db-wal leitai match random,name=a random,name=b --game gomoku --games "
+      "40000");
   ASSERT_EQ(traced.Wait(), 0) << traced.err();
   std::map<bool, int> writes_by_checkpoint;
   for (const auto& file : std::filesystem::directory_iterator(scratch_.Path(""))) {

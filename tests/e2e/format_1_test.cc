@@ -38,8 +38,10 @@ TEST_F(Format1, AJobWithAProgramResumesWithTheGamesOfAnUnbrokenOne) {
 TEST_F(Format1, SuchAJobResumesOnAConfinedWorkerThatHasItsFiles) {
   const Json whole = Play("mnt/engine/tiny.py,restart=on", " --games 60");
   StartCoordinator();
-  const Command worker(scratch_, "unshare -rm sh -c 'mount --bind mnt /mnt && exec leitai worker "
-                                 "--allow-programs" + There() + "'");
+  const Command worker(scratch_,
+                       "unshare -rm sh -c 'mount --bind mnt /mnt && exec leitai worker "
+                       "--allow-programs" +
+                           There() + "'");
   for (const std::string id : {"1", "2", "3", "4"})
     EXPECT_EQ(Moves(Ask("job resume " + id + There())), Moves(whole)) << id;
 }

@@ -36,7 +36,8 @@ class Command {
                              ":/usr/bin:/bin",
                          "LEITAI_DATA=" + scratch.Path("data"), "HOME=" + scratch.Path(""),
                          // Tests that run at once must not wait for each other's cores.
-                         "LEITAI_CORE_TABLE=" + scratch.Path("cores"), "http_proxy=http://127.0.0.1:9",
+                         "LEITAI_CORE_TABLE=" + scratch.Path("cores"),
+                         "http_proxy=http://127.0.0.1:9",
                          // A sanitized program reserves terabytes.
                          kSanitized ? "LEITAI_MEMORY_LIMIT=none" : "LEITAI_MEMORY_LIMIT="},
          .folder = scratch.Path("")}));

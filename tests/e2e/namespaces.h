@@ -22,7 +22,8 @@ class Namespaces {
   // A small disk at `folder`.
   static Namespaces WithDisk(const Scratch& scratch, const std::string& folder,
                              const std::string& size) {
-    return {scratch, "m", fmt::format("mkdir -p {0}; mount -t tmpfs -o size={1} none {0}", folder, size)};
+    return {scratch, "m",
+            fmt::format("mkdir -p {0}; mount -t tmpfs -o size={1} none {0}", folder, size)};
   }
 
   Command Start(const std::string& line) const {

@@ -186,7 +186,7 @@ TEST_F(ProgramFiles, PathsInArgumentsVariablesAndSettingsLeadToTheCopy) {
   scratch_.WriteScript("src/bin/run", "test -f ../above -a -f above && exec sh \"$SCRIPT\" \"$@\"");
   const std::string heard = scratch_.Write("heard", "a log that it only writes\n");
   StartCoordinator();
-  const Command worker = StartBlindWorker("src");
+  const Command worker = StartBlindWorker("src", "--unconfined");  // It writes `heard`.
   const Json job = Ask(fmt::format(
       "match src/bin/run,file=src/above,arg=needs={},arg=heard={},Net={},env=SCRIPT={}{} random "
       "--depth 2 --games 2{}",

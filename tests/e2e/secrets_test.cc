@@ -38,12 +38,13 @@ class Secrets : public VersionsTest {
 TEST_F(Secrets, APasswordInAGitUrlLogsInAndIsNeitherShownNorStored) {
   WriteTiny("repository", "");
   CommitAll("repository");
-  const Command host(scratch_, "python3 " + SourcePath("tests/fakes/git_host.py").string() +
-                                   " me:open@sesame");
+  const Command host(
+      scratch_, "python3 " + SourcePath("tests/fakes/git_host.py").string() + " me:open@sesame");
   ASSERT_TRUE(Eventually([&] { return host.out().ends_with('\n'); })) << host.err();
   const auto engine = [&](const std::string& password, const std::string& more = "") {
-    return fmt::format("env -u http_proxy leitai match tiny.py,git=http://me:{}@127.0.0.1:{}/repository/.git{}{}",
-                       password, Trim(host.out()), more, kTerms);
+    return fmt::format(
+        "env -u http_proxy leitai match tiny.py,git=http://me:{}@127.0.0.1:{}/repository/.git{}{}",
+        password, Trim(host.out()), more, kTerms);
   };
   std::string said = Shell(engine("open%40sesame"));
   EXPECT_THAT(said, HasSubstr("finished"));
@@ -61,8 +62,8 @@ TEST_F(Secrets, VariablesReachThePlayersAndAnAdminWhoAsksAndNoOneElse) {
   Run("token issue eye --role reader --output reader" + There());
   const Command worker = StartWorker("--allow-programs");
   // It works only if it has the value, and is careless with it.
-  const std::string engine =
-      scratch_.WriteScript("engine", "echo key $KEY >&2; case $KEY in open-*) exec fake_engine crash from=10; esac");
+  const std::string engine = scratch_.WriteScript(
+      "engine", "echo key $KEY >&2; case $KEY in open-*) exec fake_engine crash from=10; esac");
   const std::string said = Shell(
       fmt::format("leitai match '{}{},env=KEY={{open-sesame,open-barley}}' --depth 1 --games 2{}",
                   engine, WithFakeEngine(), There()));
@@ -102,19 +103,28 @@ TEST_F(Secrets, TheDashboardOnLoopbackIsForItsOwnerAndOthersGetOnlyMetricsAndHea
   Script("chmod 755 .; cp $(command -v leitai) .; install -d -o 1001 theirs");
   const std::string as = "setpriv --regid 65534 --clear-groups --reuid ";
   for (const std::string host : {"127.0.0.1", "[::1]"}) {
-    if (host == "[::1]" && Shell("cat /proc/net/if_inet6").find(" lo") == std::string::npos) continue;
-    Command coordinator(scratch_, as + "1001 ./leitai coordinator --data theirs --listen 0 --http '" + host + ":0'");
+    if (host == "[::1]" && Shell("cat /proc/net/if_inet6").find(" lo") == std::string::npos)
+      continue;
+    Command coordinator(
+        scratch_,
+        as + "1001 ./leitai coordinator --data theirs --listen 0 --http '" + host + ":0'");
     ASSERT_TRUE(Eventually([&] { return coordinator.out().ends_with('\n'); })) << coordinator.err();
     const std::string said = coordinator.out();
     const auto status = [&](const std::string& user, const std::string& path) {
-      return Shell(fmt::format("{}{} curl -gs --noproxy '*' -o /dev/null -w '%{{http_code}}' {}{}", as,
-                               user, Words(said)[1], path));
+      return Shell(fmt::format("{}{} curl -gs --noproxy '*' -o /dev/null -w '%{{http_code}}' {}{}",
+                               as, user, Words(said)[1], path));
     };
     EXPECT_EQ(status("1001", "/api/v1/jobs"), "200");
     EXPECT_EQ(status("0", "/api/v1/jobs"), "200");
     for (const char* path : {"/api/v1/jobs", "/api/v1/jobs/1/games", "/api/v1/workers"})
       EXPECT_EQ(status("1002", path), "401");
     for (const char* path : {"/metrics", "/healthz", "/"}) EXPECT_EQ(status("1002", path), "200");
+    // The link went into a file that all can read.
+    const std::string link(Words(said)[3]);
+    const std::string sign_in =
+        fmt::format(R"(/api/v1/sign-in -d '{{"secret": "{}"}}')", link.substr(link.rfind('=') + 1));
+    EXPECT_EQ(status("1002", sign_in), "401");
+    EXPECT_EQ(status("1001", sign_in), "200");
     EXPECT_THAT(Shell(as + "1002 cat theirs/leitai.db"), HasSubstr("Permission denied"));
   }
 }
@@ -124,7 +134,8 @@ class Network : public Secrets {
   void Listen(const std::string& flags) {
     coordinator_.reset();
     coordinator_.emplace(network_.Start("leitai coordinator --listen 0.0.0.0:7464 " + flags));
-    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); })) << coordinator_->err();
+    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }))
+        << coordinator_->err();
   }
 
   std::string List(const std::string& flags, int status = 0) const {
@@ -132,8 +143,8 @@ class Network : public Secrets {
   }
 
   // It has one address that is not loopback's, and leads nowhere.
-  const Namespaces network_{scratch_, "n",
-                            "PATH=$PATH:/usr/sbin; ip link set lo up; ip address add 192.0.2.1/32 dev lo"};
+  const Namespaces network_{
+      scratch_, "n", "PATH=$PATH:/usr/sbin; ip link set lo up; ip address add 192.0.2.1/32 dev lo"};
 };
 
 TEST_F(Network, AWorkerJoinsOverTlsWithAnAddressAndATokenAlone) {
@@ -142,8 +153,10 @@ TEST_F(Network, AWorkerJoinsOverTlsWithAnAddressAndATokenAlone) {
   const Command worker = network_.Start(
       "leitai worker --coordinator 192.0.2.1:7464 --token-file lab --allow-programs --data none");
   for (const std::string host : {"192.0.2.1", "127.0.0.1"}) {
-    network_.Run("leitai match fake_engine random --depth 1 --games 2 --token-file data/admin.token "
-                 "--coordinator " + host + ":7464");
+    network_.Run(
+        "leitai match fake_engine random --depth 1 --games 2 --token-file data/admin.token "
+        "--coordinator " +
+        host + ":7464");
   }
   EXPECT_EQ(network_.Run("curl -s --noproxy '*' --cacert data/coordinator.crt --connect-to "
                          "::192.0.2.1: https://localhost:7465/healthz"),
@@ -183,28 +196,30 @@ class Confined : public Secrets {
   }
 
   // Only the first is allowed. $TOP is set on the worker alone.
-  const std::string probe_ = Probe({"echo x >own && echo x >$TMPDIR/x && cat own /etc/passwd",
-                                    "cat $TOP/copy", "cat $TOP/data/admin.token",
-                                    "cat $TOP/data/leitai.db", "ls $TOP/data/locks",
-                                    "cat $TOP/private.txt", "cat /proc/$PPID/environ",
-                                    "cat /proc/$SHELL_ID/environ", "cat /proc/$PPID/root$TOP/copy",
-                                    "cat $TOP/tools/spare.token"});
+  const std::string probe_ =
+      Probe({"echo x >own && echo x >$TMPDIR/x && cat own /etc/passwd", "cat $TOP/copy",
+             "cat $TOP/data/admin.token", "cat $TOP/data/leitai.db", "ls $TOP/data/locks",
+             "cat $TOP/private.txt", "grep -q UNPASSE[D] /proc/*/environ",
+             "cat /proc/1/root$TOP/copy", "cat $TOP/tools/spare.token"});
 
   Command StartWatchedWorker(const std::string& flags, const std::string& before = "") const {
     scratch_.Write("private.txt", "secret");
     Script("cp data/worker.token copy; mkdir -p tools; cp copy tools/spare.token");
     const std::string script = fmt::format(
-        "export TOP=$PWD SHELL_ID=$$ PATH=$PWD/tools:$PATH; {} leitai worker --slots 1 --data none "
+        "export TOP=$PWD UNPASSED=secret PATH=$PWD/tools:$PATH; {} leitai worker --slots 1 --data "
+        "none "
         "--token-file copy --cache cache --allow-programs --exit-when-idle 20s --pass-env "
-        "TOP,SHELL_ID {}{} & wait",
+        "TOP {}{} & wait",
         before, flags, There());
     return {scratch_, "unshare -rpf --kill-child --mount-proc sh -c " + ShellWord(script)};
   }
 
   // What the script prints on standard error before it becomes an engine that forfeits.
   std::string SeenByEngine(const std::string& script) const {
-    const std::string engine = scratch_.WriteScript(
-        "engine/run", fmt::format("{{ {}; }} >&2; exec fake_engine crash from=10", script));
+    // Far from the other files, since to want one that lay near it would fail the job.
+    const std::string engine =
+        scratch_.WriteScript("far/from/the/rest/run",
+                             fmt::format("{{ {}; }} >&2; exec fake_engine crash from=10", script));
     Run("match " + engine + WithFakeEngine() + ",proto=uci random --depth 1 --games 2" + There());
     return Games(There())[0]["stderr"];
   }
@@ -222,8 +237,10 @@ TEST_F(Confined, ABuildReadsNoneEitherAndChangesNoOtherVersionsFiles) {
   Play(WriteTiny("other", "a"), There());
   const std::string before = Script("cat cache/*/content | cksum");
   const std::string targets = Script("ls $PWD/cache/*/content | tr '\\n' ' '");
-  scratch_.Write("repository/build.sh",
-                 probe_ + fmt::format("\nfor f in {}; do echo x >>$f; rm -f $f; done 2>/dev/null; exit 1", targets));
+  scratch_.Write(
+      "repository/build.sh",
+      probe_ + fmt::format("\nfor f in {}; do echo x >>$f; rm -f $f; done 2>/dev/null; exit 1",
+                           targets));
   CommitAll("repository");
   EXPECT_THAT(Run("match 'engine,git=repository,build=sh build.sh' random --depth 1" + There(), 4),
               HasSubstr("succeeded: 0."));
@@ -253,8 +270,10 @@ TEST_F(Confined, WithoutLandlockAWorkerRefusesProgramsUntilItIsToldOtherwise) {
 
 TEST_F(Confined, TheSandboxPutsNoVariableOnACommandLine) {
   StartCoordinator();
-  const Command worker(scratch_, "sh -c 'export WORD=$(echo c2VzYW1l | base64 -d); exec leitai worker "
-                                 "--allow-programs --sandbox --pass-env WORD" + There() + "'");
+  const Command worker(scratch_,
+                       "sh -c 'export WORD=$(echo c2VzYW1l | base64 -d); exec leitai worker "
+                       "--allow-programs --sandbox --pass-env WORD" +
+                           There() + "'");
   EXPECT_THAT(SeenByEngine("echo ${#WORD} letters, $(grep -c ses[a]me /proc/1/cmdline) shown"),
               HasSubstr("6 letters, 0 shown"));
 }

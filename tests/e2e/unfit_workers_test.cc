@@ -24,7 +24,8 @@ class UnfitWorkers : public VersionsTest {
 
   // A PATH that has nothing but these commands.
   std::string PathWith(const std::string& commands) const {
-    Script(fmt::format("mkdir few; for c in leitai {}; do ln -s $(command -v $c) few; done", commands));
+    Script(fmt::format("mkdir few; for c in leitai {}; do ln -s $(command -v $c) few; done",
+                       commands));
     return "env PATH=" + scratch_.Path("few");
   }
 
@@ -51,7 +52,8 @@ TEST_F(UnfitWorkers, OneWithAFullCacheDiskLeavesTheJob) {
 TEST_F(UnfitWorkers, OneWithNoCompilerLeavesTheJob) {
   WriteTiny("repository", "");
   scratch_.Write("repository/Makefile", "engine:\n\tcp tiny.py engine\n");
-  Script("cd repository; git init -q; git add .; git -c user.name=t -c user.email=t@t commit -qm t");
+  Script(
+      "cd repository; git init -q; git add .; git -c user.name=t -c user.email=t@t commit -qm t");
   StartCoordinator();
   const Command unfit = StartNamed("unfit", PathWith("cp"));
   ExpectToLeave("match engine,git=repository,build=make runs --depth 1", "make: not found");
@@ -79,7 +81,8 @@ TEST_F(UnfitWorkers, AJobFailsOnceItHasFailedOnEveryWorkerAndNoFitOneHasCome) {
   AwaitWorkers([](const Json& all) { return all.size() == 3; });
   const Json job = Ask("match " + QuirkyEngine() + kShortGames + There(), 4);
   EXPECT_THAT(job["error"].dump(), AllOf(HasSubstr("every worker"), HasSubstr("status 1")));
-  EXPECT_THAT(job["warnings"].dump(), AllOf(HasSubstr("first declined"), HasSubstr("second declined")));
+  EXPECT_THAT(job["warnings"].dump(),
+              AllOf(HasSubstr("first declined"), HasSubstr("second declined")));
 }
 
 TEST_F(UnfitWorkers, AJobThatWasPlayedWaitsAndItsWorkerReturnsOnceItsDiskHasRoom) {
@@ -102,9 +105,10 @@ TEST_F(UnfitWorkers, OneOnWhichAnEngineAlwaysCrashesDecidesNoTestAndItsUnitsAreP
   const Command bad = StartNamed("bad", "env QUIRK=crash");
   AwaitWorkers([](const Json& all) { return all.size() == 3; });
   // The engines are equal, and these bounds pass such a one. Its forfeits would fail it.
-  const Json job = Ask(fmt::format("sprt {},name=new {} --depth 1 --max-plies 30 --elo0 -100 --elo1 "
-                                   "-50 --seed 1{}",
-                                   QuirkyEngine(), Fake("work=1"), There()));
+  const Json job =
+      Ask(fmt::format("sprt {},name=new {} --depth 1 --max-plies 30 --elo0 -100 --elo1 "
+                      "-50 --seed 1{}",
+                      QuirkyEngine(), Fake("work=1"), There()));
   EXPECT_EQ(job["verdict"], "passed");
   EXPECT_FALSE(job["endings"].contains("crash"));
   ASSERT_EQ(job["excluded_workers"].size(), 1);
@@ -118,12 +122,14 @@ TEST_F(UnfitWorkers, OneOnWhichAnEngineAlwaysCrashesDecidesNoTestAndItsUnitsAreP
 TEST_F(UnfitWorkers, AnEngineThatCrashesOnEveryMachineStillLoses) {
   StartCoordinator();
   std::vector<Command> workers;
-  for (const char* name : {"a", "b", "c"}) workers.push_back(StartNamed(name, "env QUIRK=crash=40"));
+  for (const char* name : {"a", "b", "c"})
+    workers.push_back(StartNamed(name, "env QUIRK=crash=40"));
   AwaitWorkers([](const Json& all) { return all.size() == 3; });
-  const Json job = Ask(fmt::format("sprt {},name=new {} --depth 1 --max-plies 30 --elo0 0 --elo1 50 "
-                                   "--seed 1{}",
-                                   QuirkyEngine(), Fake(""), There()),
-                       1);
+  const Json job =
+      Ask(fmt::format("sprt {},name=new {} --depth 1 --max-plies 30 --elo0 0 --elo1 50 "
+                      "--seed 1{}",
+                      QuirkyEngine(), Fake(""), There()),
+          1);
   EXPECT_GT(job["endings"]["crash"], 0);
   EXPECT_THAT(job["excluded_workers"], IsEmpty());
 }
@@ -135,16 +141,18 @@ class SmallContainer : public UnfitWorkers {
   }
 
   // Its control group seems to have 512 MB.
-  const Namespaces container_{scratch_, "m",
-                              "cd /sys/fs; mount -t tmpfs none cgroup; mkdir cgroup/memory; echo "
-                              "536870912 | tee cgroup/memory.max >cgroup/memory/memory.limit_in_bytes;"
-                              " cd $HOME"};
+  const Namespaces container_{
+      scratch_, "m",
+      "cd /sys/fs; mount -t tmpfs none cgroup; mkdir cgroup/memory; echo "
+      "536870912 | tee cgroup/memory.max >cgroup/memory/memory.limit_in_bytes;"
+      " cd $HOME"};
 };
 
 TEST_F(SmallContainer, ALeakingEngineForfeitsAtItsShareOfAWorkersMemory) {
   StartCoordinator();
   Command worker = container_.Start("leitai worker --slots 2 --allow-programs" + There());
-  const Json job = Ask("match " + Fake("leak from=10") + " fake_engine --depth 1 --games 4" + There());
+  const Json job =
+      Ask("match " + Fake("leak from=10") + " fake_engine --depth 1 --games 4" + There());
   EXPECT_EQ(job["endings"]["crash"], 4);
   EXPECT_EQ(job["revoked_attempts"], 0);
   EXPECT_TRUE(worker.running());
@@ -160,8 +168,10 @@ TEST_F(SmallContainer, ALeakingEngineForfeitsInALocalRunAndIsToldOfItsShare) {
 TEST_F(SmallContainer, AnEngineThatDeclaresMoreMemoryTakesMoreSlotsOrIsDeclined) {
   StartCoordinator();
   const Command worker = container_.Start("leitai worker --slots 4 --allow-programs" + There());
-  EXPECT_EQ(Ask("match " + Fake("", ",memory=200MB") + " --games 2" + kShortGames + There())["games"], 2);
-  Run("match " + Fake("", ",memory=1GB") + " --detach" + kShortGames + There());
+  EXPECT_EQ(
+      Ask("match " + Fake("", ",memory=200MB") + " runs --depth 1 --games 2" + There())["games"],
+      2);
+  Run("match " + Fake("", ",memory=1GB") + " runs --depth 1 --detach" + There());
   AwaitText("waiting", "needs more memory than the 384 MB", 2);
 }
 

@@ -78,7 +78,8 @@ class Fake {
   [[noreturn]] static void Spin(const std::string& file) {
     std::ofstream times(file, std::ios::app);
     for (int64_t last = 0;;) {
-      if (Microseconds() > last + 1000) times << fmt::format("{}\n", last = Microseconds()) << std::flush;
+      if (Microseconds() > last + 1000)
+        times << fmt::format("{}\n", last = Microseconds()) << std::flush;
     }
   }
 

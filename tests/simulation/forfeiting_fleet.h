@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "base/log.h"
+#include "base/sha256.h"
 #include "coordinator/core/dispatcher.h"
 #include "coordinator/store/schema.h"
 #include "proto/wire/convert.h"
@@ -64,12 +65,16 @@ class ForfeitingFleet {
 
   static Submission SubmissionOf(const std::string& kind) {
     Submission submission{MatchSpec("openings { book { name: 'two stones' } } " + kind)};
-    // With a clock no unit is raced, as with programs.
-    submission.spec.mutable_engines(0)->mutable_limits()->mutable_move_time()->set_seconds(1);
+    // Only programs can crash.
+    for (v1::Engine& engine : *submission.spec.mutable_engines()) {
+      engine.mutable_limits()->set_depth(1);
+      engine.mutable_program()->mutable_file()->set_path("/" + engine.name());
+      engine.mutable_program()->mutable_file()->set_sha256(Sha256(engine.name()));
+    }
     for (int i = 0; i < 1000; ++i) {
-      submission.book.push_back({"", fmt::format("{}{} {}{}", static_cast<char>('a' + i % 5),
-                                                 1 + i / 5 % 15, static_cast<char>('i' + i / 75 % 5),
-                                                 1 + i / 375)});
+      submission.book.push_back(
+          {"", fmt::format("{}{} {}{}", static_cast<char>('a' + i % 5), 1 + i / 5 % 15,
+                           static_cast<char>('i' + i / 75 % 5), 1 + i / 375)});
     }
     Must(CompleteSubmission(submission));
     return submission;
@@ -100,7 +105,8 @@ class ForfeitingFleet {
         machine.playing.reset();
       }
       if (!response.offers().empty()) machine.ready = now_ + FromSeconds(5 * random_.Fraction());
-      machine.leases.insert(machine.leases.end(), response.leases().begin(), response.leases().end());
+      machine.leases.insert(machine.leases.end(), response.leases().begin(),
+                            response.leases().end());
     }
     v1::WorkRequest request;
     if (machine.ready && now_ >= *machine.ready) {

@@ -24,11 +24,13 @@ Shares Simulate(const std::string& kind, const ForfeitingFleet::Chances& chances
     if (job.state() != v1::JOB_STATE_FINISHED) shares.failed += 1.0 / jobs;
     if (endings.contains(std::string(kCrash))) shares.with_forfeits += 1.0 / jobs;
     if (!job.incidents().exclusions().empty()) shares.any_excluded += 1.0 / jobs;
-    for (const auto& [name, cause] : job.incidents().exclusions()) shares.excluded[name] += 1.0 / jobs;
+    for (const auto& [name, cause] : job.incidents().exclusions())
+      shares.excluded[name] += 1.0 / jobs;
   }
-  std::cout << fmt::format("{} jobs: {:.3f} passed, {:.3f} failed the test, {:.3f} broke, {:.3f} lost a machine\n",
-                           jobs, shares.verdicts[v1::VERDICT_PASSED],
-                           shares.verdicts[v1::VERDICT_FAILED], shares.failed, shares.any_excluded);
+  std::cout << fmt::format(
+      "{} jobs: {:.3f} passed, {:.3f} failed the test, {:.3f} broke, {:.3f} lost a machine\n", jobs,
+      shares.verdicts[v1::VERDICT_PASSED], shares.verdicts[v1::VERDICT_FAILED], shares.failed,
+      shares.any_excluded);
   return shares;
 }
 
@@ -51,10 +53,12 @@ TEST(Forfeits, AHealthyFleetKeepsBetaAndItsMachines) {
 }
 
 TEST(Forfeits, MachinesOnWhichAnEngineAlwaysCrashesLeaveAndBetaHolds) {
-  for (const std::vector<double>& machines : {std::vector{1.0, 0.0, 0.0}, {1.0, 0.0}, {1.0, 1.0, 0.0}}) {
+  for (const std::vector<double>& machines :
+       {std::vector{1.0, 0.0, 0.0}, {1.0, 0.0}, {1.0, 1.0, 0.0}}) {
     Shares shares = Simulate(kTest, {ExpectedScore(60), 0, machines}, 300);
     EXPECT_LT(shares.verdicts[v1::VERDICT_FAILED], 0.05 + SamplingError(300));
-    EXPECT_NEAR(shares.excluded["m0"], 1, 1e-9);
+    // A short test may end before that machine has played.
+    EXPECT_GT(shares.excluded["m0"], 0.98);
     EXPECT_EQ(shares.excluded[fmt::format("m{}", machines.size() - 1)], 0);
     EXPECT_EQ(shares.failed + shares.with_forfeits, 0);
   }
@@ -77,7 +81,7 @@ TEST(Forfeits, AnEngineThatCrashesOnEveryMachineStillLoses) {
     EXPECT_LT(shares.any_excluded, 0.05) << machines;
   }
   Shares always = Simulate(kTest, {0.5, 0, {1, 1, 1}}, 100);
-  EXPECT_NEAR(always.failed + always.verdicts[v1::VERDICT_FAILED], 1, 1e-9);
+  EXPECT_EQ(always.verdicts[v1::VERDICT_PASSED] + always.verdicts[v1::VERDICT_INCONCLUSIVE], 0);
   EXPECT_EQ(always.any_excluded, 0);
 }
 

@@ -149,7 +149,9 @@ test("where others may reach it, reading takes a token, and a link in a log only
       (await open.request("/api/v1/jobs", { headers, token, body })).status;
     assert.deepEqual([await by(), await by(session), await by(session, JOB)], [401, 200, 403]);
   }
-  await assert.rejects(open.run("match patterns runs --http 0.0.0.0:0"), /beyond loopback/);
+  // In a network of its own, so that nothing is exposed.
+  const exposed = await open.shell("unshare -rn leitai match patterns runs --http 0.0.0.0:0");
+  assert.match(exposed.said, /dashboard: https:/);
 });
 
 test("a posted job reaches none of the coordinator's files or programs", async () => {

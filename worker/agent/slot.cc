@@ -154,10 +154,9 @@ class Slot {
   const Workplace& workplace_;
   std::atomic<bool> stop_ = false;
   const Surroundings surroundings_{&stop_, workplace_.options.log_folder, &workplace_.programs};
-  PlayerCache players_{
-      surroundings_,
-      MemoryShares(workplace_.options.shared_memory_bytes, workplace_.options.machine_slots)
-          .idle_bytes()};
+  PlayerCache players_{surroundings_, MemoryShares(workplace_.options.shared_memory_bytes,
+                                                   workplace_.options.machine_slots)
+                                          .idle_bytes()};
   MachineSpeed machine_;
   const int allowed_cores_ = AllowedCores();
   CoreTurn turn_;
@@ -172,7 +171,7 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> TryJob(const PreparedJob& con
   // Builds and probes must not take a timed game's core.
   CoreTurn turn;
   if (std::ranges::any_of(considered.setup.engines, &EngineSetup::is_program) &&
-      !turn.Take({.threads = considered.setup.threads()}, &stop, 
+      !turn.Take({.threads = considered.setup.threads()}, &stop,
                  [&](bool for_others) { workplace.queue.NoteCores(for_others); })) {
     return absl::CancelledError();
   }

@@ -207,7 +207,8 @@ void WorkQueue::NoteCores(bool must_wait) {
   const std::lock_guard lock(mutex_);
   if (must_wait) {
     if (std::exchange(last_wait_for_cores_, Now())) return;
-    LogInfo({"sharing_cores"}, "taking turns for the cores with this user's other Leitai processes");
+    LogInfo({"sharing_cores"},
+            "taking turns for the cores with this user's other Leitai processes");
   } else {
     if (!last_wait_for_cores_ || Now() - *last_wait_for_cores_ < kSharingMemory) return;
     last_wait_for_cores_.reset();

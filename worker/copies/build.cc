@@ -72,8 +72,9 @@ absl::Status RunBuild(const v1::Bundle& bundle, const fs::path& folder,
                    At(place, RunCommand(shell, kMaxBuildTime, kKeptOfBuildOutput, stop)));
   if (!read_pointer.ok()) return BadInput("{}: it {}", place, MessageOf(read_pointer));
   if (result.succeeded) return absl::OkStatus();
-  return Broken("{}: it {}\n{}", place, result.ending,
-                Trim(WithoutValues(result.output + result.errors, confinement.PassedEnvironment())));
+  return Broken(
+      "{}: it {}\n{}", place, result.ending,
+      Trim(WithoutValues(result.output + result.errors, confinement.PassedEnvironment())));
 }
 
 }  // namespace

@@ -103,9 +103,8 @@ absl::Status MakeTree(const fs::path& tree, const CacheFolder::Filler& fill) {
 
 // Whether an entry of the cache's folder is a tree, a file beside one, or the folder of copies.
 bool IsCacheEntry(std::string_view name) {
-  return name == kRunningFolder ||
-         (name.size() >= kTreeNameBytes &&
-          name.find_first_not_of("0123456789abcdef") >= kTreeNameBytes);
+  return name == kRunningFolder || (name.size() >= kTreeNameBytes &&
+                                    name.find_first_not_of("0123456789abcdef") >= kTreeNameBytes);
 }
 
 }  // namespace

@@ -19,11 +19,11 @@ absl::Status CheckProvided(const fs::path& path, const Confinement& confinement)
   }
   // A job must not choose which of our files a sandbox sees.
   if (confinement.MayProvide(path)) return absl::OkStatus();
-  return absl::FailedPreconditionError(fmt::format(
-      "it needs {}, which {}", path.string(),
-      confinement.sandbox.empty()
-          ? "holds secrets of this machine's"
-          : "the sandbox shows only if the worker has --provide " + path.string()));
+  return absl::FailedPreconditionError(
+      fmt::format("it needs {}, which {}", path.string(),
+                  confinement.sandbox.empty()
+                      ? "holds secrets of this machine's"
+                      : "the sandbox shows only if the worker has --provide " + path.string()));
 }
 
 }  // namespace

@@ -164,7 +164,8 @@ absl::StatusOr<CacheEntry> ProgramCache::ObtainFile(const v1::Program& program,
       return Download(file.sha256(), path, stop);
     const auto read = [&](const ChunkSink& sink) { return ReadChunks(file.path(), sink); };
     const bool is_secret = confinement_.visible && confinement_.visible->IsSecret(file.path());
-    if (!StampOf(file.path()).empty() && !is_secret && WriteCheckedFile(path, file.sha256(), read).ok())
+    if (!StampOf(file.path()).empty() && !is_secret &&
+        WriteCheckedFile(path, file.sha256(), read).ok())
       return absl::OkStatus();
     return absl::FailedPreconditionError(fmt::format(
         "it reads {}, which was not sent with the job, and this machine's is missing or differs",

@@ -40,7 +40,8 @@ bool MayBeEngineFile(const fs::path& path) {
   const std::string name = path.filename();
   // An engine's folder may itself serve as a data folder.
   const bool is_ours = name.ends_with(".token") || name.starts_with("leitai.db") ||
-                       name.starts_with("coordinator.") || name == "files" || name == "cache" || name == "locks";
+                       name.starts_with("coordinator.") || name == "files" || name == "cache" ||
+                       name == "locks";
   return name != ".git" && name != "__pycache__" &&
          !(is_ours && is_data_folder(path.parent_path()));
 }

@@ -93,8 +93,7 @@ class Observer {
     for (const ListedOption& option : identity.options) {
       v1::Setting& listed = *profile_.add_options();
       listed.set_name(Printable(option.name, kMaxOptionText));
-      listed.set_value(
-          Printable(session_->ForReport(option.default_value), kMaxOptionText));
+      listed.set_value(Printable(session_->ForReport(option.default_value), kMaxOptionText));
     }
   }
 

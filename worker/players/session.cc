@@ -27,7 +27,8 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
   session->dialect_ = choice.dialect;
   ASSIGN_OR_RETURN(session->installation_,
                    surroundings.installer->Install(engine.spec.program(), surroundings.stop));
-  ASSIGN_OR_RETURN(const ProcessOptions options, session->installation_->StartOptions(surroundings.memory));
+  ASSIGN_OR_RETURN(const ProcessOptions options,
+                   session->installation_->StartOptions(surroundings.memory));
   auto talk = Conversation::Start(options, surroundings, engine.spec.name());
   if (!talk.ok()) {
     return session->UnlessFaulty(

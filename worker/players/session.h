@@ -53,9 +53,7 @@ class Session {
   bool HasChangedFiles() const { return installation_->guard().HasChangedFiles(); }
 
   // As in Installation.
-  std::string ForReport(std::string_view text) const {
-    return installation_->ForReport(text);
-  }
+  std::string ForReport(std::string_view text) const { return installation_->ForReport(text); }
 
   Evidence evidence() const;
 
