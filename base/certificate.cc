@@ -12,13 +12,13 @@
 #include "base/files.h"
 #include "base/machine.h"
 #include "base/sha256.h"
+#include "base/text_file.h"
 
 namespace leitai {
 namespace {
 
 absl::StatusOr<std::string> ReadPem(const std::filesystem::path& file) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> readings, ReadTextFile(file, 4 * kMebibyte));
-  return readings.front();
+  return ReadTextFile(file, 4 * kMebibyte);
 }
 
 // Null if there is none. It never asks for a passphrase.

@@ -1,9 +1,8 @@
-// Text encodings. Everything inside Leitai is UTF-8.
+// Text in UTF-8, as everything inside Leitai is.
 #pragma once
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/status.h"
 
@@ -24,10 +23,5 @@ int DisplayWidth(std::string_view text);
 // Turns full-width letters, digits, signs and spaces, no-break spaces and typographic minus signs
 // into their ASCII forms, as an input method or a web page leaves them in hand-made files.
 std::string FoldToAscii(std::string_view text);
-
-// The ways to read a text file's bytes, likeliest first, each as UTF-8 with '\n' line ends and no
-// byte-order mark. UTF-8 and UTF-16 give one reading. Other bytes may be GB18030 or Big5, which
-// only the content can tell apart. Binary data is an error.
-absl::StatusOr<std::vector<std::string>> DecodeText(std::string_view bytes);
 
 }  // namespace leitai

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/encoding.h"
 #include "base/text.h"
 
 namespace leitai {
@@ -68,12 +67,6 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t m
     return absl::OkStatus();
   }));
   return content;
-}
-
-absl::StatusOr<std::vector<std::string>> ReadTextFile(const std::filesystem::path& path,
-                                                      size_t most_bytes) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, most_bytes));
-  return At(path.string(), DecodeText(bytes));
 }
 
 absl::Status WriteAll(int fd, std::string_view bytes) {

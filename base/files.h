@@ -44,10 +44,6 @@ absl::Status ReadChunks(const std::filesystem::path& path, const ChunkSink& cons
 // A file larger than `most_bytes` is refused. Pipes work too.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path, size_t most_bytes);
 
-// The readings of a text file, as DecodeText gives them.
-absl::StatusOr<std::vector<std::string>> ReadTextFile(const std::filesystem::path& path,
-                                                      size_t most_bytes);
-
 // Blocks until all is written.
 absl::Status WriteAll(int fd, std::string_view bytes);
 

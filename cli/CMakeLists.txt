@@ -16,7 +16,7 @@ leitai_library(cli_job
 
 leitai_library(cli_output
   SOURCES output/catalog_json.cc output/document.cc output/export.cc output/job_json.cc
-          output/job_text.cc output/junit.cc output/output_file.cc output/position_json.cc
+          output/job_text.cc output/judged_games.cc output/junit.cc output/output_file.cc output/position_json.cc
           output/print.cc output/progress.cc output/reproduce.cc output/samples.cc
           output/speed_text.cc output/stored_game.cc output/table.cc output/tournament_text.cc
           output/training_text.cc output/version_text.cc

@@ -10,6 +10,7 @@ foreach(package absl gRPC fmt spdlog Eigen3 CLI11 tomlplusplus nlohmann_json mim
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)

@@ -1,5 +1,6 @@
 leitai_library(coordinator_stats
-  SOURCES stats/elo.cc stats/outlier.cc stats/ratings.cc stats/sprt.cc stats/student.cc
+  SOURCES stats/elo.cc stats/laplacian.cc stats/outlier.cc stats/player_groups.cc stats/ratings.cc
+          stats/sprt.cc stats/stopped_test.cc stats/student.cc
   USES base
   HIDES Eigen3::Eigen Boost::headers)
 
@@ -20,8 +21,8 @@ leitai_library(coordinator_core
           store/store.cc
           core/coordinator.cc core/dispatcher.cc core/event_loop.cc core/examinations.cc
           core/fitness.cc core/intake.cc core/job_desk.cc core/job_workers.cc
-          core/ledger.cc core/oversight.cc core/roster.cc core/submission.cc core/verifier.cc
-          core/worker_tally.cc
+          core/ledger.cc core/oversight.cc core/roster.cc core/rules_upgrade.cc
+          core/submission.cc core/verifier.cc core/worker_tally.cc
   USES coordinator_jobs coordinator_scheduler
   HIDES SQLite::SQLite3 ZLIB::ZLIB)
 

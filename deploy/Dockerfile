@@ -11,7 +11,7 @@ RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         ca-certificates libabsl20220623 libarchive13 libcpp-httplib0.11 libfmt9 libgrpc++1.51 \
         libgrpc29 libmimalloc2.0 libprometheus-cpp-core1.0 libprotobuf32 libspdlog1.10 libsqlite3-0 \
-        libssl3 libtomlplusplus3 libutf8proc2 libzstd1 zlib1g $EXTRA_PACKAGES \
+        libssl3 libtomlplusplus3 libuchardet0 libutf8proc2 libzstd1 zlib1g $EXTRA_PACKAGES \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /tmp leitai \
     && install -d -o leitai -g leitai /data /cache

@@ -27,12 +27,13 @@ leitai_library(engine_fit
   HIDES Eigen3::Eigen)
 
 leitai_library(engine_formats
-  SOURCES formats/book.cc formats/csv.cc formats/draft.cc formats/importer.cc
+  SOURCES formats/book.cc formats/csv.cc formats/cursor.cc formats/draft.cc formats/game_file.cc
+          formats/importer.cc
           formats/move_comment.cc formats/notations.cc formats/pgn_reader.cc formats/pgn_tags.cc
           formats/pgn_writer.cc formats/psq.cc formats/reader.cc formats/sgf_reader.cc
           formats/sgf_writer.cc formats/writer.cc
           xiangqi/chinese.cc xiangqi/move_reader.cc xiangqi/phrase.cc xiangqi/san.cc xiangqi/wxf.cc
-  USES engine)
+  USES engine base_text_file)
 
 leitai_library(engine_standalone
   SOURCES standalone/configuration.cc standalone/gomocup.cc standalone/gomocup_limits.cc

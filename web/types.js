@@ -6,6 +6,7 @@
 /**
  * @typedef {object} Pace
  * @property {number | null} nps
+ * @property {boolean} searches_too_short
  * @property {number | null} mean_depth
  * @property {number | null} seconds_per_move
  * @property {number} forfeits
@@ -13,7 +14,8 @@
 
 /**
  * @typedef {Score & Pace & { name: string, elo: number | null, elo_error: number | null,
- *   bound: "lower" | "upper" | "both" | null }} Standing
+ *   bound: "lower" | "upper" | "both" | null, elo_min: number | null,
+ *   elo_max: number | null }} Standing
  */
 
 /**

@@ -32,7 +32,12 @@ absl::StatusOr<ExportOptions> ReadExportOptions(const Arguments& arguments, bool
   if (named != formats.end()) std::iter_swap(formats.begin(), named);
   ASSIGN_OR_RETURN(options.format, arguments.Choice("format", formats));
   ASSIGN_OR_RETURN(options.writing.notation,
-                   arguments.Choice("notation", {"iccs", "wxf", "chinese"}));
+                   arguments.Choice("notation", {"iccs", "ucci", "wxf", "chinese"}));
+  if (arguments.Has("encoding")) {
+    if (samples || options.format == kJsonLinesFormat)
+      return BadInput("--encoding is for games in PGN, SGF, .psq or CSV");
+    options.writing.encoding = Upper(arguments.Text("encoding"));
+  }
   return options;
 }
 
@@ -70,7 +75,9 @@ Command ExportCommand() {
       .flags =
           Flags{{"format", Join(GameFormats(), "|"),
                  "the form of the games (by --output's ending, else pgn)"},
-                {"notation", "iccs|wxf|chinese", "how PGN writes Xiangqi moves (iccs)"},
+                {"notation", "iccs|ucci|wxf|chinese",
+                 "how PGN writes Xiangqi moves: H2-E2, h2e2, C2.5 or 炮二平五 (iccs)"},
+                {"encoding", "NAME", "the encoding to write, such as gbk (utf-8)"},
                 {"output", "FILE", "where to write, or a folder for psq (standard output)"},
                 {"zstd", "", "compress it, as an --output that ends in .zst does"},
                 {"all", "", "also the games that are stored but not counted"},

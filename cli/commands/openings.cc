@@ -13,7 +13,8 @@ absl::StatusOr<ExitStatus> CheckBook(const Arguments& arguments) {
   if (!path) return BadInput("name the book's file");
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
   ASSIGN_OR_RETURN(const auto plies, arguments.Int("opening-plies", 0, kLongestGame));
-  const absl::StatusOr<Book> book = ReadPlayableBook(*game, *path, plies);
+  const absl::StatusOr<Book> book =
+      ReadPlayableBook(*game, *path, plies, arguments.Text("encoding"));
   if (!book.ok() && !arguments.Has("game")) {
     return BadInput("{} (read as {}; --game chooses)", MessageOf(book.status()), game->type().name);
   }
@@ -35,15 +36,16 @@ Command OpeningsCommand() {
   return {.name = "openings",
           .summary = "Check or make a book of openings",
           .example = "leitai openings generate --count 1000 --output book.txt",
-          .subcommands = {
-              {.name = "check",
-               .summary = "Check every opening in a book, and count duplicates",
-               .example = "leitai openings check --game gomoku --size 20 openings.txt",
-               .operands = Flag{"file", "FILE", "the book"},
-               .flags = GameFlags() +
-                        Flags{{"opening-plies", "N", "cut each opening to this length"}, kJsonFlag},
-               .run = CheckBook},
-              GenerateCommand()}};
+          .subcommands = {{.name = "check",
+                           .summary = "Check every opening in a book, and count duplicates",
+                           .example = "leitai openings check --game gomoku --size 20 openings.txt",
+                           .operands = Flag{"file", "FILE", "the book"},
+                           .flags = GameFlags() +
+                                    Flags{{"opening-plies", "N", "cut each opening to this length"},
+                                          kEncodingFlag,
+                                          kJsonFlag},
+                           .run = CheckBook},
+                          GenerateCommand()}};
 }
 
 }  // namespace leitai

@@ -8,6 +8,7 @@
 #include "cli/job/sprt_flags.h"
 #include "cli/output/job_json.h"
 #include "cli/output/job_text.h"
+#include "cli/output/judged_games.h"
 #include "cli/output/table.h"
 #include "coordinator/jobs/game_report.h"
 #include "coordinator/jobs/imported_games.h"
@@ -85,14 +86,22 @@ absl::StatusOr<ExitStatus> RateCounts(const Arguments& arguments) {
 }
 
 absl::StatusOr<ExitStatus> RateFiles(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const ImportOptions options, ReadImportOptions(arguments));
+  ASSIGN_OR_RETURN(ImportOptions options, ReadImportOptions(arguments));
+  std::vector<std::string> warnings;
+  absl::Status first_error;
+  options.leave_out = [&](const absl::Status& error) {
+    first_error.Update(error);
+    warnings.push_back(fmt::format("a game is left out: {}", MessageOf(error)));
+  };
   ImportedGames games;
   for (const Given& file : arguments.All("files")) {
     RETURN_IF_ERROR(ReadRecords(file.text, options, [&](const ImportedGame& imported) {
-      return At(imported.place, games.Add(*imported.game, imported.record));
+      if (imported.contradicts_board)
+        warnings.push_back(ContradictionText(imported) + "; the recorded result counts");
+      return At(imported.place, games.Add(*imported.game, imported.record, imported.board));
     }));
   }
-  std::vector<std::string> warnings;
+  if (games.count() == 0) RETURN_IF_ERROR(first_error);
   ASSIGN_OR_RETURN(const v1::TournamentReport report, games.Report(warnings));
   Json json = {{"games", games.count()}};
   // Two engines have one Elo difference, as counts of pairs do.
@@ -128,7 +137,7 @@ Command StatsCommand() {
       .example = "leitai stats --pentanomial 3,20,51,24,2",
       .operands = Flag{"files", "FILE", "PGN, SGF or .psq files", true},
       .flags = Flags{{"pentanomial", "A,B,C,D,E", "the pairs that scored 0, 1/2, 1, 1 1/2 and 2"}} +
-               HypothesisFlags() + GameFlags() + Flags{kJsonFlag},
+               HypothesisFlags() + GameFlags() + Flags{kEncodingFlag, kJsonFlag},
       .run = Rate};
 }
 

@@ -9,6 +9,7 @@
 #include "cli/output/catalog_json.h"
 #include "cli/output/job_json.h"
 #include "cli/output/position_json.h"
+#include "engine/formats/game_file.h"
 #include "engine/formats/notations.h"
 #include "engine/formats/reader.h"
 #include "engine/formats/writer.h"
@@ -127,24 +128,31 @@ absl::StatusOr<WebReply> LoadRecords(const WebRequest& request) {
   const std::string name = Printable(request.Parameter("name"), 100);
   Json games = Json::array();
   bool more = false;
-  const absl::Status read = ParseRecords(
-      request.body, name.empty() ? "the record" : name, {}, [&](const ImportedGame& imported) {
-        more = games.size() == kMostLoadedGames;
-        if (more) return absl::CancelledError();
-        const Record& record = imported.record;
-        Json moves = Json::array();
-        for (const RecordedMove& move : record.moves) moves.push_back(move.text);
-        games.push_back({{"game", imported.game->type().name},
-                         {"rules", RulesJson(SpecForGame(*imported.game).rules())},
-                         {"fen", OrNull(std::string_view(record.fen))},
-                         {"moves", std::move(moves)},
-                         {"first", record.players[kFirst]},
-                         {"second", record.players[kSecond]},
-                         {"result", ResultText(record.result)}});
-        return absl::OkStatus();
-      });
+  const absl::Status read =
+      ParseRecords(request.body, name.empty() ? "the record" : name,
+                   {.encoding = request.Parameter("encoding")}, [&](const ImportedGame& imported) {
+                     more = games.size() == kMostLoadedGames;
+                     if (more) return absl::CancelledError();
+                     const Record& record = imported.record;
+                     Json moves = Json::array();
+                     for (const RecordedMove& move : record.moves) moves.push_back(move.text);
+                     games.push_back({{"game", imported.game->type().name},
+                                      {"rules", RulesJson(SpecForGame(*imported.game).rules())},
+                                      {"fen", OrNull(std::string_view(record.fen))},
+                                      {"moves", std::move(moves)},
+                                      {"first", record.players[kFirst]},
+                                      {"second", record.players[kSecond]},
+                                      {"result", ResultText(record.result)}});
+                     return absl::OkStatus();
+                   });
   if (!more) RETURN_IF_ERROR(read);
   return JsonReply({{"games", std::move(games)}, {"more", more}});
+}
+
+absl::StatusOr<WebReply> DecodeFile(const WebRequest& request) {
+  ASSIGN_OR_RETURN(GameFile file, GameFile::Open(request.body, request.Parameter("encoding")));
+  ASSIGN_OR_RETURN(const std::string text, file.Rest());
+  return WebReply{kPlainText, text};
 }
 
 }  // namespace
@@ -169,7 +177,8 @@ std::vector<Route> BoardRoutes() {
           {kPost, "/api/v1/analyze", v1::ROLE_READER,
            [room](const WebRequest& request) { return AnalyzeLine(*room, request); }},
           {kPost, "/api/v1/records/write", v1::ROLE_READER, WriteLine},
-          {kPost, "/api/v1/records/read", v1::ROLE_READER, LoadRecords}};
+          {kPost, "/api/v1/records/read", v1::ROLE_READER, LoadRecords},
+          {kPost, "/api/v1/text", v1::ROLE_READER, DecodeFile}};
 }
 
 }  // namespace leitai

@@ -2,8 +2,8 @@
 
 #include <absl/strings/str_replace.h>
 
-#include "base/encoding.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
 #include "cli/job/job_file.h"
@@ -55,8 +55,8 @@ absl::Status CheckNamesNoFile(const JobFile& file) {
 absl::StatusOr<Submission> ReadPostedJob(std::string_view job_file, std::string_view book) {
   if (job_file.size() > kLargestJobFile)
     return BadInput("a job file is limited to {} MiB", kLargestJobFile / kMebibyte);
-  ASSIGN_OR_RETURN(const std::vector<std::string> readings, At("job", DecodeText(job_file)));
-  ASSIGN_OR_RETURN(JobFile file, ParseJobFile(readings.front(), "job"));
+  ASSIGN_OR_RETURN(const std::string text, At("job", DecodeText(job_file)));
+  ASSIGN_OR_RETURN(JobFile file, ParseJobFile(text, "job"));
   RETURN_IF_ERROR(CheckNamesNoFile(file));
   ProgramSources sources;
   if (book.empty()) return ReadSubmission(*file.kind, file.arguments, sources);

@@ -9,6 +9,7 @@
 #include "base/sha256.h"
 #include "base/text.h"
 #include "cli/job/program_spec.h"
+#include "cli/job/tune_flags.h"
 #include "proto/wire/program_check.h"
 #include "proto/wire/program_files.h"
 #include "worker/copies/unused_files.h"
@@ -77,6 +78,7 @@ absl::Status ProgramExaminer::Examine(v1::JobSpec& spec, std::vector<std::string
       engine.mutable_profile()->set_failure(failure);
     }
   }
+  if (spec.engines(0).has_program()) WarnOfGuessedStarts(spec, warnings);
   if (options_.for_fleet) RETURN_IF_ERROR(CheckMayGoToFleet(spec));
   return CheckNamedVersions(spec);
 }
@@ -93,7 +95,8 @@ absl::StatusOr<std::string> ProgramExaminer::ExamineEngine(const JobSetup& job,
   }
   FileFinder finder(program, cache_, holds_);
   absl::Status played;
-  if (!options_.for_fleet || program.bundle().build().empty()) {
+  // A tuning starts from the defaults that the program announces, so it is built here too.
+  if (!options_.for_fleet || program.bundle().build().empty() || job.spec.has_tune()) {
     // A build or a probe must not take the core of another command's timed game.
     CoreTurn turn;
     if (!turn.Take({.threads = job.threads()}, surroundings_.stop,

@@ -65,7 +65,7 @@ absl::StatusOr<std::shared_ptr<const Game>> ReadGame(const Arguments& arguments)
 }
 
 absl::StatusOr<ImportOptions> ReadImportOptions(const Arguments& arguments) {
-  ImportOptions options{.rules = GivenRules(arguments)};
+  ImportOptions options{.rules = GivenRules(arguments), .encoding = arguments.Text("encoding")};
   if (arguments.Has("game") || !options.rules.empty()) {
     ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
     options.game = game->type().name;

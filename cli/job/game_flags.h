@@ -14,6 +14,9 @@ Flags GameFlags();
 // Without --game, it is the first game that has the options and built-in engines that are named.
 absl::StatusOr<std::shared_ptr<const Game>> ReadGame(const Arguments& arguments);
 
+inline const Flag kEncodingFlag = {"encoding", "NAME",
+                                   "the file's encoding, such as gbk or big5 (detected)"};
+
 // For files, which name their own game and rules unless these flags do.
 absl::StatusOr<ImportOptions> ReadImportOptions(const Arguments& arguments);
 

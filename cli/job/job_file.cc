@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/job/engine_spec.h"
 #include "cli/job/game_flags.h"
 #include "cli/job/toml_text.h"
@@ -132,8 +133,8 @@ absl::StatusOr<JobFile> ParseJobFile(std::string_view text, const std::filesyste
 }
 
 absl::StatusOr<JobFile> ReadJobFile(const std::filesystem::path& path) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> readings, ReadTextFile(path, kLargestJobFile));
-  return ParseJobFile(readings.front(), path);
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path, kLargestJobFile));
+  return ParseJobFile(text, path);
 }
 
 absl::StatusOr<std::string> JobFileText(const JobKind& kind, const Arguments& arguments) {

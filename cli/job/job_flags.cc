@@ -21,6 +21,7 @@ Flags OpeningFlags() {
       "Openings",
       {{"openings", "FILE|none", "a book, or none for the normal start (made from the seed)"},
        {"opening-plies", "N", "the length of openings made from the seed, or to cut a book's to"},
+       {"encoding", "NAME", "the book's encoding, such as gbk or big5 (detected)"},
        {"opening-order", "random|sequential", "the order in which a book is played (random)"},
        {"opening-symmetries", "", "once a book is played out, play it turned and mirrored"}});
 }
@@ -95,7 +96,8 @@ absl::Status ReadOpenings(const Game& game, const Arguments& arguments, Submissi
   }
   openings.mutable_book()->set_sequential(order == "sequential");
   openings.mutable_book()->set_symmetries(symmetries);
-  return ReadBookInto(game, *arguments.Path("openings"), plies, submission);
+  return ReadBookInto(game, *arguments.Path("openings"), plies, arguments.Text("encoding"),
+                      submission);
 }
 
 absl::Status ReadPlacement(const Arguments& arguments, v1::Placement& placement) {
@@ -193,12 +195,14 @@ absl::StatusOr<uint64_t> ReadPairs(const Arguments& arguments, const std::string
 }
 
 absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
-                          std::optional<int> plies, Submission& submission) {
-  ASSIGN_OR_RETURN(Book book, ReadPlayableBook(game, path, plies));
+                          std::optional<int> plies, const std::string& encoding,
+                          Submission& submission) {
+  ASSIGN_OR_RETURN(Book book, ReadPlayableBook(game, path, plies, encoding));
   v1::Book& spec = *submission.spec.mutable_openings()->mutable_book();
   spec.set_name(Printable(path.filename().string()));
   spec.set_path(Printable(ResolvePath(path.string()).string()));
   if (plies) spec.set_cut_to_plies(*plies);
+  spec.set_encoding(encoding);
   std::ranges::move(BookWarnings(book, spec.name()), std::back_inserter(submission.warnings));
   submission.book = std::move(book.openings);
   return absl::OkStatus();
@@ -211,8 +215,8 @@ const std::vector<JobKind>& JobKinds() {
 }
 
 absl::StatusOr<Book> ReadPlayableBook(const Game& game, const std::filesystem::path& path,
-                                      std::optional<int> plies) {
-  ASSIGN_OR_RETURN(Book book, ReadBook(game, path, plies));
+                                      std::optional<int> plies, const std::string& encoding) {
+  ASSIGN_OR_RETURN(Book book, ReadBook(game, path, plies, encoding));
   if (book.openings.empty()) {
     return BadInput(
         "{}: there is no playable opening in it{}", path.string(),
@@ -230,6 +234,11 @@ std::vector<std::string> BookWarnings(const Book& book, std::string_view name) {
   if (book.decided > 0) {
     warnings.push_back(fmt::format("{}: {} skipped as already decided, the first on line {}", name,
                                    Count(book.decided, "opening"), book.first_decided_line));
+  }
+  if (book.wrong_variations > 0) {
+    warnings.push_back(fmt::format("{} left out, the first at {}",
+                                   Count(book.wrong_variations, "variation"),
+                                   book.first_wrong_variation));
   }
   return warnings;
 }

@@ -51,11 +51,12 @@ absl::Status NeedsFlag(const Arguments& arguments, const std::string& name,
 absl::StatusOr<uint64_t> ReadPairs(const Arguments& arguments, const std::string& flag,
                                    int64_t usual, std::vector<std::string>& warnings);
 absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
-                          std::optional<int> plies, Submission& submission);
+                          std::optional<int> plies, const std::string& encoding,
+                          Submission& submission);
 
 // As ReadBook, but a book with nothing to play is an error.
 absl::StatusOr<Book> ReadPlayableBook(const Game& game, const std::filesystem::path& path,
-                                      std::optional<int> plies);
+                                      std::optional<int> plies, const std::string& encoding);
 
 // What a user should know of a book that was read.
 std::vector<std::string> BookWarnings(const Book& book, std::string_view name);

@@ -8,13 +8,14 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/job/toml_text.h"
 
 namespace leitai {
 
 absl::StatusOr<std::vector<FiledSetting>> ReadSettingsFile(const std::filesystem::path& path) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> readings, ReadTextFile(path, kMebibyte));
-  ASSIGN_OR_RETURN(const toml::table table, ParseToml(readings.front(), path));
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path, kMebibyte));
+  ASSIGN_OR_RETURN(const toml::table table, ParseToml(text, path));
   std::vector<FiledSetting> settings;
   std::set<std::string> names;
   for (const auto& [name, node] : Entries(table)) {

@@ -47,7 +47,7 @@ absl::Status ReadSpeed(const Game& game, const Arguments& arguments, Submission&
   if (max_slowdown) speed.set_max_slowdown(*max_slowdown);
 
   if (const auto positions = arguments.Path("positions"))
-    return ReadBookInto(game, *positions, std::nullopt, submission);
+    return ReadBookInto(game, *positions, std::nullopt, arguments.Text("encoding"), submission);
   submission.spec.mutable_openings()->mutable_book()->set_name(kSuiteName);
   ASSIGN_OR_RETURN(submission.book, PositionSuite(game));
   return absl::OkStatus();
@@ -65,6 +65,7 @@ JobKind SpeedKind() {
            .flags =
                Flags{{"depths", "LIST", "such as 1-6 or 4,6,8 (1-5; with --budget, all that fit)"},
                      {"positions", "FILE", "a book of positions (the built-in suite)"},
+                     {"encoding", "NAME", "that book's encoding, such as gbk or big5 (detected)"},
                      {"budget", "TIME", "report the deepest depth whose mean time fits this"},
                      {"cutoff", "TIME", "give up on a search after this long (5s, or 5 budgets)"},
                      {"max-slowdown", "PERCENT",

@@ -25,15 +25,9 @@ absl::Status ReadTune(const Game& game, const Arguments& arguments, Submission& 
   ASSIGN_OR_RETURN(const auto lag, arguments.Int("lag", 1, kLongestLag));
   tune.set_pairs(pairs);
   tune.set_lag(lag.value_or(0));
-  const v1::Engine& engine = submission.spec.engines(0);
   for (const Given& given : arguments.All("param")) {
     v1::TuneParameter& parameter = *tune.add_parameters();
     ASSIGN_OR_RETURN(parameter, At(given.place, ParseParameter(given.text)));
-    if (engine.has_program() && !parameter.has_start() && !HasSetting(engine, parameter.name())) {
-      submission.warnings.push_back(fmt::format(
-          "{} starts in the middle of its range, and not at the program's default; give it start=",
-          parameter.name()));
-    }
   }
   return ReadMatchFlags(game, arguments, submission);
 }
@@ -68,6 +62,19 @@ absl::StatusOr<v1::TuneParameter> ParseParameter(std::string_view text) {
     if (key == "r_end") parameter.set_r_end(value);
   }
   return parameter;
+}
+
+void WarnOfGuessedStarts(const v1::JobSpec& spec, std::vector<std::string>& warnings) {
+  for (const v1::TuneParameter& parameter : spec.tune().parameters()) {
+    const v1::Engine& engine = spec.engines(0);
+    if (parameter.has_start() || HasSetting(engine, parameter.name()) ||
+        AnnouncedDefault(engine, parameter.name()))
+      continue;
+    warnings.push_back(
+        fmt::format("{} starts in the middle of its range, since the program announces no default; "
+                    "give it start=",
+                    parameter.name()));
+  }
 }
 
 std::string ParameterText(const v1::TuneParameter& parameter) {

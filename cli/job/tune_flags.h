@@ -11,4 +11,7 @@ JobKind TuneKind();
 absl::StatusOr<v1::TuneParameter> ParseParameter(std::string_view text);
 std::string ParameterText(const v1::TuneParameter& parameter);
 
+// For a job whose programs have been examined.
+void WarnOfGuessedStarts(const v1::JobSpec& spec, std::vector<std::string>& warnings);
+
 }  // namespace leitai

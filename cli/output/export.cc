@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "base/text_file.h"
 #include "cli/output/output_file.h"
 #include "cli/output/stored_game.h"
 
 namespace leitai {
 namespace {
-
-constexpr const char* kJsonLines = "jsonl";
 
 class GameExporter final : public Exporter {
  public:
@@ -16,7 +15,8 @@ class GameExporter final : public Exporter {
       : job_id_(job.id()), setup_(std::move(setup)), options_(std::move(options)) {}
 
   absl::Status Open() {
-    if (options_.format != kJsonLines) {
+    RETURN_IF_ERROR(StartEncoding());
+    if (options_.format != kJsonLinesFormat) {
       format_ = &*std::ranges::find(RecordFormats(), options_.format, &RecordFormat::name);
       // Shows whether the format suits the game, before any file is made.
       RETURN_IF_ERROR(format_->write(*setup_.game, {}, options_.writing).status());
@@ -29,7 +29,9 @@ class GameExporter final : public Exporter {
       return CreateFolders(*options_.output);
     }
     ASSIGN_OR_RETURN(output_, OutputFile::Open(options_.output, options_.zstd));
-    return output_->Write(format_ == nullptr ? "" : format_->header);
+    ASSIGN_OR_RETURN(const std::string header,
+                     encoder_.Convert(format_ == nullptr ? "" : format_->header, false));
+    return output_->Write(header);
   }
 
   absl::Status Add(const v1::StoredUnit& unit) override {
@@ -39,13 +41,19 @@ class GameExporter final : public Exporter {
                        format_ == nullptr
                            ? JsonText(game.ToJson())
                            : format_->write(*setup_.game, game.ToRecord(), options_.writing));
+      if (!output_) RETURN_IF_ERROR(StartEncoding());
+      const absl::StatusOr<std::string> bytes = encoder_.Convert(text, !output_);
+      if (!bytes.ok()) {
+        return BadInput("game {} has a character that {} lacks; try --encoding gb18030",
+                        game.number(), options_.writing.encoding);
+      }
       if (output_) {
-        RETURN_IF_ERROR(output_->Write(text));
+        RETURN_IF_ERROR(output_->Write(*bytes));
       } else {
         const std::string attempt = unit.counted() ? "" : fmt::format("-attempt{}", unit.attempt());
         RETURN_IF_ERROR(OutputFile::WriteWhole(
             *options_.output / fmt::format("{:06}{}.{}", game.number(), attempt, format_->name),
-            text));
+            *bytes));
       }
     }
     return absl::OkStatus();
@@ -54,6 +62,14 @@ class GameExporter final : public Exporter {
   absl::Status Finish() override { return output_ ? output_->Finish() : absl::OkStatus(); }
 
  private:
+  // Once for each file, since some encodings start with a mark.
+  absl::Status StartEncoding() {
+    ASSIGN_OR_RETURN(encoder_,
+                     At("--encoding", Transcoder::Open("UTF-8", options_.writing.encoding)));
+    return absl::OkStatus();
+  }
+
+  Transcoder encoder_;
   uint64_t job_id_;
   JobSetup setup_;
   ExportOptions options_;
@@ -68,7 +84,7 @@ class GameExporter final : public Exporter {
 std::vector<std::string> GameFormats() {
   std::vector<std::string> names;
   for (const RecordFormat& format : RecordFormats()) names.push_back(format.name);
-  names.emplace_back(kJsonLines);
+  names.emplace_back(kJsonLinesFormat);
   return names;
 }
 

@@ -12,6 +12,8 @@
 
 namespace leitai {
 
+inline constexpr const char* kJsonLinesFormat = "jsonl";
+
 struct ExportOptions {
   // One of GameFormats, or of SampleFormats.
   std::string format;

@@ -32,10 +32,13 @@ Json StandingJson(const v1::Standing& standing) {
                {"version", OrNull(std::string_view(standing.version()))},
                {"elo", OrNull(standing.has_elo(), standing.elo())},
                {"elo_error", OrNull(standing.has_elo_error(), standing.elo_error())},
-               {"bound", OrNull(bounds[standing.bound() % bounds.size()])}};
+               {"bound", OrNull(bounds[standing.bound() % bounds.size()])},
+               {"elo_min", OrNull(standing.has_elo_min(), standing.elo_min())},
+               {"elo_max", OrNull(standing.has_elo_max(), standing.elo_max())}};
   AddScoreJson(standing.score(), json);
   json["forfeits"] = standing.forfeits();
   json["nps"] = OrNull(standing.has_nps(), standing.nps());
+  json["searches_too_short"] = standing.searches_too_short();
   json["mean_depth"] = OrNull(standing.has_mean_depth(), standing.mean_depth());
   json["seconds_per_move"] = OrNull(standing.has_seconds_per_move(), standing.seconds_per_move());
   return json;
@@ -124,7 +127,8 @@ void AddSelfPlayJson(const v1::SelfPlayReport& report, Json& json) {
   if (!report.has_engine()) return;
   AddEndingsJson(report, json);
   const Json engine = StandingJson(report.engine());
-  for (const char* key : {"forfeits", "nps", "mean_depth", "seconds_per_move"})
+  for (const char* key :
+       {"forfeits", "nps", "searches_too_short", "mean_depth", "seconds_per_move"})
     json[key] = engine[key];
 }
 
@@ -195,8 +199,9 @@ Json RulesJson(const google::protobuf::Map<std::string, std::string>& rules) {
 }
 
 void AddEstimateJson(const v1::EloEstimate* estimate, Json& json) {
-  const bool known = estimate != nullptr;
-  const v1::EloEstimate& figures = known ? *estimate : v1::EloEstimate::default_instance();
+  const v1::EloEstimate& figures =
+      estimate != nullptr ? *estimate : v1::EloEstimate::default_instance();
+  const bool known = estimate != nullptr && !figures.all_pairs_alike();
   json["elo"] = OrNull(known, figures.elo());
   json["elo_error"] = OrNull(known, figures.elo_error());
   json["nelo"] = OrNull(known, figures.nelo());

@@ -56,11 +56,10 @@ std::string SprtText(const v1::Job& job) {
   if (job.verdict() == v1::VERDICT_INCONCLUSIVE) return text + "; `job extend` adds games";
   const bool passed = job.verdict() == v1::VERDICT_PASSED;
   return text + fmt::format(
-                    ". {} is accepted: {} is {} {:+g} against {}.\nThe Elo above is biased {}, "
-                    "since the test stopped when it was {}.",
+                    ". {} is accepted: {} is {} {:+g} against {}.\n"
+                    "The Elo above and its interval allow for the test's stopping.",
                     passed ? "H1" : "H0", job.spec().engines(0).name(), passed ? "above" : "below",
-                    passed ? sprt.elo0() : sprt.elo1(), job.spec().engines(1).name(),
-                    passed ? "upward" : "downward", passed ? "high" : "low");
+                    passed ? sprt.elo0() : sprt.elo1(), job.spec().engines(1).name());
 }
 
 std::string EngineNames(const v1::JobSpec& spec) {

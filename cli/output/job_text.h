@@ -28,6 +28,9 @@ void AddTournament(const v1::TournamentReport& report, std::string_view first_si
 
 // Nodes per second, mean depth and time for a move.
 std::vector<std::string> PaceCells(const v1::Standing& standing);
+inline constexpr const char* kShortSearchesNote =
+    "Searches that are too short are mostly overhead, so they give no nodes a second; `leitai "
+    "speed` measures that.";
 // How games ended, and the first mover's score.
 std::string EndingsText(const google::protobuf::Map<std::string, uint64_t>& endings,
                         const v1::Score& first_mover, std::string_view first_side);

@@ -143,6 +143,7 @@ void AddMatchFlags(const JobSetup& setup, CommandLine& line) {
   line.Flag("opening-plies",
             openings.has_book() ? book.cut_to_plies() : openings.generated().plies(),
             openings.has_generated() || book.has_cut_to_plies());
+  line.Flag("encoding", book.encoding(), !book.encoding().empty());
   line.Flag("opening-order", "sequential", book.sequential());
   line.Switch("opening-symmetries", book.symmetries());
   const AdjudicationRules& rules = setup.adjudication;

@@ -9,7 +9,7 @@
 
 namespace leitai {
 
-Table::Table(std::vector<std::string> headings) {
+Table::Table(std::vector<std::string> headings) : widths_(headings.size()) {
   for (std::string& heading : headings) {
     to_right_.push_back(heading.starts_with('>'));
     if (to_right_.back()) heading.erase(0, 1);
@@ -17,22 +17,29 @@ Table::Table(std::vector<std::string> headings) {
   AddRow(std::move(headings));
 }
 
+void Table::AddRow(std::vector<std::string> cells) {
+  MakeRoomFor(cells);
+  rows_.push_back(std::move(cells));
+}
+
+void Table::MakeRoomFor(const std::vector<std::string>& row) {
+  for (size_t i = 0; i < row.size(); ++i)
+    widths_[i] = std::max(widths_[i], DisplayWidth(Printable(row[i])));
+}
+
+std::string Table::RowText(const std::vector<std::string>& row) const {
+  std::string line;
+  for (size_t i = 0; i < row.size(); ++i) {
+    const std::string cell = Printable(row[i]);
+    const std::string padding(widths_[i] - DisplayWidth(cell), ' ');
+    line.append(i > 0 ? "  " : "").append(to_right_[i] ? padding + cell : cell + padding);
+  }
+  return line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+}
+
 std::string Table::Text() const {
-  std::vector<int> widths(to_right_.size());
-  for (const auto& row : rows_) {
-    for (size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], DisplayWidth(Printable(row[i])));
-  }
   std::string text;
-  for (const auto& row : rows_) {
-    std::string line;
-    for (size_t i = 0; i < row.size(); ++i) {
-      const std::string cell = Printable(row[i]);
-      const std::string padding(widths[i] - DisplayWidth(cell), ' ');
-      line.append(i > 0 ? "  " : "").append(to_right_[i] ? padding + cell : cell + padding);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-  }
+  for (const auto& row : rows_) text += RowText(row);
   return text;
 }
 

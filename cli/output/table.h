@@ -11,13 +11,18 @@ class Table {
   // A heading that starts with '>' is for a column of numbers, which is set to the right.
   explicit Table(std::vector<std::string> headings);
 
-  void AddRow(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+  void AddRow(std::vector<std::string> cells);
   std::string Text() const;
   std::string Markdown() const;
   std::string Html() const;
 
+  // For rows that are too many to hold: each widens the columns, and later each is laid out.
+  void MakeRoomFor(const std::vector<std::string>& row);
+  std::string RowText(const std::vector<std::string>& row) const;
+
  private:
   std::vector<bool> to_right_;
+  std::vector<int> widths_;
   std::vector<std::vector<std::string>> rows_;
 };
 

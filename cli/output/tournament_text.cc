@@ -13,6 +13,7 @@ namespace leitai {
 namespace {
 
 constexpr const char* kNotReported = "not reported";
+constexpr int kMostPlayersInTables = 64;
 
 uint64_t GamesOf(const v1::Score& score) { return score.wins() + score.draws() + score.losses(); }
 double PointsOf(const v1::Score& score) { return score.wins() + score.draws() / 2.0; }
@@ -25,6 +26,13 @@ std::string WinsDrawsLosses(const v1::Score& score) {
   return fmt::format("{}-{}-{}", score.wins(), score.draws(), score.losses());
 }
 
+std::string IntervalText(const v1::Standing& row) {
+  if (row.has_elo_error()) return fmt::format("±{:.1f}", row.elo_error());
+  if (row.has_elo_min()) return "> " + SignedNumber(row.elo_min());
+  if (row.has_elo_max()) return "< " + SignedNumber(row.elo_max());
+  return row.has_elo() ? "bound" : "not enough data";
+}
+
 void AddStandings(const v1::TournamentReport& report, Document& document) {
   Table table(
       {">#", "Engine", ">Elo", ">95%", ">Games", ">Score", ">Nodes/s", ">Depth", ">Time/move"});
@@ -33,16 +41,11 @@ void AddStandings(const v1::TournamentReport& report, Document& document) {
   for (const v1::Standing& row : report.standings()) {
     const bool bound = row.bound() != v1::RATING_BOUND_UNSPECIFIED;
     any_bound = any_bound || bound;
-    const char* sign = row.bound() == v1::RATING_BOUND_LOWER   ? "> "
-                       : row.bound() == v1::RATING_BOUND_UPPER ? "< "
-                       : bound                                 ? "~ "
-                                                               : "";
+    const char* sign = bound ? "~ " : "";
     std::vector<std::string> cells = {std::to_string(++rank),
                                       row.name(),
                                       row.has_elo() ? sign + SignedNumber(row.elo()) : "-",
-                                      row.has_elo_error() ? fmt::format("±{:.1f}", row.elo_error())
-                                      : bound             ? "bound"
-                                                          : "not enough data",
+                                      IntervalText(row),
                                       std::to_string(GamesOf(row.score())),
                                       ShareText(row.score())};
     std::ranges::move(PaceCells(row), std::back_inserter(cells));
@@ -51,9 +54,11 @@ void AddStandings(const v1::TournamentReport& report, Document& document) {
   document.Add(table);
   if (any_bound) {
     document.Add(
-        "A bound has no finite rating: some engines scored all or nothing against the rest.\n"
+        "~ has no finite rating: some engines scored all or nothing against the rest.\n"
         "Its figure assumes one more, drawn, game in each such pairing.");
   }
+  if (std::ranges::any_of(report.standings(), &v1::Standing::searches_too_short))
+    document.Add(kShortSearchesNote);
 }
 
 Table CrossTable(const v1::TournamentReport& report) {
@@ -93,10 +98,21 @@ Table PairingsTable(const v1::TournamentReport& report) {
   return table;
 }
 
+void AddPairings(const v1::TournamentReport& report, Document& document) {
+  document.Add(CrossTable(report));
+  document.Add(PairingsTable(report));
+  if (std::ranges::any_of(report.pairings(),
+                          [](const auto& row) { return row.estimate().all_pairs_alike(); }))
+    document.Add(
+        "Where all pairs had one score, the Elo is only a 95% bound, and after few pairs a loose "
+        "one.");
+}
+
 }  // namespace
 
 std::vector<std::string> PaceCells(const v1::Standing& standing) {
-  return {standing.has_nps() ? ShortNumber(standing.nps()) : kNotReported,
+  const char* no_nps = standing.searches_too_short() ? "too short" : kNotReported;
+  return {standing.has_nps() ? ShortNumber(standing.nps()) : no_nps,
           standing.has_mean_depth() ? fmt::format("{:.1f}", standing.mean_depth()) : kNotReported,
           standing.has_seconds_per_move() ? DurationText(FromSeconds(standing.seconds_per_move()))
                                           : kNotReported};
@@ -134,13 +150,11 @@ std::string EloText(const v1::EloEstimate& estimate) {
 void AddTournament(const v1::TournamentReport& report, std::string_view first_side,
                    Document& document) {
   AddStandings(report, document);
-  document.Add(CrossTable(report));
-  document.Add(PairingsTable(report));
-  if (std::ranges::any_of(report.pairings(),
-                          [](const auto& row) { return row.estimate().all_pairs_alike(); }))
-    document.Add(
-        "Where all pairs had one score, the Elo is only a 95% bound, and after few pairs a loose "
-        "one.");
+  if (report.standings_size() <= kMostPlayersInTables) {
+    AddPairings(report, document);
+  } else {
+    document.Add("With so many players, only --json lists the pairings.");
+  }
   document.Add(EndingsText(report.endings(), report.first_mover(), first_side));
 }
 

@@ -13,6 +13,7 @@ void AddSelfPlay(const v1::Job& job, std::string_view first_side, Document& docu
   std::ranges::move(PaceCells(report.engine()), std::back_inserter(row));
   table.AddRow(std::move(row));
   document.Add(table);
+  if (report.engine().searches_too_short()) document.Add(kShortSearchesNote);
   document.Add(EndingsText(report.endings(), report.first_mover(), first_side));
   document.Add(
       fmt::format("`leitai job export {0} --samples` writes its samples, and `leitai fit {0}` "

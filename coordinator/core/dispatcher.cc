@@ -111,7 +111,7 @@ absl::StatusOr<bool> Dispatcher::Place(JobId id, const v1::Placement& placement)
   if (!key) return false;
   Ledger& ledger = jobs_.at(*key).ledger;
   const v1::Placement before = std::exchange(*ledger.Edit().spec.mutable_placement(), placement);
-  if (const absl::Status saved = ledger.Save(store_); !saved.ok()) {
+  if (absl::Status saved = ledger.Save(store_); !saved.ok()) {
     *ledger.Edit().spec.mutable_placement() = before;
     return saved;
   }

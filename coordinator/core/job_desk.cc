@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/sha256.h"
 #include "base/text.h"
+#include "coordinator/core/rules_upgrade.h"
 #include "proto/wire/pins.h"
 #include "proto/wire/program_check.h"
 #include "proto/wire/program_files.h"
@@ -45,6 +46,7 @@ absl::Status JobDesk::ResumeUnfinished() {
   for (const JobId id : ids) {
     const absl::Status status = Change(id, [&](Store& own, const StoredJob&) -> absl::Status {
       ASSIGN_OR_RETURN(Hold hold, Lock(id));
+      RETURN_IF_ERROR(AdoptCurrentRules(own, id));
       ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(own, id, Ledger::Use::kPlay));
       if (ledger.stored().state != v1::JOB_STATE_RUNNING) return absl::OkStatus();
       RETURN_IF_ERROR(Revive(ledger));
@@ -153,7 +155,9 @@ absl::Status JobDesk::Discard(JobId id, const std::string& worker) {
     LogWarning({"games_discarded", id, worker}, "job {}: {} of worker {} discarded", id,
                Count(job.incidents.discarded_units().at(worker), "unit"), worker);
     // The games are discarded, whatever follows. A job that does not go on is shown as interrupted.
-    absl::StatusOr<Ledger> ledger = Ledger::Load(store, id, Ledger::Use::kPlay);
+    const absl::Status adopted = AdoptCurrentRules(store, id);
+    absl::StatusOr<Ledger> ledger =
+        adopted.ok() ? Ledger::Load(store, id, Ledger::Use::kPlay) : adopted;
     absl::Status status = ledger.status();
     if (status.ok() && job.state == v1::JOB_STATE_RUNNING && standing_) {
       status = Revive(*ledger);
@@ -213,6 +217,7 @@ bool JobDesk::RunsHere(JobId id) {
 
 absl::Status JobDesk::TakeUp(Store& store, JobId id, Hold hold,
                              const v1::ExtendJobRequest* extension) {
+  RETURN_IF_ERROR(AdoptCurrentRules(store, id));
   ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kPlay));
   StoredJob& job = ledger.Edit();
   if (extension != nullptr) {

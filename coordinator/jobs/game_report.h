@@ -8,6 +8,9 @@
 
 namespace leitai {
 
+// Allows for openings that were played again. The matchup needs a pair.
+EloEstimate EstimateMatchup(const GamePlan& plan, const GameTally& tally, int matchup);
+
 v1::TournamentReport ReportPairs(const GamePlan& plan, const GameTally& tally,
                                  std::optional<int> anchor);
 
@@ -23,9 +26,9 @@ void AddScores(const v1::Score& more, bool reversed, v1::Score& total);
 
 // All but the score and the rating.
 v1::Standing StandingOf(const std::string& name, const std::string& version,
-                        const store::v1::EngineTally& totals);
+                        const store::v1::EngineTally& totals, bool is_builtin);
 
-// Gives the standings their ratings, if there are any, and sorts them.
-void RateStandings(const std::vector<Rating>& ratings, v1::TournamentReport& report);
+// Gives the standings their ratings and sorts them, those without one last.
+void RateStandings(const std::vector<std::optional<Rating>>& ratings, v1::TournamentReport& report);
 
 }  // namespace leitai

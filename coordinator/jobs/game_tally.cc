@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/xiangqi/history.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -22,17 +23,18 @@ void AddToScore(int half_points, v1::Score& score) {
   if (half_points == 0) score.set_losses(score.losses() + 1);
 }
 
-void AddMove(const Figures& figures, Duration time, store::v1::EngineTally& engine) {
-  engine.set_moves(engine.moves() + 1);
-  engine.set_seconds(engine.seconds() + Seconds(time));
+void AddMove(const Figures& figures, std::optional<Duration> time, store::v1::EngineTally& engine) {
   if (figures.depth) {
     engine.set_moves_with_depth(engine.moves_with_depth() + 1);
     engine.set_depth_sum(engine.depth_sum() + *figures.depth);
   }
+  if (!time) return;
+  engine.set_moves(engine.moves() + 1);
+  engine.set_seconds(engine.seconds() + Seconds(*time));
   if (figures.nodes) {
     // A program's last count may be from well before it moved, so it goes with its own time.
     const Duration spent =
-        figures.search_time >= kShortestReportedTime ? *figures.search_time : time;
+        figures.search_time >= kShortestReportedTime ? *figures.search_time : *time;
     engine.set_nodes(engine.nodes() + *figures.nodes);
     engine.set_node_seconds(engine.node_seconds() + Seconds(spent));
   }
@@ -114,11 +116,19 @@ absl::Status GameTally::CountForfeit(uint64_t game_number, const v1::GameRecord&
 void GameTally::CountScores(uint64_t unit, const v1::UnitResult& result) {
   store::v1::PairingTally& pairing = *totals_.mutable_pairings(plan_.MatchupOf(unit));
   int pair_half_points = 0;
+  bool has_chase = false;
   for (const Side side : kSides) {
     // The matchup's engine is first in the first game.
     const Result outcome = FromWire(result.games(side).result());
     AddToScore(HalfPoints(outcome, side), *pairing.mutable_score());
     pair_half_points += HalfPoints(outcome, side);
+    if (result.games(side).reason() != xiangqi::kPerpetualChase) continue;
+    has_chase = true;
+    AddToScore(HalfPoints(outcome, side), *pairing.mutable_chase_score());
+  }
+  if (has_chase) {
+    pairing.mutable_chase_pentanomial()->Resize(5, 0);
+    ++(*pairing.mutable_chase_pentanomial())[pair_half_points];
   }
   ++(*pairing.mutable_pentanomial())[pair_half_points];
   const int cluster = plan_.ClusterOf(unit);

@@ -42,7 +42,7 @@ class GameTally {
   store::v1::GameTally totals_;
 };
 
-void AddMove(const Figures& figures, Duration time, store::v1::EngineTally& engine);
+void AddMove(const Figures& figures, std::optional<Duration> time, store::v1::EngineTally& engine);
 
 // Adds a game in which the score's owner got this many half points.
 void AddToScore(int half_points, v1::Score& score);

@@ -22,7 +22,7 @@ void AddTally(const store::v1::EngineTally& more, store::v1::EngineTally& total)
 
 }  // namespace
 
-absl::Status ImportedGames::Add(const Game& game, const Record& record) {
+absl::Status ImportedGames::Add(const Game& game, const Record& record, const Outcome& board) {
   const auto unnamed = [](const std::string& name) { return name.empty() || name == "?"; };
   const bool is_self_play = record.players[kFirst] == record.players[kSecond] &&
                             (!IsVersionId(record.versions[kFirst].id) ||
@@ -49,15 +49,21 @@ absl::Status ImportedGames::Add(const Game& game, const Record& record) {
   Side mover = start->turn();
   std::string opening = record.fen;
   std::string moves = record.fen;
+  bool has_figures = false;
   for (const RecordedMove& move : record.moves) {
     AppendWord(moves, move.text);
     if (move.from_opening) AppendWord(opening, move.text);
-    if (move.time) AddMove(move.figures, *move.time, engines_[players[mover]]);
+    AddMove(move.figures, move.time, engines_[players[mover]]);
+    has_figures = has_figures || move.figures.depth || move.figures.score;
     mover = Other(mover);
   }
+  // Converters give all games the same few moves, and a forfeit cuts a game short anywhere.
+  const bool moves_tell = !record.moves.empty() && !IsForfeit(record.reason) &&
+                          (board.result == record.result || has_figures);
+  AppendWord(moves, ResultText(record.result));
   games_.push_back({players[kFirst], players[kSecond], record.result,
                     opening.empty() ? 0 : Fingerprint(opening),
-                    record.moves.empty() ? 0 : Fingerprint(moves)});
+                    moves_tell ? Fingerprint(moves) : 0});
   return absl::OkStatus();
 }
 
@@ -95,8 +101,7 @@ void ImportedGames::AddSample(const std::vector<Played>& games) {
                    : opening_numbers_.try_emplace(opening, next_opening_number_).first->second;
   if (number == next_opening_number_) ++next_opening_number_;
   if (opening != 0 && !tally.openings.insert(opening).second) tally.reuses_openings = true;
-  tally.clusters.resize(std::max(tally.clusters.size(), number % kMostClusters + 1));
-  Cluster& cluster = tally.clusters[number % kMostClusters];
+  Cluster& cluster = tally.clusters[static_cast<int>(number % kMostClusters)];
   int half_points = 0;
   for (const Played& game : games) {
     const int gained = HalfPoints(game.result, game.first == engine ? kFirst : kSecond);
@@ -109,16 +114,16 @@ void ImportedGames::AddSample(const std::vector<Played>& games) {
   ++(games.size() == 2 ? tally.pairs[half_points] : tally.singles);
 }
 
-v1::EloEstimate ImportedGames::EstimateOf(const Tally& tally) {
+v1::EloEstimate ImportedGames::EstimateOf(const Tally& tally, std::span<const Cluster> clusters) {
   if (tally.singles == 0) {
-    return ToWire(tally.reuses_openings ? EstimateElo(tally.pairs, tally.clusters)
+    return ToWire(tally.reuses_openings ? EstimateElo(tally.pairs, clusters)
                                         : EstimateElo(tally.pairs));
   }
   // Each game is a sample, and the clusters hold together those that are not independent.
   const auto games = [](uint64_t count) { return static_cast<int64_t>(count); };
   EloEstimate estimate = EstimateElo(
       {games(tally.score.losses()), 0, games(tally.score.draws()), 0, games(tally.score.wins())},
-      tally.clusters);
+      clusters);
   // Normalized Elo is by the game, and the formula took each game for two.
   estimate.nelo *= std::numbers::sqrt2;
   estimate.nelo_error *= std::numbers::sqrt2;
@@ -135,7 +140,8 @@ absl::StatusOr<v1::TournamentReport> ImportedGames::Report(std::vector<std::stri
   for (size_t number = 0; number < engines_.size(); ++number)
     AddTally(engines_[number], totals[players_by_number[number]]);
   for (size_t i = 0; i < known.size(); ++i)
-    *report_.add_standings() = StandingOf(known[i].name, known[i].version, totals[i]);
+    *report_.add_standings() =
+        StandingOf(known[i].name, known[i].version, totals[i], /*is_builtin=*/false);
   std::vector<PairingResults> results;
   for (const auto& [players, tally] : tallies_) {
     v1::Pairing& pairing = *report_.add_pairings();
@@ -143,15 +149,30 @@ absl::StatusOr<v1::TournamentReport> ImportedGames::Report(std::vector<std::stri
     pairing.set_opponent(known[players.second].name);
     *pairing.mutable_score() = tally.score;
     pairing.mutable_pentanomial()->Assign(tally.pairs.begin(), tally.pairs.end());
-    *pairing.mutable_estimate() = EstimateOf(tally);
+    PairingResults& result = results.emplace_back(PairingResults{players.first, players.second});
+    for (const auto& [number, cluster] : tally.clusters) {
+      result.cluster_numbers.push_back(number);
+      result.clusters.push_back(cluster);
+    }
+    *pairing.mutable_estimate() = EstimateOf(tally, result.clusters);
     AddScores(tally.score, false, *report_.mutable_standings(players.first)->mutable_score());
     AddScores(tally.score, true, *report_.mutable_standings(players.second)->mutable_score());
-    results.push_back({players.first, players.second, tally.clusters});
   }
-  const std::vector<Rating> ratings = FitRatings(static_cast<int>(known.size()), results);
-  RateStandings(ratings, report_);
-  if (ratings.empty())
-    warnings.emplace_back("the games do not connect all the players, so there are no ratings");
+  RateStandings(FitRatings(static_cast<int>(known.size()), results), report_);
+  Warn(unpaired, warnings);
+  return std::move(report_);
+}
+
+void ImportedGames::Warn(int64_t unpaired, std::vector<std::string>& warnings) const {
+  std::vector<std::string> outsiders;
+  for (const v1::Standing& standing : report_.standings()) {
+    if (!standing.has_elo()) outsiders.push_back(standing.name());
+  }
+  if (!outsiders.empty()) {
+    warnings.push_back(
+        fmt::format("no games connect {} to the largest group, which alone is rated: {}",
+                    Count(std::ssize(outsiders), "player"), Join(outsiders, ", ")));
+  }
   if (unrated_ > 0) {
     warnings.push_back(fmt::format("{} left out, for lack of a result or of two different names",
                                    Count(unrated_, "game")));
@@ -164,7 +185,6 @@ absl::StatusOr<v1::TournamentReport> ImportedGames::Report(std::vector<std::stri
     warnings.push_back(fmt::format("{} of an earlier pair or game, move for move, left out",
                                    Count(report_.repeats(), "repeat")));
   }
-  return report_;
 }
 
 }  // namespace leitai

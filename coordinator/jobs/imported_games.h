@@ -19,7 +19,8 @@ namespace leitai {
 // are marked as the opening's; games that show none are taken to be independent.
 class ImportedGames {
  public:
-  absl::Status Add(const Game& game, const Record& record);
+  // `board` is the referee's verdict after the last move.
+  absl::Status Add(const Game& game, const Record& record, const Outcome& board);
 
   // Those with a result.
   int64_t count() const { return count_; }
@@ -32,8 +33,9 @@ class ImportedGames {
     int first;
     int second;
     Result result;
-    // Hashes; 0 if the record does not show them.
+    // A hash; 0 if the record shows no opening.
     uint64_t opening;
+    // A hash of the moves and the result; 0 if the moves do not show how the game went.
     uint64_t moves;
   };
 
@@ -41,7 +43,8 @@ class ImportedGames {
     v1::Score score;
     Pentanomial pairs{};
     int64_t singles = 0;
-    std::vector<Cluster> clusters;
+    // By their numbers.
+    std::map<int, Cluster> clusters;
     std::unordered_set<uint64_t> openings;
     bool reuses_openings = false;
   };
@@ -50,7 +53,8 @@ class ImportedGames {
   int64_t CountGames(const std::vector<int>& players_by_number);
   // One game, or a pair.
   void AddSample(const std::vector<Played>& games);
-  static v1::EloEstimate EstimateOf(const Tally& tally);
+  static v1::EloEstimate EstimateOf(const Tally& tally, std::span<const Cluster> clusters);
+  void Warn(int64_t unpaired, std::vector<std::string>& warnings) const;
 
   std::string title_;
   ImportedPlayers players_;

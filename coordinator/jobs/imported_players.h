@@ -13,7 +13,7 @@ namespace leitai {
 // version under its limits, whatever each record calls it. Otherwise a player is a name.
 class ImportedPlayers {
  public:
-  static constexpr size_t kMaxPlayers = 500;
+  static constexpr size_t kMaxPlayers = 100'000;
 
   struct Player {
     // Unique among the players.

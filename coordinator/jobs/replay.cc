@@ -38,7 +38,7 @@ absl::Status Replay(const JobSetup& job, const Opening& opening, const v1::GameR
 
   Adjudicator adjudicator(job.adjudication);
   for (int index = 0; index < played; ++index) {
-    if (position->OutcomeIfMovable().over() || adjudicator.Adjudicate(position->plies()).over())
+    if (position->OutcomeIfMovable().over() || adjudicator.Adjudicate(*position).over())
       return BadInput("it goes on after the game is over");
     const bool spaced = moves.starts_with(' ');
     if (spaced) moves.remove_prefix(1);

@@ -76,7 +76,8 @@ class SelfPlayJob final : public GameJob {
     *report.mutable_endings() = totals.endings();
     *report.mutable_first_mover() = totals.first_mover();
     const v1::Engine& engine = plan().setup().spec.engines(0);
-    *report.mutable_engine() = StandingOf(engine.name(), engine.version(), totals.engines(0));
+    *report.mutable_engine() =
+        StandingOf(engine.name(), engine.version(), totals.engines(0), !engine.has_program());
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "coordinator/jobs/game_job.h"
+#include "coordinator/stats/stopped_test.h"
 
 namespace leitai {
 namespace {
@@ -108,6 +109,7 @@ class SprtJob final : public GameJob {
   void DescribeResults(v1::Job& job) const override {
     v1::SprtReport& report = *job.mutable_sprt();
     *report.mutable_match() = ReportPairs(plan(), tally(), 1);
+    if (Crossing() != v1::VERDICT_UNSPECIFIED) CorrectForStopping(*report.mutable_match());
     const auto add_point = [&](uint64_t pairs, double llr) {
       report.add_path_pairs(pairs);
       report.add_llr_path(llr);
@@ -119,6 +121,22 @@ class SprtJob final : public GameJob {
 
  private:
   const v1::Sprt& sprt() const { return plan().setup().spec.sprt(); }
+
+  void CorrectForStopping(v1::TournamentReport& match) const {
+    const EloEstimate estimate =
+        AllowForStopping(EstimateMatchup(plan(), tally(), 0), tally().PentanomialOf(0), terms_);
+    if (estimate.all_pairs_alike) return;
+    v1::Pairing& pairing = *match.mutable_pairings(0);
+    *pairing.mutable_estimate() = ToWire(estimate);
+    // The base is the anchor, so the new engine's rating is the pairing's Elo.
+    for (v1::Standing& standing : *match.mutable_standings()) {
+      if (standing.name() != pairing.engine()) continue;
+      standing.set_elo(estimate.elo);
+      standing.set_elo_error(estimate.elo_error);
+    }
+    if (match.standings(0).elo() < match.standings(1).elo())
+      match.mutable_standings()->SwapElements(0, 1);
+  }
 
   double Llr() const {
     if (const Pentanomial counts = tally().PentanomialOf(0); counts != tested_) {

@@ -99,10 +99,16 @@ class TuneJob final : public GameJob {
     job.set_planned_games(2 * planned_units());
     WarnOfForfeits(plan(), tally(), job);
     const Pentanomial counts = tally().PentanomialOf(0);
-    if (pairs_ >= 100 && counts[2] * 100 >= PairCount(counts) * 95)
+    const bool is_finished = Finished(job.units());
+    if ((pairs_ >= 100 || is_finished) && counts[2] * 100 >= PairCount(counts) * 95) {
       job.add_warnings(
-          "nearly all pairs split 1-1, which teaches nothing: the parameters may have no effect, "
-          "or steps too small");
+          "the parameters made no difference: nearly all pairs split 1-1, so they may have no "
+          "effect, or steps too small");
+    } else if (is_finished && !HasOutrunChance(counts)) {
+      job.add_warnings(
+          "the parameters made no difference that these games show: none moved further than chance "
+          "would move it, so the tuned engine may be no better");
+    }
     for (int i = 0; i < terms().parameters_size(); ++i) {
       const v1::TuneParameter& parameter = terms().parameters(i);
       v1::TunedParameter& tuned = *job.mutable_tune()->add_parameters();
@@ -112,7 +118,7 @@ class TuneJob final : public GameJob {
       const double margin =
           std::min(tuned.value() - parameter.min(), parameter.max() - tuned.value());
       const bool is_switch = !parameter.real() && parameter.min() == 0 && parameter.max() == 1;
-      if (Finished(job.units()) && !is_switch && margin < (parameter.max() - parameter.min()) / 50)
+      if (is_finished && !is_switch && margin < (parameter.max() - parameter.min()) / 50)
         job.add_warnings(
             fmt::format("{} ended at an end of its range, and its best value may lie beyond",
                         parameter.name()));
@@ -152,6 +158,26 @@ class TuneJob final : public GameJob {
     return {random.Below(2) == 0 ? 1 : -1,
             random.Fraction(),
             {parameter.c_end(), parameter.r_end(), unit + 1, terms().pairs()}};
+  }
+
+  // A parameter with no effect makes a random walk, whose steps are its gain times each pair's
+  // lead.
+  bool HasOutrunChance(const Pentanomial& counts) const {
+    constexpr uint64_t kPoints = 100;
+    double squared_leads = 0;
+    for (int i = 0; i < 5; ++i) squared_leads += counts[i] * (i - 2.0) * (i - 2.0);
+    // In variances: two deviations for one parameter, and more for the luckiest of many.
+    const double limit = 4 + 2 * std::log(terms().parameters_size());
+    for (int i = 0; i < terms().parameters_size(); ++i) {
+      const v1::TuneParameter& parameter = terms().parameters(i);
+      double variance = 0;
+      for (uint64_t point = 0; point < kPoints; ++point) {
+        const double move = DrawFor(pairs_ * point / kPoints, i).gains.move;
+        variance += move * move * squared_leads / kPoints;
+      }
+      if (std::pow(history_.back()[i] - parameter.start(), 2) > limit * variance) return true;
+    }
+    return false;
   }
 
   // Takes in the next pair, in which the first engine won `lead` more games than it lost.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include <absl/strings/str_replace.h>
+
 #include "base/encoding.h"
 #include "base/text.h"
 #include "coordinator/jobs/game_plan.h"
@@ -13,18 +15,26 @@ namespace {
 
 constexpr double kLargestValue = 1e12;
 
+std::optional<double> TunableValue(const std::string& text) {
+  if (const absl::StatusOr<bool> on = ParseSwitch(text); on.ok()) return *on ? 1 : 0;
+  return ToDouble(text);
+}
+
 absl::Status FillParameter(const v1::Engine& engine, uint64_t pairs, v1::TuneParameter& parameter) {
   for (const v1::Setting& setting : engine.settings()) {
     if (!EqualsIgnoreCase(setting.name(), parameter.name())) continue;
     parameter.set_name(setting.name());
-    std::optional<double> value = ToDouble(setting.value());
-    if (const absl::StatusOr<bool> on = ParseSwitch(setting.value()); on.ok()) value = *on ? 1 : 0;
+    const std::optional<double> value = TunableValue(setting.value());
     if (!value)
       return BadInput("only a number or a switch can be tuned, and it is {}",
                       Quoted(setting.value()));
     if (!parameter.has_start()) parameter.set_start(*value);
   }
-  if (!parameter.has_start()) parameter.set_start((parameter.min() + parameter.max()) / 2);
+  if (!parameter.has_start()) {
+    const double usual = AnnouncedDefault(engine, parameter.name())
+                             .value_or((parameter.min() + parameter.max()) / 2);
+    parameter.set_start(std::min(std::max(usual, parameter.min()), parameter.max()));
+  }
   const double range = parameter.max() - parameter.min();
   if (parameter.c_end() == 0) parameter.set_c_end(std::max(range / 10, parameter.real() ? 0 : 0.5));
   // A short run must learn faster to get as far.
@@ -60,6 +70,16 @@ absl::Status CheckParameter(const JobSetup& setup, const v1::TuneParameter& para
 }
 
 }  // namespace
+
+std::optional<double> AnnouncedDefault(const v1::Engine& engine, const std::string& name) {
+  const auto plain = [](const std::string& text) {
+    return absl::StrReplaceAll(Lower(text), {{"_", " "}});
+  };
+  for (const v1::Setting& option : engine.profile().options()) {
+    if (plain(option.name()) == plain(name)) return TunableValue(option.value());
+  }
+  return std::nullopt;
+}
 
 absl::Status CompleteTune(const JobSetup& setup, v1::JobSpec& spec) {
   if (setup.engines.size() != 1) return BadInput("tuning takes one engine");

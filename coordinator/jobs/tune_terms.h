@@ -16,4 +16,7 @@ absl::Status CheckTune(const JobSetup& setup);
 // The one engine that the job was sent with.
 v1::Engine TunedEngine(const v1::JobSpec& spec);
 
+// The default that a program announces for an option, if that is a number or a switch.
+std::optional<double> AnnouncedDefault(const v1::Engine& engine, const std::string& name);
+
 }  // namespace leitai

@@ -9,10 +9,6 @@
 namespace leitai {
 namespace {
 
-double EloOfScore(double score) {
-  return 400 * std::log10(1 / (1 / std::clamp(score, 0.001, 0.999) - 1));
-}
-
 int64_t UsedClusters(std::span<const Cluster> clusters) {
   return std::ranges::count_if(clusters, [](const Cluster& cluster) { return cluster.games > 0; });
 }
@@ -44,6 +40,28 @@ void BoundAlikePairs(double score, int64_t samples, EloEstimate& estimate) {
   if (score < 1) estimate.elo_max = EloOfScore(score * alike + 1 - alike);
 }
 
+// Wilson's interval, for a score whose variance is `dispersion` times the most that its mean
+// allows. It lies unevenly about the estimate, so each error becomes the distance to its farther
+// end.
+void WidenForFewSamples(double mean, double variance, double samples, EloEstimate& estimate) {
+  const double dispersion =
+      std::min(1.0, (kAssumedSamples + samples * variance / (mean * (1 - mean))) /
+                        (kAssumedSamples + samples - 1));
+  const double t = StudentT95(samples - 1 + 2 * kAssumedSamples);
+  const double pull = t * t * dispersion / samples;
+  const double centre = (mean + pull / 2) / (1 + pull);
+  const double reach = std::sqrt(pull * mean * (1 - mean) + pull * pull / 4) / (1 + pull);
+  for (const double end : {centre - reach, centre + reach}) {
+    estimate.elo_error = std::max(estimate.elo_error, std::abs(EloOfScore(end) - estimate.elo));
+    for (const double spread : {variance, dispersion * end * (1 - end)}) {
+      const double nelo = kNormalizedEloScale * (end - 0.5) / std::sqrt(2 * spread);
+      estimate.nelo_error = std::max(estimate.nelo_error, std::abs(nelo - estimate.nelo));
+    }
+  }
+  const double los = NormalCdf((mean - 0.5) / std::sqrt(dispersion / 4 / samples) * kZ95 / t);
+  if (std::abs(los - 0.5) < std::abs(estimate.los - 0.5)) estimate.los = los;
+}
+
 }  // namespace
 
 int64_t PairCount(const Pentanomial& counts) {
@@ -58,6 +76,10 @@ std::array<double, 5> SmoothedCounts(const Pentanomial& counts) {
 
 double ExpectedScore(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }
 
+double EloOfScore(double score) {
+  return 400 * std::log10(1 / (1 / std::clamp(score, 0.001, 0.999) - 1));
+}
+
 EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clusters) {
   const std::array<double, 5> smoothed = SmoothedCounts(counts);
   const double pairs = std::accumulate(smoothed.begin(), smoothed.end(), 0.0);
@@ -69,7 +91,10 @@ EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clus
   const double mean = moment(0, 1);
   const double variance = moment(mean, 2);
   const double plain_error = std::sqrt(variance / pairs);
-  const double error = std::max(plain_error, ClusteredError(clusters));
+  int64_t games = clusters.empty() ? 2 * PairCount(counts) : 0;
+  for (const Cluster& cluster : clusters) games += cluster.games;
+  const double error =
+      games < kEnoughGames ? plain_error : std::max(plain_error, ClusteredError(clusters));
 
   // The delta method, for a ratio whose denominator is estimated too.
   const double t = (mean - 0.5) / std::sqrt(variance);
@@ -82,7 +107,11 @@ EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clus
       .nelo = kNormalizedEloScale * t / std::numbers::sqrt2,
       .nelo_error =
           kNormalizedEloScale * kZ95 * std::sqrt(t_variance / (2 * pairs)) * error / plain_error,
-      .los = std::erfc((0.5 - mean) / error / std::numbers::sqrt2) / 2};
+      .los = NormalCdf((mean - 0.5) / error)};
+  if (games < kEnoughGames) {
+    const int64_t samples = clusters.empty() ? PairCount(counts) : UsedClusters(clusters);
+    WidenForFewSamples(mean, variance, static_cast<double>(samples), estimate);
+  }
   if (const auto* most = std::ranges::max_element(counts); *most == PairCount(counts)) {
     BoundAlikePairs((most - counts.begin()) / 4.0,
                     clusters.empty() ? *most : UsedClusters(clusters), estimate);

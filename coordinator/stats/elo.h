@@ -36,17 +36,26 @@ struct EloEstimate {
   double nelo = 0;
   double nelo_error = 0;
   double los = 0;
-  // If every pair had the same score, the figures above are artefacts, and these 95% bounds are all
-  // that is known.
+  // If every pair had the same score, the figures above are artefacts, and the 95% bounds below are
+  // all that is known.
   bool all_pairs_alike = false;
+  // Also the ends of a stopped test's interval, which is not symmetric.
   std::optional<double> elo_min;
   std::optional<double> elo_max;
 };
+
+// With fewer games than this, the observed spread is too unsure to stand alone.
+inline constexpr int64_t kEnoughGames = 60;
+
+// The spread of few samples is taken together with this many more of the widest spread there is.
+inline constexpr double kAssumedSamples = 2;
 
 // Needs at least one pair. With `clusters`, which must hold the same games, the intervals allow for
 // openings that were played more than once; they never get narrower by it.
 EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clusters = {});
 
 double ExpectedScore(double elo);
+// The inverse, with the score kept within [0.001, 0.999].
+double EloOfScore(double score);
 
 }  // namespace leitai

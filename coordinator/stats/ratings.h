@@ -8,12 +8,14 @@
 
 namespace leitai {
 
-// All the games between two engines, from `engine`'s side. Clusters with the same index in
-// different pairings share their openings too.
+// All the games between two engines, from `engine`'s side.
 struct PairingResults {
   int engine = 0;
   int opponent = 0;
   std::vector<Cluster> clusters;
+  // One for each cluster; if empty, they count from 0. Clusters with the same number in different
+  // pairings share their openings too.
+  std::vector<int> cluster_numbers;
 };
 
 struct Rating {
@@ -22,14 +24,15 @@ struct Rating {
   enum class Bound : uint8_t { kNone, kLower, kUpper, kBoth };
 
   double elo = 0;
-  // Absent for a bound, and where the games show no spread to estimate it from.
-  std::optional<double> error;
+  // For a bound, it holds only on the side that the games do limit.
+  double error = 0;
   Bound bound = Bound::kNone;
 };
 
-// The maximum-likelihood ratings, with `anchor` at 0 or else the mean. Empty unless games connect
-// all the engines.
-std::vector<Rating> FitRatings(int engines, const std::vector<PairingResults>& pairings,
-                               std::optional<int> anchor = std::nullopt);
+// The maximum-likelihood ratings, with `anchor` at 0 or else the mean. Only engines that games
+// connect can be compared, so those outside the anchor's group, or else the largest, have none.
+std::vector<std::optional<Rating>> FitRatings(int engines,
+                                              const std::vector<PairingResults>& pairings,
+                                              std::optional<int> anchor = std::nullopt);
 
 }  // namespace leitai

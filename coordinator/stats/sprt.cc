@@ -90,12 +90,6 @@ Five LikeliestNormalized(const Five& q, double elo) {
   return p;
 }
 
-// A difference in standard deviations of one pair's score.
-double Separation(const SprtTerms& terms, double elo, double deviation) {
-  return terms.normalized ? std::numbers::sqrt2 * elo / kNormalizedEloScale
-                          : (ExpectedScore(elo) - 0.5) / deviation;
-}
-
 // The mean time for a Brownian motion from `llr` to reach a bound (Wald, "Sequential Analysis").
 double MeanStoppingTime(const SprtTerms& terms, double llr, double drift, double variance) {
   const double down = llr - terms.lower_bound();
@@ -126,6 +120,15 @@ absl::Status SprtTerms::Check() const {
 double SprtTerms::lower_bound() const { return std::log(beta / (1 - alpha)); }
 double SprtTerms::upper_bound() const { return std::log((1 - beta) / alpha); }
 
+double SprtTerms::Separation(double elo, double deviation) const {
+  return normalized ? std::numbers::sqrt2 * elo / kNormalizedEloScale
+                    : (ExpectedScore(elo) - 0.5) / deviation;
+}
+
+std::pair<double, double> PairMoments(const Pentanomial& counts) {
+  return MeanAndDeviation(SharesOf(counts));
+}
+
 double LogLikelihoodRatio(const Pentanomial& counts, const SprtTerms& terms) {
   if (PairCount(counts) == 0) return 0;
   const Five smoothed = SmoothedCounts(counts);
@@ -139,21 +142,20 @@ double LogLikelihoodRatio(const Pentanomial& counts, const SprtTerms& terms) {
 
 double PairDeviation(const Pentanomial& counts) {
   constexpr int64_t kEnoughPairs = 10;
-  return PairCount(counts) < kEnoughPairs ? kUsualPairDeviation
-                                          : MeanAndDeviation(SharesOf(counts)).second;
+  return PairCount(counts) < kEnoughPairs ? kUsualPairDeviation : PairMoments(counts).second;
 }
 
 double ExpectedPairs(const SprtTerms& terms, double elo, double deviation) {
-  const double low = Separation(terms, terms.elo0, deviation);
-  const double high = Separation(terms, terms.elo1, deviation);
-  const double drift = (high - low) * (Separation(terms, elo, deviation) - (low + high) / 2);
+  const double low = terms.Separation(terms.elo0, deviation);
+  const double high = terms.Separation(terms.elo1, deviation);
+  const double drift = (high - low) * (terms.Separation(elo, deviation) - (low + high) / 2);
   return MeanStoppingTime(terms, 0, drift, (high - low) * (high - low));
 }
 
 double ExpectedPairsLeft(const SprtTerms& terms, const Pentanomial& counts) {
   const double deviation = PairDeviation(counts);
   const double gap =
-      Separation(terms, terms.elo1, deviation) - Separation(terms, terms.elo0, deviation);
+      terms.Separation(terms.elo1, deviation) - terms.Separation(terms.elo0, deviation);
   const double llr = LogLikelihoodRatio(counts, terms);
   return MeanStoppingTime(terms, llr, llr / std::max<int64_t>(PairCount(counts), 1), gap * gap);
 }

@@ -1,7 +1,7 @@
 // The sequential probability ratio test on pairs of games. docs/sprt.md has the method.
 #pragma once
 
-#include <optional>
+#include <utility>
 
 #include "base/status.h"
 #include "coordinator/stats/elo.h"
@@ -16,6 +16,9 @@ struct SprtTerms {
   double lower_bound() const;
   double upper_bound() const;
 
+  // An Elo in the test's model, in standard deviations of one pair's score.
+  double Separation(double elo, double deviation) const;
+
   bool normalized = true;
   double elo0 = 0;
   double elo1 = 0;
@@ -26,6 +29,9 @@ struct SprtTerms {
 // The exact generalized log-likelihood ratio (Van den Bergh, "The generalized likelihood ratio for
 // the expectation value of a multinomial distribution"). Always finite; 0 with no pairs.
 double LogLikelihoodRatio(const Pentanomial& counts, const SprtTerms& terms);
+
+// The mean and the standard deviation of a pair's score.
+std::pair<double, double> PairMoments(const Pentanomial& counts);
 
 // The standard deviation of a pair's score, from 0 to 1, that is assumed before there are counts.
 // Only the logistic model's length depends on it.

@@ -51,7 +51,7 @@ absl::StatusOr<int64_t> BackUp(const std::filesystem::path& source,
   const std::string place = "no backup was made";
   RETURN_IF_ERROR(At(place, database.CopyTo(draft / kDatabaseFile)));
   ASSIGN_OR_RETURN(Database copy, At(place, Database::Open(draft / kDatabaseFile)));
-  const absl::StatusOr<int64_t> jobs =
+  absl::StatusOr<int64_t> jobs =
       CompleteCopy(folder, std::move(copy), ContentStore(draft / kFilesFolder));
   // Damage is found in the copy, and comes from the source.
   const bool is_damaged = MessageOf(jobs.status()).find("damaged") != std::string::npos;

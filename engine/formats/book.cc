@@ -68,6 +68,10 @@ class BookBuilder {
 
   Book Finish() && { return std::move(book_); }
 
+  void LeaveOutVariation(const absl::Status& error) {
+    if (book_.wrong_variations++ == 0) book_.first_wrong_variation = MessageOf(error);
+  }
+
   absl::Status Add(Opening opening, int64_t line) {
     if (most_plies_) {
       std::string_view rest = opening.moves;
@@ -94,8 +98,8 @@ class BookBuilder {
   Book book_;
 };
 
-absl::StatusOr<Book> BookOfRecords(const Game& game, const std::vector<std::string>& readings,
-                                   const std::string& name, std::optional<int> most_plies) {
+absl::StatusOr<Book> BookOfRecords(const Game& game, std::string_view text, const std::string& name,
+                                   std::optional<int> most_plies) {
   const SettingTexts rules = game.rules().Texts();
   BookBuilder builder(game, most_plies);
   bool found = false;
@@ -114,9 +118,13 @@ absl::StatusOr<Book> BookOfRecords(const Game& game, const std::vector<std::stri
     found = true;
     return At(imported.place, builder.Add(std::move(opening), line));
   };
-  RETURN_IF_ERROR(ImportGames(
-      readings, {.name = name, .options = {.game = game.type().name}, .default_rules = rules},
-      add));
+  const ImportRequest request{
+      .options = {.game = game.type().name},
+      .default_rules = rules,
+      .variations_before = static_cast<size_t>(most_plies.value_or(kLongestGame)),
+      .leave_out_variation = [&](const absl::Status& error) { builder.LeaveOutVariation(error); }};
+  Cursor cursor(text, name);
+  RETURN_IF_ERROR(ImportGames(cursor, request, add));
   if (!found) return BadInput("{}: its games have neither moves nor positions", name);
   return std::move(builder).Finish();
 }
@@ -143,22 +151,25 @@ absl::StatusOr<Book> ParseBook(const Game& game, std::string_view text, std::str
 }
 
 absl::StatusOr<Book> ParseBookFile(const Game& game, std::string_view bytes,
-                                   const std::string& name, std::optional<int> most_plies) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> readings, At(name, DecodeGameFile(bytes)));
-  if (IsRecordText(readings.front())) return BookOfRecords(game, readings, name, most_plies);
-  absl::StatusOr<Book> book = ParseBook(game, readings.front(), name, most_plies);
+                                   const std::string& name, std::optional<int> most_plies,
+                                   const std::string& encoding) {
+  ASSIGN_OR_RETURN(GameFile file, At(name, GameFile::Open(bytes, encoding)));
+  ASSIGN_OR_RETURN(const std::string text, At(name, file.Rest()));
+  const bool is_record = IsRecordText(text);
+  absl::StatusOr<Book> book = is_record ? BookOfRecords(game, text, name, most_plies)
+                                        : ParseBook(game, text, name, most_plies);
   // It may be PGN with no tags.
-  if (!book.ok() && Trim(readings.front()).starts_with("1.")) {
-    absl::StatusOr<Book> games = BookOfRecords(game, readings, name, most_plies);
+  if (!book.ok() && !is_record && Trim(text).starts_with("1.")) {
+    absl::StatusOr<Book> games = BookOfRecords(game, text, name, most_plies);
     if (games.ok()) return games;
   }
-  return book;
+  return book.ok() ? std::move(book) : file.WithAdvice(book.status());
 }
 
 absl::StatusOr<Book> ReadBook(const Game& game, const std::filesystem::path& path,
-                              std::optional<int> most_plies) {
+                              std::optional<int> most_plies, const std::string& encoding) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kLargestBook));
-  return ParseBookFile(game, bytes, path.string(), most_plies);
+  return ParseBookFile(game, bytes, path.string(), most_plies, encoding);
 }
 
 }  // namespace leitai

@@ -24,18 +24,23 @@ struct Book {
   // Openings that end in a position where the game is over, and the line of the first.
   int64_t decided = 0;
   int64_t first_decided_line = 0;
+  // Variations that are no legal line of play, and the error of the first.
+  int64_t wrong_variations = 0;
+  std::string first_wrong_variation;
 };
 
-// Reads and checks a whole book: an opening a line, or the main line of each game in PGN, SGF or
-// .psq. Openings that are given as moves are cut to `most_plies`. The first line that is wrong is
-// an error, which names the file and the line.
+// Reads and checks a whole book: an opening a line, or each game and each of its variations in PGN,
+// SGF or .psq. Openings that are given as moves are cut to `most_plies`. The first line that is
+// wrong is an error, which names the file and the line. An empty `encoding` is detected.
 absl::StatusOr<Book> ReadBook(const Game& game, const std::filesystem::path& path,
-                              std::optional<int> most_plies = std::nullopt);
+                              std::optional<int> most_plies = std::nullopt,
+                              const std::string& encoding = "");
 
 // The same for a file's bytes; `name` stands for the file in errors.
 absl::StatusOr<Book> ParseBookFile(const Game& game, std::string_view bytes,
                                    const std::string& name,
-                                   std::optional<int> most_plies = std::nullopt);
+                                   std::optional<int> most_plies = std::nullopt,
+                                   const std::string& encoding = "");
 
 // The same for decoded text that has an opening a line.
 absl::StatusOr<Book> ParseBook(const Game& game, std::string_view text, std::string_view name,

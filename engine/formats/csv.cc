@@ -25,7 +25,9 @@ absl::StatusOr<std::string> CsvText(const Game& game, const Record& record,
   constexpr std::array<const char*, 4> kResults = {"unfinished", "first_wins", "second_wins",
                                                    "draw"};
   constexpr std::array<const char*, 4> kScores = {"", "1", "0", "0.5"};
-  ASSIGN_OR_RETURN(const WrittenMoves written, WriteMoves(game, record, options.notation));
+  // A table is read by programs, which want coordinates as engines write them.
+  const std::string notation = options.notation == "iccs" ? "ucci" : options.notation;
+  ASSIGN_OR_RETURN(const WrittenMoves written, WriteMoves(game, record, notation));
   const auto result = static_cast<size_t>(record.result);
   std::vector<std::string> fields = {
       record.event,

@@ -3,47 +3,34 @@
 #include <algorithm>
 #include <chrono>
 
-#include <absl/strings/ascii.h>
-
 #include "base/text.h"
 #include "engine/formats/reader.h"
 #include "engine/game/adjudication.h"
 
 namespace leitai {
 
-std::string_view Cursor::Take(size_t bytes) {
-  const std::string_view taken = rest_.substr(0, bytes);
-  rest_.remove_prefix(taken.size());
-  for (const char c : taken) {
-    if (c == '\n') ++line_;
-    at_line_start_ = c == '\n' || (at_line_start_ && absl::ascii_isspace(c));
+size_t Draft::PliesOf(int variation) const {
+  if (variation == kMainLine) return moves.size();
+  return variations[variation].start + variations[variation].moves.size();
+}
+
+std::vector<const DraftMove*> Draft::MovesOf(int variation) const {
+  std::vector<const DraftMove*> path(PliesOf(variation));
+  size_t end = path.size();
+  for (; variation != kMainLine; variation = variations[variation].parent) {
+    const Variation& part = variations[variation];
+    for (; end > part.start; --end) path[end - 1] = &part.moves[end - 1 - part.start];
   }
-  return taken;
+  for (; end > 0; --end) path[end - 1] = &moves[end - 1];
+  return path;
 }
 
-std::string_view Cursor::TakeLine() {
-  const std::string_view line = Take(rest_.find('\n'));
-  Take(1);
-  return line;
-}
-
-void Cursor::SkipSpace() {
-  while (true) {
-    if (absl::ascii_isspace(peek())) {
-      Take(1);
-    } else if (rest_.starts_with(kWideSpace)) {
-      rest_.remove_prefix(kWideSpace.size());
-    } else {
-      return;
-    }
-  }
-}
-
-absl::Status AddMove(Draft& draft, DraftMove move) {
-  if (draft.moves.size() == kLongestGame) {
+absl::Status AddMove(Draft& draft, DraftMove move, int variation) {
+  if (draft.PliesOf(variation) >= kLongestGame) {
     return BadInput("the game is longer than the limit of {} plies", kLongestGame);
   }
-  draft.moves.push_back(std::move(move));
+  (variation == kMainLine ? draft.moves : draft.variations[variation].moves)
+      .push_back(std::move(move));
   return absl::OkStatus();
 }
 

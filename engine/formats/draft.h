@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/formats/cursor.h"
 #include "engine/formats/record.h"
 
 namespace leitai {
@@ -19,7 +20,22 @@ struct DraftMove {
   std::optional<Side> side;
 };
 
+// Moves that take the place of the rest of another line of play.
+struct Variation {
+  // The main line, or an earlier variation.
+  int parent;
+  // The plies of the game before its first move.
+  size_t start;
+  std::vector<DraftMove> moves;
+};
+
+inline constexpr int kMainLine = -1;
+
 struct Draft {
+  // The plies of the game up to the end of a variation, or of the main line.
+  size_t PliesOf(int variation) const;
+  std::vector<const DraftMove*> MovesOf(int variation) const;
+
   int64_t line = 0;
   // Empty if nothing in the file tells.
   std::string game;
@@ -28,47 +44,18 @@ struct Draft {
   // All but its moves.
   Record record;
   std::vector<DraftMove> moves;
-  // The file claims no result that can be used, so the board's is taken.
+  std::vector<Variation> variations;
+  // The board's result stands above the file's.
   bool result_from_board = false;
+  // The file says that the game was won. Unless the board shows that, the side to move forfeited.
+  bool is_decided = false;
 };
 
-using DraftVisitor = std::function<absl::Status(Draft)>;
-
-// The space of Chinese input methods.
-inline constexpr std::string_view kWideSpace = "\u3000";
-
-// A decoded file, read from start to end.
-class Cursor {
- public:
-  Cursor(std::string_view text, std::string_view name) : rest_(text), name_(name) {}
-
-  std::string_view rest() const { return rest_; }
-  bool done() const { return rest_.empty(); }
-  char peek() const { return done() ? '\0' : rest_.front(); }
-  int64_t line() const { return line_; }
-  // Whether only white space has been taken from this line.
-  bool at_line_start() const { return at_line_start_; }
-
-  // Each takes as much as there is.
-  std::string_view Take(size_t bytes);
-  std::string_view TakeLine();
-  void SkipSpace();
-
-  // "file:line".
-  std::string Place(int64_t line) const { return fmt::format("{}:{}", name_, line); }
-  absl::Status Here(const absl::Status& status) const {
-    return status.ok() ? status : At(Place(line_), status);
-  }
-
- private:
-  std::string_view rest_;
-  std::string_view name_;
-  int64_t line_ = 1;
-  bool at_line_start_ = true;
-};
+// Gets each game, or why it cannot be read. The reader goes on with the next unless this fails.
+using DraftVisitor = std::function<absl::Status(absl::StatusOr<Draft>)>;
 
 // Adds a move, unless the game would pass kLongestGame.
-absl::Status AddMove(Draft& draft, DraftMove move);
+absl::Status AddMove(Draft& draft, DraftMove move, int variation = kMainLine);
 
 // The error for something longer than kLongestRecordText, or that never ends.
 absl::Status Unclosed(std::string_view what);

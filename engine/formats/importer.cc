@@ -1,8 +1,5 @@
 #include "engine/formats/importer.h"
 
-#include <absl/strings/str_replace.h>
-
-#include "base/encoding.h"
 #include "base/text.h"
 #include "engine/formats/draft.h"
 #include "engine/formats/notations.h"
@@ -16,68 +13,79 @@ namespace {
 
 using LineVisitor = std::function<absl::Status(const ImportedGame&, int64_t)>;
 
-struct ForeignFormat {
-  std::string_view start;
-  std::string_view name;
-  std::string_view advice;
-};
-
-constexpr std::string_view kConvert = "save it as PGN, SGF or lines of text";
-constexpr std::string_view kUnpack = "unpack it first";
-constexpr auto kBinaryFormats = std::to_array<ForeignFormat>({
-    {"XQ", "an XQF record", kConvert},
-    {"CCBridge Record", "a CCBridge record (CBR)", kConvert},
-    {"CCBridgeLibrary", "a CCBridge library (CBL)", kConvert},
-    {"\xFFRenLib", "a RenLib library (LIB)", kConvert},
-    {"SQLite format 3", "an SQLite database, such as an OBK book", kConvert},
-    {"\x04\x22\x4D\x18", "an LZ4 file, such as a Yixin database", kConvert},
-    {"PK\x03\x04", "a ZIP archive", kUnpack},
-    {"Rar!", "a RAR archive", kUnpack},
-    {"7z\xBC\xAF", "a 7-Zip archive", kUnpack},
-    {"\x1F\x8B", "a gzip file", kUnpack},
-    {"BZh", "a bzip2 file", kUnpack},
-    {"\xFD\x37zXZ", "an xz file", kUnpack},
-    {"\x28\xB5\x2F\xFD", "a Zstandard file", kUnpack},
-});
-constexpr auto kOtherTextFormats = std::to_array<ForeignFormat>({
-    {"<?xml", "XML, such as a RIF or CBF database", kConvert},
-    {"[DhtmlXQ", "a DhtmlXQ record", kConvert},
-});
-
-template <size_t kSize>
-absl::Status RefuseFormats(std::string_view content,
-                           const std::array<ForeignFormat, kSize>& formats) {
-  for (const auto& [start, name, advice] : formats) {
-    if (content.starts_with(start)) {
-      return BadInput("this is {}, which Leitai does not read; {}", name, advice);
-    }
+std::string TrimmedName(std::string_view name) {
+  for (size_t before = 0; before != name.size();) {
+    before = name.size();
+    name = Trim(name);
+    if (name.starts_with(kWideSpace)) name.remove_prefix(kWideSpace.size());
+    if (name.ends_with(kWideSpace)) name.remove_suffix(kWideSpace.size());
   }
-  return absl::OkStatus();
+  return std::string(name);
 }
 
-// Checks the games of one reading of a file.
+// Other programs name a forfeit in their own words, as the ending or in a closing comment.
+void RecognizeForfeit(Record& record) {
+  struct Phrase {
+    std::string_view words;
+    std::string_view reason;
+    bool in_comments;
+  };
+  constexpr auto kPhrases = std::to_array<Phrase>({
+      {"time forfeit", kTimeForfeit, true},
+      {"loses on time", kTimeForfeit, true},
+      {"wins on time", kTimeForfeit, true},
+      {"timeout", kTimeForfeit, false},
+      {"time out", kTimeForfeit, false},
+      {"超时", kTimeForfeit, false},
+      {"超時", kTimeForfeit, false},
+      {"illegal move", kIllegalMove, true},
+      {"invalid move", kIllegalMove, true},
+      {"rules infraction", kIllegalMove, false},
+      {"disconnect", kCrash, true},
+      {"opponent crash", kCrash, true},
+      {"crash", kCrash, false},
+      {"abandoned", kCrash, false},
+      {"connection stalls", kHang, true},
+      {"stalled", kHang, false},
+      {"forfeit", kForfeit, false},
+  });
+  if (record.result == Result::kOngoing || record.result == Result::kDraw) return;
+  if (IsForfeit(record.reason)) return;
+  const std::string said = Lower(record.reason.empty() ? record.detail : record.reason);
+  for (const Phrase& phrase : kPhrases) {
+    if (said.find(phrase.words) == std::string::npos) continue;
+    if (record.reason.empty() && !phrase.in_comments) continue;
+    record.reason = phrase.reason;
+    return;
+  }
+}
+
+// Checks the games of a file.
 class Importer {
  public:
-  Importer(const ImportRequest& request, std::string_view text)
-      : request_(request), cursor_(text, request.name) {}
+  Importer(const ImportRequest& request, Cursor& cursor) : request_(request), cursor_(cursor) {}
 
   absl::Status Run(const LineVisitor& visit) {
     auto* read = ReadPgn;
     if (IsSgf(cursor_.rest())) read = ReadSgf;
     if (IsPsq(cursor_.rest())) read = ReadPsq;
     bool found = false;
-    RETURN_IF_ERROR(read(cursor_, [&](Draft draft) {
+    RETURN_IF_ERROR(read(cursor_, [&](const absl::StatusOr<Draft>& draft) {
       found = true;
-      const int64_t line = draft.line;
-      const absl::StatusOr<ImportedGame> imported = Check(std::move(draft));
-      return imported.ok() ? visit(*imported, line) : imported.status();
+      RETURN_IF_ERROR(cursor_.failure());
+      const absl::StatusOr<ImportedGame> game =
+          draft.ok() ? Check(*draft, kMainLine) : draft.status();
+      if (game.ok()) {
+        RETURN_IF_ERROR(visit(*game, draft->line));
+        return VisitVariations(*draft, visit);
+      }
+      if (!request_.options.leave_out) return game.status();
+      request_.options.leave_out(game.status());
+      return absl::OkStatus();
     }));
     if (found) return absl::OkStatus();
-    return BadInput("{}: there is no game in PGN, SGF or .psq form", request_.name);
+    return BadInput("{}: there is no game in PGN, SGF or .psq form", cursor_.name());
   }
-
-  // How far the reading got: the moves that were right, and then the line.
-  std::pair<int64_t, int64_t> progress() const { return {moves_, cursor_.line()}; }
 
  private:
   absl::StatusOr<std::shared_ptr<const Game>> GameOf(const Draft& draft) {
@@ -104,8 +112,35 @@ class Importer {
     return game_;
   }
 
-  absl::StatusOr<ImportedGame> Check(Draft draft) {
-    ImportedGame imported{.record = std::move(draft.record), .place = cursor_.Place(draft.line)};
+  absl::Status VisitVariations(const Draft& draft, const LineVisitor& visit) {
+    for (int i = 0; i < std::ssize(draft.variations); ++i) {
+      const Variation& variation = draft.variations[i];
+      if (variation.start >= request_.variations_before || variation.moves.empty()) continue;
+      if (const absl::StatusOr<ImportedGame> game = Check(draft, i); game.ok()) {
+        RETURN_IF_ERROR(visit(*game, variation.moves.front().line));
+      } else {
+        request_.leave_out_variation(game.status());
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  // Xiangqi's ranks are counted from 0 or from 1, and only the moves tell which. The way of the
+  // game before is tried first.
+  absl::StatusOr<ImportedGame> Check(const Draft& draft, int variation) {
+    size_t played = 0;
+    absl::StatusOr<ImportedGame> game = Replay(draft, variation, first_rank_, played);
+    if (game.ok() || variation != kMainLine) return game;
+    size_t played_otherwise = 0;
+    absl::StatusOr<ImportedGame> other =
+        Replay(draft, variation, 1 - first_rank_, played_otherwise);
+    if (other.ok()) first_rank_ = 1 - first_rank_;
+    return other.ok() || played_otherwise > played ? other : game;
+  }
+
+  absl::StatusOr<ImportedGame> Replay(const Draft& draft, int variation, int first_rank,
+                                      size_t& played) {
+    ImportedGame imported{.record = draft.record, .place = cursor_.Place(draft.line)};
     Record& record = imported.record;
     ASSIGN_OR_RETURN(imported.game, At(imported.place, GameOf(draft)));
     const Game& game = *imported.game;
@@ -114,24 +149,36 @@ class Importer {
       ASSIGN_OR_RETURN(const auto normal, game.Start(""));
       record.fen = position->start_fen() == normal->start_fen() ? "" : position->start_fen();
     }
-    NotationReader reader;
-    record.moves.reserve(draft.moves.size());
-    for (DraftMove& written : draft.moves) {
-      const absl::StatusOr<Move> move = ReadMove(game, *position, reader, written);
+    NotationReader reader(first_rank);
+    record.moves.reserve(draft.PliesOf(variation));
+    for (const DraftMove* written : draft.MovesOf(variation)) {
+      const absl::StatusOr<Move> move = ReadMove(game, *position, reader, *written);
       if (!move.ok()) {
-        return BadInput("{}: move {}: {}{}", cursor_.Place(written.line), position->plies() + 1,
+        return BadInput("{}: move {}: {}{}", cursor_.Place(written->line), position->plies() + 1,
                         MessageOf(move.status()), RuleAdvice(draft, *position));
       }
-      written.move.text = position->MoveText(*move);
-      record.moves.push_back(std::move(written.move));
+      record.moves.emplace_back(written->move).text = position->MoveText(*move);
       position->Play(*move);
-      ++moves_;
+      ++played;
     }
-    if (draft.result_from_board) {
-      record.result = position->outcome().result;
-      record.reason = position->outcome().reason;
-    }
+    Conclude(draft, *position, imported);
     return imported;
+  }
+
+  static void Conclude(const Draft& draft, const Position& position, ImportedGame& imported) {
+    Record& record = imported.record;
+    for (std::string& name : record.players) name = TrimmedName(name);
+    imported.board = position.outcome();
+    if (draft.result_from_board && (imported.board.over() || draft.is_decided)) {
+      const Outcome outcome =
+          imported.board.over() ? imported.board : LossFor(position.turn(), kForfeit);
+      record.result = outcome.result;
+      record.reason = outcome.reason;
+    }
+    RecognizeForfeit(record);
+    imported.contradicts_board = imported.board.over() && record.result != Result::kOngoing &&
+                                 record.result != imported.board.result &&
+                                 position.LegalMoves().empty();
   }
 
   static absl::StatusOr<Move> ReadMove(const Game& game, const Position& position,
@@ -151,46 +198,19 @@ class Importer {
   }
 
   const ImportRequest& request_;
-  Cursor cursor_;
+  Cursor& cursor_;
   // The last game's, which the next most likely shares.
   std::shared_ptr<const Game> game_;
   SettingTexts rules_;
-  int64_t moves_ = 0;
+  int first_rank_ = 0;
 };
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> DecodeGameFile(std::string_view bytes) {
-  absl::StatusOr<std::vector<std::string>> readings = DecodeText(bytes);
-  if (!readings.ok()) {
-    RETURN_IF_ERROR(RefuseFormats(bytes, kBinaryFormats));
-    return readings;
-  }
-  RETURN_IF_ERROR(RefuseFormats(Trim(readings->front()), kOtherTextFormats));
-  // Text that is copied from a web page has no-break spaces wherever spaces stood.
-  for (std::string& reading : *readings) absl::StrReplaceAll({{"\u00A0", " "}}, &reading);
-  return readings;
-}
-
 bool IsRecordText(std::string_view text) { return IsPsq(text) || IsSgf(text) || HasPgnTags(text); }
 
-absl::Status ImportGames(const std::vector<std::string>& readings, const ImportRequest& request,
-                         const LineVisitor& visit) {
-  if (readings.size() == 1) return Importer(request, readings.front()).Run(visit);
-  // No game may be visited twice, so readings are tried out first. If all fail, the one that got
-  // furthest has the error that makes sense.
-  const std::string* best = nullptr;
-  std::pair<int64_t, int64_t> furthest;
-  for (const std::string& reading : readings) {
-    Importer trial(request, reading);
-    const bool right = trial.Run([](const auto&, int64_t) { return absl::OkStatus(); }).ok();
-    if (right || best == nullptr || trial.progress() > furthest) {
-      best = &reading;
-      furthest = trial.progress();
-    }
-    if (right) break;
-  }
-  return Importer(request, *best).Run(visit);
+absl::Status ImportGames(Cursor& cursor, const ImportRequest& request, const LineVisitor& visit) {
+  return Importer(request, cursor).Run(visit);
 }
 
 }  // namespace leitai

@@ -88,8 +88,10 @@ std::string MoveComment(const RecordedMove& move) {
 }
 
 bool ReadMoveComment(std::string_view comment, RecordedMove& move) {
-  // Cute Chess adds the game's ending to the last move's figures.
-  comment = Trim(comment.substr(0, comment.find(", ")));
+  // After a comma comes the time, or what Cute Chess adds to the last move: the game's ending.
+  const size_t comma = std::min(comment.find(", "), comment.size());
+  std::string_view after = comment.substr(comma);
+  comment = Trim(comment.substr(0, comma));
   if (comment.empty()) return true;
   if (EqualsIgnoreCase(comment, "book") || EqualsIgnoreCase(comment, "opening move")) {
     move.from_opening = true;
@@ -99,8 +101,13 @@ bool ReadMoveComment(std::string_view comment, RecordedMove& move) {
   Figures figures;
   const bool scored = ReadScoreAndDepth(word, figures);
   if (scored) word = TakeWord(comment);
-  const std::optional<Duration> time = ReadMoveTime(Lower(word), /*needs_unit=*/!scored);
+  // A clock that was set back gives a negative time, which spoils only itself.
+  const bool is_negative = scored && word.starts_with('-');
+  std::optional<Duration> time =
+      ReadMoveTime(Lower(word.substr(is_negative ? 1 : 0)), /*needs_unit=*/!scored);
   if (!comment.empty() || (!word.empty() && !time)) return false;
+  if (!time) time = ReadMoveTime(Lower(TakeWord(after, ", ")), /*needs_unit=*/true);
+  if (is_negative) time.reset();
   if (scored) move.figures = figures;
   if (time) move.time = time;
   return true;

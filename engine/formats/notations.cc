@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "engine/gomoku/notation.h"
 #include "engine/xiangqi/chinese.h"
+#include "engine/xiangqi/notation.h"
 #include "engine/xiangqi/wxf.h"
 
 namespace leitai {
@@ -10,17 +11,24 @@ namespace {
 
 struct Notation {
   std::string_view name;
+  std::string_view format_tag;
   // Null for the game's own notation.
   std::string (*text)(const xiangqi::Board&, Move);
 };
 
+std::string StandardIccsText(const xiangqi::Board& /*board*/, Move move) {
+  return Upper(xiangqi::IccsText(move).insert(2, "-"));
+}
+
 absl::StatusOr<Notation> FindNotation(std::string_view name) {
-  constexpr std::array<Notation, 3> kNotations = {
-      {{"ICCS", nullptr}, {"WXF", xiangqi::WxfText}, {"Chinese", xiangqi::ChineseText}}};
+  constexpr std::array<Notation, 4> kNotations = {{{"iccs", "ICCS", StandardIccsText},
+                                                   {"ucci", "ICCS", nullptr},
+                                                   {"wxf", "WXF", xiangqi::WxfText},
+                                                   {"chinese", "Chinese", xiangqi::ChineseText}}};
   std::vector<std::string> known;
   for (const Notation& notation : kNotations) {
     if (EqualsIgnoreCase(notation.name, name)) return notation;
-    known.push_back(Lower(notation.name));
+    known.emplace_back(notation.name);
   }
   return BadInput("there is no notation {}; {}", Quoted(name), Suggestion(name, known));
 }
@@ -40,15 +48,17 @@ absl::StatusOr<WrittenMoves> WriteMoves(const Game& game, const Record& record,
   ASSIGN_OR_RETURN(const Notation chosen, FindNotation(notation));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, game.Start(record.fen));
   const auto* as_xiangqi = dynamic_cast<const xiangqi::Position*>(position.get());
-  if (chosen.text != nullptr && as_xiangqi == nullptr) {
-    return BadInput("the {} notation holds only Xiangqi moves; leave out --notation", chosen.name);
+  if (chosen.format_tag != "ICCS" && as_xiangqi == nullptr) {
+    return BadInput("the {} notation holds only Xiangqi moves; leave out --notation",
+                    chosen.format_tag);
   }
-  WrittenMoves written{.notation = as_xiangqi == nullptr ? "" : chosen.name};
+  const bool is_own = chosen.text == nullptr || as_xiangqi == nullptr;
+  WrittenMoves written{.notation = as_xiangqi == nullptr ? "" : chosen.format_tag};
   for (const RecordedMove& recorded : record.moves) {
     const absl::StatusOr<Move> move = position->ParseMove(recorded.text);
     if (!move.ok()) return At(fmt::format("move {}", position->plies() + 1), move.status());
-    written.texts.push_back(chosen.text == nullptr ? position->MoveText(*move)
-                                                   : chosen.text(as_xiangqi->board(), *move));
+    written.texts.push_back(is_own ? position->MoveText(*move)
+                                   : chosen.text(as_xiangqi->board(), *move));
     position->Play(*move);
   }
   written.moves = position->moves();

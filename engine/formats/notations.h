@@ -28,6 +28,9 @@ absl::StatusOr<WrittenMoves> WriteMoves(const Game& game, const Record& record,
 // FoldToAscii.
 class NotationReader {
  public:
+  // `first_rank` is the number of Red's back rank in Xiangqi.
+  explicit NotationReader(int first_rank = 0) : xiangqi_(first_rank) {}
+
   // Whether `text` has the shape of a move in any game.
   static bool Recognizes(std::string_view text);
   // Whether it has the shape of a Gomoku point.

@@ -68,7 +68,14 @@ class PgnReader {
 
   absl::Status Run() {
     for (cursor_.SkipSpace(); !cursor_.done(); cursor_.SkipSpace()) {
-      RETURN_IF_ERROR(in_game_ ? Step() : StepBetweenGames());
+      cursor_.Forget();
+      const absl::Status status = in_game_ ? Step() : StepBetweenGames();
+      RETURN_IF_ERROR(visitor_status_);
+      if (status.ok()) continue;
+      // The rest of the game is read only to find its end.
+      if (!std::exchange(is_spoiled_, true)) RETURN_IF_ERROR(visit_(status));
+      open_lines_.clear();
+      cursor_.TakeLine();
     }
     return Finish();
   }
@@ -82,6 +89,7 @@ class PgnReader {
 
   void Begin() {
     in_game_ = true;
+    is_spoiled_ = false;
     draft_.line = cursor_.line();
   }
 
@@ -122,11 +130,11 @@ class PgnReader {
       case '{':
         return cursor_.Here(ReadComment());
       case '(':
-        if (++depth_ > kDeepestVariation) return cursor_.Here(TooDeep());
-        if (depth_ == 1) variation_line_ = cursor_.line();
+        RETURN_IF_ERROR(cursor_.Here(OpenVariation()));
         break;
       case ')':
-        if (--depth_ < 0) return cursor_.Here(BadInput("')' closes no variation"));
+        if (open_lines_.empty()) return cursor_.Here(BadInput("')' closes no variation"));
+        open_lines_.pop_back();
         break;
       case '}':
         return cursor_.Here(BadInput("'}}' closes no comment"));
@@ -136,6 +144,19 @@ class PgnReader {
         return ReadWords();
     }
     cursor_.Take(1);
+    return absl::OkStatus();
+  }
+
+  int CurrentLine() const { return open_lines_.empty() ? kMainLine : open_lines_.back(); }
+
+  // A variation takes the place of the move before it.
+  absl::Status OpenVariation() {
+    if (open_lines_.size() == kDeepestVariation) return TooDeep();
+    if (open_lines_.empty()) variation_line_ = cursor_.line();
+    const int parent = CurrentLine();
+    const size_t first = parent == kMainLine ? 0 : draft_.variations[parent].start;
+    open_lines_.push_back(static_cast<int>(draft_.variations.size()));
+    draft_.variations.push_back({parent, std::max(draft_.PliesOf(parent), first + 1) - 1});
     return absl::OkStatus();
   }
 
@@ -161,7 +182,7 @@ class PgnReader {
 
   absl::Status ReadComment() {
     ASSIGN_OR_RETURN(const std::string_view comment, TakeComment());
-    if (depth_ > 0) return absl::OkStatus();
+    if (!open_lines_.empty()) return absl::OkStatus();
     if (!std::exchange(move_awaits_comment_, false) ||
         !ReadMoveComment(comment, draft_.moves.back().move)) {
       draft_.record.detail = Trim(comment);
@@ -177,14 +198,14 @@ class PgnReader {
                                    Quoted(rest), kLongestRecordWord));
     }
     // Games with no tags need no result between them.
-    if (header_.empty() && depth_ == 0 && draft_.moves.size() > 1 && cursor_.at_line_start() &&
-        LeadingMoveNumber(rest) == 1) {
+    if (header_.empty() && open_lines_.empty() && draft_.moves.size() > 1 &&
+        cursor_.at_line_start() && LeadingMoveNumber(rest) == 1) {
       return Finish();
     }
     // Folding can uncover further spaces.
     const std::string folded = FoldToAscii(cursor_.Take(length));
     std::string_view words = folded;
-    for (std::string_view word; in_game_ && depth_ == 0 && !(word = TakeWord(words)).empty();) {
+    for (std::string_view word; in_game_ && !(word = TakeWord(words)).empty();) {
       RETURN_IF_ERROR(ReadWord(word));
     }
     return absl::OkStatus();
@@ -192,14 +213,16 @@ class PgnReader {
 
   absl::Status ReadWord(std::string_view text) {
     if (const std::optional<Result> result = ParsePgnResult(text)) {
+      if (!open_lines_.empty()) return absl::OkStatus();
       draft_.record.result = *result;
       after_result_ = true;
       return Finish();
     }
     const PgnWord word(text);
-    if (word.ellipsis && draft_.moves.empty()) second_starts_ = true;
+    if (word.ellipsis && draft_.moves.empty() && open_lines_.empty()) second_starts_ = true;
     if (word.move.empty()) return absl::OkStatus();
     DraftMove move{.move = {.text = std::string(word.move)}, .line = cursor_.line()};
+    if (!open_lines_.empty()) return cursor_.Here(AddMove(draft_, std::move(move), CurrentLine()));
     if (std::exchange(second_starts_, false)) move.side = kSecond;
     move_awaits_comment_ = true;
     draft_.record.detail.clear();
@@ -208,17 +231,20 @@ class PgnReader {
 
   absl::Status Finish() {
     if (!std::exchange(in_game_, false)) return absl::OkStatus();
-    if (depth_ > 0) return At(cursor_.Place(variation_line_), BadInput("'(' is never closed"));
     Draft draft = std::exchange(draft_, {});
     move_awaits_comment_ = second_starts_ = false;
-    RETURN_IF_ERROR(At(cursor_.Place(draft.line), std::exchange(header_, {}).Fill(draft)));
+    absl::Status status = At(cursor_.Place(draft.line), std::exchange(header_, {}).Fill(draft));
+    if (!std::exchange(open_lines_, {}).empty())
+      status = At(cursor_.Place(variation_line_), BadInput("'(' is never closed"));
+    if (is_spoiled_) return absl::OkStatus();
+    if (!status.ok()) return visitor_status_ = visit_(status);
     const Record& record = draft.record;
     // Such as a line of advertising in brackets.
     if (draft.moves.empty() && record.fen.empty() && record.result == Result::kOngoing &&
         record.players[kFirst].empty() && record.players[kSecond].empty() && draft.game.empty()) {
       return absl::OkStatus();
     }
-    return visit_(std::move(draft));
+    return visitor_status_ = visit_(std::move(draft));
   }
 
   Cursor& cursor_;
@@ -229,7 +255,11 @@ class PgnReader {
   bool after_result_ = false;
   bool second_starts_ = false;
   bool move_awaits_comment_ = false;
-  int depth_ = 0;
+  // The variations that the cursor is in, the innermost last.
+  std::vector<int> open_lines_;
+  // An error in this game was reported.
+  bool is_spoiled_ = false;
+  absl::Status visitor_status_;
   int64_t variation_line_ = 0;
 };
 

@@ -97,6 +97,12 @@ std::optional<Result> ParsePgnResult(std::string_view text) {
 absl::StatusOr<PgnTagPair> TakeTag(Cursor& cursor) {
   const std::string_view start = cursor.rest().substr(0, kLongestRecordText);
   std::string_view line = start.substr(0, start.find('\n'));
+  // A value that was pasted from a file's line can end with that line's end.
+  if (const size_t next = start.find_first_not_of(kWhitespace, line.size());
+      next != std::string_view::npos && start.substr(next).starts_with("\"]") &&
+      std::ranges::count(line, '"') % 2 == 1) {
+    line = start.substr(0, next + 2);
+  }
   const std::string_view whole = line;
   const std::string_view name = TakeTagName(line);
   if (name.empty()) return BadInput("{} is not a tag such as [Red \"name\"]", Quoted(whole));

@@ -52,6 +52,7 @@ class PsqReader {
     if (numbered && (words.size() == 1 || after_code_)) {
       after_code_ = true;
       ReadLeague(Lower(folded));
+      ReadWinner(words);
     } else if (names_ < 2 && !after_code_) {
       if (line.size() > 1 && line.starts_with('"') && line.ends_with('"')) {
         line = line.substr(1, line.size() - 2);
@@ -96,6 +97,17 @@ class PsqReader {
     }
   }
 
+  // Gomocup's number is the winner's slot in a pairing that the file does not show. Ours is the
+  // winner's side. Gomocup's players are archives, and its leagues are named as in "Renju".
+  void ReadWinner(const std::vector<std::string_view>& words) {
+    const bool is_won = words[0] == "1" || words[0] == "2";
+    const std::string rule = draft_.rules.contains("rule") ? draft_.rules["rule"] : "";
+    const bool is_ours = words.size() == 2 && (words[1] == rule || words[1] == Upper(rule)) &&
+                         !Lower(draft_.record.players[kFirst]).ends_with(".zip");
+    draft_.is_decided = is_won && !is_ours;
+    if (is_won && is_ours) draft_.record.result = WinFor(words[0] == "1" ? kFirst : kSecond);
+  }
+
   Draft draft_;
   int starting_slot_ = 0;
   int names_ = 0;
@@ -122,13 +134,18 @@ absl::Status ReadPsq(Cursor& cursor, const DraftVisitor& visit) {
   // Files may have been joined.
   for (SkipPsqComments(cursor); !cursor.done();) {
     PsqReader reader(cursor.line());
+    absl::Status status;
     do {
+      cursor.Forget();
       const int64_t line = cursor.line();
-      const absl::Status status = reader.Read(Trim(cursor.TakeLine()), line);
-      if (!status.ok()) return At(cursor.Place(line), status);
+      const std::string_view text = Trim(cursor.TakeLine());
+      if (status.ok()) {
+        status = reader.Read(text, line);
+        if (!status.ok()) RETURN_IF_ERROR(visit(At(cursor.Place(line), status)));
+      }
       SkipPsqComments(cursor);
     } while (!cursor.done() && !StartsPsqGame(cursor.rest()));
-    RETURN_IF_ERROR(visit(std::move(reader).Finish()));
+    if (status.ok()) RETURN_IF_ERROR(visit(std::move(reader).Finish()));
   }
   return absl::OkStatus();
 }

@@ -17,6 +17,12 @@ bool StartsSgfGame(std::string_view text) {
   return next != std::string_view::npos && text[next] == ';';
 }
 
+// Whether a tree starts with a move, as a branch does and a game seldom does.
+bool StartsWithSgfMove(std::string_view text) {
+  const std::string start = Upper(text.substr(std::min(text.find(';'), text.size()), 3));
+  return start == ";B[" || start == ";W[";
+}
+
 // Old files spell names out, as in "AddBlack", where only the capitals count.
 std::string SgfName(std::string_view word) {
   if (word.size() <= 2) return Upper(word);
@@ -62,6 +68,7 @@ absl::Status ReadSgfResult(std::string_view value, Record& record) {
   const std::string_view how = std::string_view(text).substr(1);
   if (record.reason.empty() && how.starts_with("+t")) record.reason = kTimeForfeit;
   if (record.reason.empty() && how.starts_with("+r")) record.reason = kResignation;
+  if (record.reason.empty() && how.starts_with("+f")) record.reason = kForfeit;
   return absl::OkStatus();
 }
 
@@ -91,15 +98,15 @@ void ReadSgfEnding(std::string_view value, Record& record) {
   if (reason.size() < value.size()) record.detail = value.substr(reason.size() + 2);
 }
 
-// Reads one game: the first branch at each fork.
+// Reads one game. Its main line takes the first branch at each fork.
 class SgfReader {
  public:
   explicit SgfReader(Cursor& cursor)
       : cursor_(cursor), draft_{.line = cursor.line(), .game = gomoku::Type().name} {}
 
   absl::StatusOr<Draft> Run() && {
-    int depth = 0;
     do {
+      cursor_.Forget();
       cursor_.SkipSpace();
       if (cursor_.done()) return At(cursor_.Place(draft_.line), BadInput("'(' is never closed"));
       const char c = cursor_.peek();
@@ -108,18 +115,48 @@ class SgfReader {
         continue;
       }
       EndNode();
-      if (c == '(' && ++depth > kDeepestVariation) return cursor_.Here(TooDeep());
+      if (c == '(') RETURN_IF_ERROR(cursor_.Here(OpenBranch()));
       if (c == ')') {
-        --depth;
-        on_main_line_ = false;
+        closed_fork_ = forks_.back();
+        forks_.pop_back();
       }
       cursor_.Take(1);
-    } while (depth > 0);
+    } while (!forks_.empty());
     RETURN_IF_ERROR(cursor_.Here(PlaceSetUpStones()));
     return std::move(draft_);
   }
 
  private:
+  // A place where the game tree branches.
+  struct Fork {
+    int line;
+    size_t plies;
+  };
+
+  absl::Status OpenBranch() {
+    if (forks_.size() == kDeepestVariation) return TooDeep();
+    const std::optional<Fork> again = std::exchange(closed_fork_, std::nullopt);
+    forks_.push_back(again.value_or(Fork{line_, draft_.PliesOf(line_)}));
+    if (again) {
+      line_ = static_cast<int>(draft_.variations.size());
+      draft_.variations.push_back({again->line, again->plies});
+    }
+    return absl::OkStatus();
+  }
+
+  // What is not a move is kept as one that cannot be read, since the line means nothing without it.
+  absl::Status ApplyInVariation(const std::string& name, std::string_view value, int64_t line) {
+    const bool is_move = name == "B" || name == "W";
+    if (is_move ? value.empty() : name != "AB" && name != "AW" && name != "AE")
+      return absl::OkStatus();
+    DraftMove move{{.text = fmt::format("{}[{}]", name, value)}, line};
+    if (is_move) {
+      move.move.text = SgfPointText(value).value_or(move.move.text);
+      move.side = name == "B" ? kFirst : kSecond;
+    }
+    return AddMove(draft_, std::move(move), line_);
+  }
+
   absl::Status ReadProperty() {
     const std::string_view rest = cursor_.rest().substr(0, kLongestRecordWord);
     const std::string_view word =
@@ -133,7 +170,9 @@ class SgfReader {
     for (; cursor_.peek() == '['; cursor_.SkipSpace()) {
       const int64_t line = cursor_.line();
       ASSIGN_OR_RETURN(const std::string value, TakeSgfValue(cursor_));
-      if (on_main_line_) RETURN_IF_ERROR(Apply(name, Trim(value), line));
+      if (closed_fork_) continue;
+      RETURN_IF_ERROR(line_ == kMainLine ? Apply(name, Trim(value), line)
+                                         : ApplyInVariation(name, Trim(value), line));
     }
     return absl::OkStatus();
   }
@@ -203,6 +242,7 @@ class SgfReader {
     stones.reserve(black + white);
     for (size_t i = 0; i < black + white; ++i) stones.push_back(set_up_[i % 2].moves[i / 2]);
     draft_.moves.insert(draft_.moves.begin(), stones.begin(), stones.end());
+    for (Variation& variation : draft_.variations) variation.start += stones.size();
     return absl::OkStatus();
   }
 
@@ -210,7 +250,11 @@ class SgfReader {
   Draft draft_;
   // By side, the stones that are there before the first move.
   std::array<Draft, 2> set_up_;
-  bool on_main_line_ = true;
+  std::vector<Fork> forks_;
+  // Where the branch that has just ended began.
+  std::optional<Fork> closed_fork_;
+  // The variation that is being read.
+  int line_ = kMainLine;
   bool node_has_move_ = false;
   std::string comment_;
 };
@@ -229,16 +273,20 @@ bool IsSgf(std::string_view text) {
 }
 
 absl::Status ReadSgf(Cursor& cursor, const DraftVisitor& visit) {
+  // After an error, the rest of that game is passed over.
+  bool is_spoiled = false;
   while (!cursor.done()) {
-    if (StartsSgfGame(cursor.rest())) {
-      ASSIGN_OR_RETURN(Draft draft, SgfReader(cursor).Run());
+    cursor.Forget();
+    if (StartsSgfGame(cursor.rest()) && !(is_spoiled && StartsWithSgfMove(cursor.rest()))) {
+      absl::StatusOr<Draft> draft = SgfReader(cursor).Run();
+      is_spoiled = !draft.ok();
       RETURN_IF_ERROR(visit(std::move(draft)));
-    } else if (const std::string start = Upper(cursor.rest().substr(0, 3));
-               start == ";B[" || start == ";W[") {
-      return cursor.Here(BadInput("a move stands outside any game"));
-    } else {
-      cursor.Take(cursor.rest().find_first_of("(;", 1));
+      continue;
     }
+    if (cursor.peek() == ';' && StartsWithSgfMove(cursor.rest()) &&
+        !std::exchange(is_spoiled, true))
+      RETURN_IF_ERROR(visit(cursor.Here(BadInput("a move stands outside any game"))));
+    cursor.Take(cursor.rest().find_first_of("(;", 1));
   }
   return absl::OkStatus();
 }

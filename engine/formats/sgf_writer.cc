@@ -35,7 +35,7 @@ absl::StatusOr<std::string> SgfText(const Game& game, const Record& record,
   ASSIGN_OR_RETURN(const WrittenMoves written, WriteMoves(game, record, options.notation));
   const SettingTexts rules = game.rules().Texts();
   std::string text =
-      "(;FF[4]GM[4]CA[UTF-8]" + SgfProperty("SZ", rules.at("size")) +
+      "(;FF[4]GM[4]" + SgfProperty("CA", options.encoding) + SgfProperty("SZ", rules.at("size")) +
       SgfProperty("RU", rules.at("rule")) + SgfProperty("EV", record.event) +
       SgfProperty("RO", record.round) + SgfProperty("DT", record.date) +
       SgfProperty("PB", record.players[kFirst]) + SgfProperty("PW", record.players[kSecond]) +

@@ -9,8 +9,10 @@
 namespace leitai {
 
 struct WriteOptions {
-  // iccs, wxf or chinese. The last two are for Xiangqi alone.
+  // iccs, ucci, wxf or chinese. The last two are for Xiangqi alone.
   std::string notation = "iccs";
+  // What the caller will convert the text to, for a form that names it.
+  std::string encoding = "UTF-8";
 };
 
 struct RecordFormat {

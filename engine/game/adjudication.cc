@@ -13,17 +13,18 @@ void Adjudicator::Note(Side mover, std::optional<int> score) {
 
 Outcome Adjudicator::Judge(const Position& position) const {
   const Outcome outcome = position.outcome();
-  return outcome.over() ? outcome : Adjudicate(position.plies());
+  return outcome.over() ? outcome : Adjudicate(position);
 }
 
-Outcome Adjudicator::Adjudicate(int plies) const {
+Outcome Adjudicator::Adjudicate(const Position& position) const {
+  const int plies = position.plies();
   for (const Side side : kSides) {
     if (rules_.resign_moves > 0 && losing_streak_[side] >= 2 * rules_.resign_moves) {
       return LossFor(side, kAdjudicatedWin);
     }
   }
   if (rules_.draw_moves > 0 && level_streak_ >= 2 * rules_.draw_moves &&
-      plies >= 2 * rules_.draw_after) {
+      plies / 2 + position.moves_before_start() >= rules_.draw_after) {
     return {Result::kDraw, kAdjudicatedDraw};
   }
   if (plies >= (rules_.max_plies > 0 ? rules_.max_plies : kLongestGame)) {

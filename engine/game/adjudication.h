@@ -24,7 +24,7 @@ struct AdjudicationRules {
   int resign_moves = 0;
   int resign_score = 0;
   // A draw once both engines have scored within `draw_score` of 0 for `draw_moves` moves each, and
-  // `draw_after` moves have been played by each side.
+  // `draw_after` moves have been played by each side, counting those before a FEN.
   int draw_moves = 0;
   int draw_score = 0;
   int draw_after = 0;
@@ -41,7 +41,7 @@ class Adjudicator {
   // The game's own verdict, or else an adjudication.
   Outcome Judge(const Position& position) const;
   // The adjudication alone, for a game that its rules do not end.
-  Outcome Adjudicate(int plies) const;
+  Outcome Adjudicate(const Position& position) const;
 
  private:
   AdjudicationRules rules_;

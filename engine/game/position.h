@@ -49,6 +49,9 @@ class Position {
   virtual std::string start_fen() const { return ""; }
   virtual std::string Fen() const { return ""; }
 
+  // The whole moves that were played before the start, by its FEN.
+  virtual int moves_before_start() const { return 0; }
+
   // The number of sequences of `depth` legal moves.
   virtual uint64_t Perft(int depth) const = 0;
 

@@ -27,6 +27,8 @@ absl::StatusOr<TimeControl> ParseTimeControlParts(std::string_view text) {
     text = text.substr(0, plus);
   }
   ASSIGN_OR_RETURN(control.base, ParseBaseTime(text));
+  // With no base time, each side starts with one increment.
+  if (control.base == 0s && control.period_moves == 0) control.base = control.increment;
   if (control.base > kLongestDuration) return BadInput("the base time must be at most a week");
   if (control.base < 1ms) return BadInput("the base time must be at least 1 ms");
   return control;

@@ -51,10 +51,13 @@ inline constexpr std::string_view kTimeForfeit = "time_forfeit";
 inline constexpr std::string_view kCrash = "crash";
 inline constexpr std::string_view kHang = "hang";
 inline constexpr std::string_view kIllegalMove = "illegal_move";
+// In a record from elsewhere that does not give the cause.
+inline constexpr std::string_view kForfeit = "forfeit";
 
 // A forfeit is a loss through a fault of the program and not through its play.
 constexpr bool IsForfeit(std::string_view reason) {
-  return reason == kTimeForfeit || reason == kCrash || reason == kHang || reason == kIllegalMove;
+  return reason == kTimeForfeit || reason == kCrash || reason == kHang || reason == kIllegalMove ||
+         reason == kForfeit;
 }
 
 }  // namespace leitai

@@ -57,6 +57,7 @@ const GameType& Type() {
   static const GameType kType = {
       .name = "gomoku",
       .side_names = {"Black", "White"},
+      .rules_version = 2,
       .default_opening_plies = 5,
       .symmetries = 8,
       // The choices are in the order of Rule.

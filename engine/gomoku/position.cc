@@ -19,11 +19,21 @@ uint64_t CountSequences(Board& board, Rule rule, int depth) {
   return leaves;
 }
 
+bool HasAllowedPoint(Board& board) {
+  for (int y = 0; y < board.size(); ++y) {
+    for (int x = 0; x < board.size(); ++x) {
+      const Move point = PointAt(x, y);
+      if (board.IsEmpty(point) && FoulAt(board, point, kBlack, Rule::kRenju).empty()) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<Move> Position::LegalMoves() const {
   std::vector<Move> moves;
-  if (!outcome_.over()) board_.ForEachEmpty([&](Move point) { moves.push_back(point); });
+  if (IsPlayable()) board_.ForEachEmpty([&](Move point) { moves.push_back(point); });
   return moves;
 }
 
@@ -60,7 +70,7 @@ bool Position::HasFour() const {
 }
 
 absl::StatusOr<Move> Position::MoveAt(Coordinates where, std::string_view text) const {
-  if (outcome_.over()) return BadInput("{} is illegal: the game is over", Quoted(text));
+  if (!IsPlayable()) return BadInput("{} is illegal: the game is over", Quoted(text));
   if (!board_.Contains(where.x, where.y)) {
     return BadInput("{0} is off a {1}x{1} board", Quoted(text), board_.size());
   }
@@ -79,13 +89,15 @@ absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
 uint64_t Position::Perft(int depth) const {
   if (depth == 0) return 1;
   Board scratch = board_;
-  return outcome_.over() ? 0 : CountSequences(scratch, rule_, depth);
+  return IsPlayable() ? CountSequences(scratch, rule_, depth) : 0;
 }
 
 void Position::Apply(Move move) {
   outcome_ = OutcomeOfPlaying(board_, move, rule_);
   key_ ^= DeriveSeed(turn(), Code(move));
   board_.Put(move, turn());
+  if (rule_ == Rule::kRenju && turn() == kBlack && !outcome_.over() && !HasAllowedPoint(board_))
+    outcome_ = {Result::kDraw, kOnlyForbidden};
 }
 
 }  // namespace leitai::gomoku

@@ -38,6 +38,8 @@ class Position final : public leitai::Position {
 
  private:
   void Apply(Move move) override;
+  // Renju lets Black pass, so it draws with only forbidden points left. Some records play on.
+  bool IsPlayable() const { return !outcome_.over() || outcome_.reason == kOnlyForbidden; }
 
   Board board_;
   Rule rule_;

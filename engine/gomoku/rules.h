@@ -11,6 +11,7 @@ enum class Rule : uint8_t { kFreestyle, kStandard, kRenju };
 
 inline constexpr std::string_view kFive = "five";
 inline constexpr std::string_view kBoardFull = "board_full";
+inline constexpr std::string_view kOnlyForbidden = "only_forbidden";
 inline constexpr std::string_view kOverline = "overline";
 inline constexpr std::string_view kDoubleFour = "double_four";
 inline constexpr std::string_view kDoubleThree = "double_three";

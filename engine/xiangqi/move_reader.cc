@@ -27,16 +27,19 @@ absl::StatusOr<Move> OnlyMove(const Board& board, const std::vector<Move>& moves
 }  // namespace
 
 bool MoveReader::Recognizes(std::string_view text) {
-  return ParseIccs(text) || ParseWxf(text) || ParseChinese(text) ||
-         SanMoves(StartSetup().board, text);
+  const auto with_ranks_from = [&](int first_rank) {
+    return ParseIccs(text, first_rank) || SanMoves(StartSetup().board, text, first_rank);
+  };
+  return with_ranks_from(0) || with_ranks_from(1) || ParseWxf(text) || ParseChinese(text);
 }
 
 absl::StatusOr<Move> MoveReader::Read(const Position& position, std::string_view text) {
   const Board& board = position.board();
-  if (const std::optional<Move> move = ParseIccs(text)) {
+  if (const std::optional<Move> move = ParseIccs(text, first_rank_)) {
     // In SAN, "C2e2" is the cannon on rank 2.
     if (text.size() == 4 && absl::ascii_isupper(text[0]) && absl::ascii_islower(text[2])) {
-      if (const auto moves = SanMoves(board, text); moves && moves->size() == 1) return (*moves)[0];
+      if (const auto moves = SanMoves(board, text, first_rank_); moves && moves->size() == 1)
+        return (*moves)[0];
     }
     RETURN_IF_ERROR(position.CheckLegal(*move));
     return *move;
@@ -52,7 +55,7 @@ absl::StatusOr<Move> MoveReader::Read(const Position& position, std::string_view
     }
     return OnlyMove(board, MovesOf(board, chinese->phrase), text);
   }
-  if (const auto moves = SanMoves(board, text)) return OnlyMove(board, *moves, text);
+  if (const auto moves = SanMoves(board, text, first_rank_)) return OnlyMove(board, *moves, text);
   return BadInput("{} is not a move such as h2e2, C2=5, 炮二平五 or Che2", Quoted(text));
 }
 

@@ -10,6 +10,9 @@ namespace leitai::xiangqi {
 // through FoldToAscii.
 class MoveReader {
  public:
+  // `first_rank` is the number of Red's back rank in ICCS and SAN.
+  explicit MoveReader(int first_rank = 0) : first_rank_(first_rank) {}
+
   // Whether `text` has the shape of a move, legal or not.
   static bool Recognizes(std::string_view text);
 
@@ -17,6 +20,7 @@ class MoveReader {
   absl::StatusOr<Move> Read(const Position& position, std::string_view text);
 
  private:
+  int first_rank_;
   // By side: whether it has used the numerals that belong to the other.
   std::array<bool, 2> foreign_numerals_{};
 };

@@ -22,9 +22,8 @@ constexpr std::array<std::string_view, 12> kOtherCommands = {
     "stop", "quit", "banmoves", "probe",     "ponderhit",  "bye"};
 
 // Move numbers ("1.", "1...") and a closing result are passed over.
-absl::StatusOr<std::string> ReadMoveList(std::string_view text) {
-  std::string moves;
-  int count = 0;
+absl::StatusOr<std::vector<Move>> ParseMoveList(std::string_view text, int first_rank) {
+  std::vector<Move> moves;
   for (std::string_view word : Words(text, " \t,;")) {
     if (const size_t dot = word.rfind('.');
         dot != std::string_view::npos && word.find_first_not_of("0123456789.") > dot) {
@@ -32,33 +31,80 @@ absl::StatusOr<std::string> ReadMoveList(std::string_view text) {
     }
     if (word.empty() || word == "*" || word == "1-0" || word == "0-1" || word == "1/2-1/2")
       continue;
-    const std::optional<Move> move = ParseIccs(word);
-    ++count;
+    const std::optional<Move> move = ParseIccs(word, first_rank);
     if (!move) {
-      return BadInput("move {} ({}) is not a move such as h2e2, and the line is not a FEN", count,
-                      Quoted(word));
+      return BadInput("move {} ({}) is not a move such as h2e2, and the line is not a FEN",
+                      moves.size() + 1, Quoted(word));
     }
-    AppendWord(moves, IccsText(*move));
+    moves.push_back(*move);
   }
   return moves;
+}
+
+bool AreLegal(Board board, const absl::StatusOr<std::vector<Move>>& moves) {
+  if (!moves.ok()) return false;
+  for (const Move move : *moves) {
+    if (!IsLegal(board, move)) return false;
+    board.Make(move);
+  }
+  return true;
+}
+
+// Ranks count from 0, unless the moves are legal only if they count from 1.
+absl::StatusOr<std::string> ReadMoveList(const Board& board, std::string_view text) {
+  absl::StatusOr<std::vector<Move>> moves = ParseMoveList(text, 0);
+  if (!AreLegal(board, moves)) {
+    if (auto other = ParseMoveList(text, 1); AreLegal(board, other)) moves = std::move(other);
+  }
+  RETURN_IF_ERROR(moves.status());
+  std::string usual;
+  for (const Move move : *moves) AppendWord(usual, IccsText(move));
+  return usual;
+}
+
+// EPD gives a FEN's two counters as operations.
+absl::Status ReadCounterOperations(std::string_view operations, Setup& setup) {
+  bool is_quoted = false;
+  for (const std::string_view part : Split(operations, '"')) {
+    if (std::exchange(is_quoted, !is_quoted)) continue;
+    for (std::string_view operation : Split(part, ';')) {
+      const std::string code = Lower(TakeWord(operation));
+      if (code == "hmvc") {
+        ASSIGN_OR_RETURN(setup.quiet_plies, At(code, ParseInt(Trim(operation), 0, 9999)));
+      } else if (code == "fmvn") {
+        ASSIGN_OR_RETURN(setup.move_number, At(code, ParseInt(Trim(operation), 0, 99999)));
+        setup.move_number = std::max(setup.move_number, 1);
+      }
+    }
+  }
+  return absl::OkStatus();
 }
 
 // A FEN, then EPD's operations or the word "moves" and a list.
 absl::StatusOr<Opening> ReadFenLine(std::string_view line) {
   std::string fen(TakeWord(line));
   AppendWord(fen, TakeWord(line, " \t;"));
-  Opening opening;
-  for (std::string_view word; !(word = TakeWord(line, " \t;")).empty();) {
+  std::string_view moves;
+  std::string_view operations;
+  while (!Trim(line).empty()) {
+    const std::string_view before = line;
+    const std::string_view word = TakeWord(line, " \t;");
     if (EqualsIgnoreCase(word, "moves")) {
-      ASSIGN_OR_RETURN(opening.moves, ReadMoveList(line));
+      moves = line;
       break;
     }
     // An operation is a word with operands, such as `bm h2e2;`.
-    if (absl::ascii_isalpha(word[0]) && !Trim(line).empty()) break;
+    if (word.empty() || (absl::ascii_isalpha(word[0]) && !Trim(line).empty())) {
+      operations = before;
+      break;
+    }
     AppendWord(fen, word);
-    if (Trim(line).starts_with(';')) break;
+    if (Trim(line).starts_with(';')) operations = std::exchange(line, {});
   }
-  ASSIGN_OR_RETURN(const Setup setup, ParseFen(fen));
+  ASSIGN_OR_RETURN(Setup setup, ParseFen(fen));
+  RETURN_IF_ERROR(ReadCounterOperations(operations, setup));
+  Opening opening;
+  ASSIGN_OR_RETURN(opening.moves, ReadMoveList(setup.board, moves));
   opening.fen = FenText(setup);
   if (opening.fen == kStartFen) opening.fen.clear();
   return opening;
@@ -115,7 +161,7 @@ absl::StatusOr<std::optional<Opening>> ParseOpeningLine(std::string_view line) {
   if (const std::optional<int64_t> number = ToInt(line.substr(0, line.find('.'))); number > 1) {
     return BadInput("the line starts at move {}; put each opening on one line", *number);
   }
-  ASSIGN_OR_RETURN(std::string moves, ReadMoveList(line));
+  ASSIGN_OR_RETURN(std::string moves, ReadMoveList(StartSetup().board, line));
   return Opening{.moves = std::move(moves)};
 }
 

@@ -74,6 +74,7 @@ class Position final : public leitai::Position {
   std::string MoveText(Move move) const override;
   std::string start_fen() const override { return FenText(start_); }
   std::string Fen() const override { return FenText(Current()); }
+  int moves_before_start() const override { return start_.move_number - 1; }
   uint64_t Perft(int depth) const override;
 
  private:

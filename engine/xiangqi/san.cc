@@ -16,16 +16,24 @@ std::optional<int> TakeCoordinate(std::string_view& text, char first, int count)
   return value;
 }
 
+std::optional<int> TakeRank(std::string_view& text, int first_rank) {
+  if (first_rank == 0 || !text.starts_with("10"))
+    return TakeCoordinate(text, static_cast<char>('0' + first_rank), kRanks - first_rank);
+  text.remove_prefix(2);
+  return kRanks - 1;
+}
+
 // `text` is in small letters, and follows the piece's letter.
 std::optional<std::vector<Move>> SanMovesOfKind(const Board& board, Kind kind,
-                                                std::string_view text) {
-  if (kind == kNoKind || text.size() < 2) return std::nullopt;
-  std::string_view target = text.substr(text.size() - 2);
-  text.remove_suffix(2);
+                                                std::string_view text, int first_rank) {
+  const size_t length = first_rank == 1 && text.ends_with("10") ? 3 : 2;
+  if (kind == kNoKind || text.size() < length) return std::nullopt;
+  std::string_view target = text.substr(text.size() - length);
+  text.remove_suffix(length);
   const std::optional<int> to_file = TakeCoordinate(target, 'a', kFiles);
-  const std::optional<int> to_rank = TakeCoordinate(target, '0', kRanks);
+  const std::optional<int> to_rank = TakeRank(target, first_rank);
   const std::optional<int> file = TakeCoordinate(text, 'a', kFiles);
-  const std::optional<int> rank = TakeCoordinate(text, '0', kRanks);
+  const std::optional<int> rank = TakeRank(text, first_rank);
   if (!to_file || !to_rank || (!text.empty() && text != "x" && text != "-")) return std::nullopt;
   const Square to = SquareAt(*to_file, *to_rank);
   std::vector<Move> moves;
@@ -48,11 +56,13 @@ std::optional<std::vector<Move>> SanMovesOfKind(const Board& board, Kind kind,
 
 }  // namespace
 
-std::optional<std::vector<Move>> SanMoves(const Board& board, std::string_view text) {
+std::optional<std::vector<Move>> SanMoves(const Board& board, std::string_view text,
+                                          int first_rank) {
   if (text.empty()) return std::nullopt;
   const std::string lower = Lower(text);
-  auto likely = SanMovesOfKind(board, KindOfLetter(text[0]), std::string_view(lower).substr(1));
-  auto other = SanMovesOfKind(board, kSoldier, lower);
+  auto likely =
+      SanMovesOfKind(board, KindOfLetter(text[0]), std::string_view(lower).substr(1), first_rank);
+  auto other = SanMovesOfKind(board, kSoldier, lower, first_rank);
   if (!absl::ascii_isupper(text[0])) std::swap(likely, other);
   if (!other) return likely;
   if (!likely || likely->empty()) return other;

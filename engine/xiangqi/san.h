@@ -11,6 +11,7 @@ namespace leitai::xiangqi {
 
 // The legal moves that `text` could mean; nothing if it is not in this notation. A capital names
 // a piece and a small letter a file, unless only the other reading gives a move.
-std::optional<std::vector<Move>> SanMoves(const Board& board, std::string_view text);
+std::optional<std::vector<Move>> SanMoves(const Board& board, std::string_view text,
+                                          int first_rank = 0);
 
 }  // namespace leitai::xiangqi

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/sha256.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -40,8 +41,8 @@ absl::StatusOr<std::string> ParseToken(std::string_view text) {
 }
 
 absl::StatusOr<std::string> ReadToken(const std::filesystem::path& file) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> readings, ReadTextFile(file, kKibibyte));
-  return At(file.string(), ParseToken(readings.front()));
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(file, kKibibyte));
+  return At(file.string(), ParseToken(text));
 }
 
 }  // namespace leitai

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/random.h"
 #include "base/sha256.h"
+#include "base/text_file.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {
@@ -44,14 +45,25 @@ TEST(Time, ReadsUnitsAndRefusesAmbiguity) {
 TEST(Encoding, EveryWayOfSavingGivesTheSameText) {
   for (const std::string_view bytes :
        {"ab\nc"sv, "ab\r\nc"sv, "ab\rc"sv, "ab\r\r\nc\x1A"sv, "\357\273\277ab\n\357\273\277c"sv,
-        "\377\376a\0b\0\r\0\n\0c\0"sv, "\376\377\0a\0b\0\n\0c"sv, "a\0b\0\n\0c\0"sv}) {
-    EXPECT_THAT(Must(DecodeText(bytes)), ElementsAre("ab\nc")) << Printable(bytes);
+        "\377\376a\0b\0\r\0\n\0c\0"sv, "\376\377\0a\0b\0\n\0c"sv}) {
+    EXPECT_EQ(Must(DecodeText(bytes)), "ab\nc") << Printable(bytes);
   }
 }
 
-TEST(Encoding, LegacyChineseGivesEachPossibleReading) {
-  EXPECT_EQ(Must(DecodeText("\xC5\xDA\xB6\xFE")).front(), "炮二");
-  EXPECT_THAT(Must(DecodeText("\xAC\xB6\xA4\x47")), testing::Contains("炮二"));
+TEST(Encoding, ALongTextIsTheSameWhereverItsPiecesEnd) {
+  for (const std::string encoding : {"UTF-8", "UTF-16", "GBK", "BIG5"}) {
+    for (int shift = 0; shift < 12; ++shift) {
+      std::string saved(shift, 'x');
+      std::string clean = saved;
+      for (int line = 0; line < 15'000; ++line) {
+        saved += "炮二平五 馬八進七\r\n";
+        clean += "炮二平五 馬八進七\n";
+      }
+      const std::string bytes =
+          Must(Must(Transcoder::Open("UTF-8", encoding)).Convert(saved, true));
+      EXPECT_TRUE(Must(DecodeText(bytes)) == clean) << encoding << shift;
+    }
+  }
 }
 
 TEST(Encoding, BinaryDataIsNotText) {

@@ -6,8 +6,32 @@ import { test } from "node:test";
 import { SOURCE, readSource, siteFor } from "../support/site.js";
 import { playJobFiles, survey } from "./survey.js";
 
+/**
+ * Whether a figure was wrong in a release, and the changelog says how it is worked out now.
+ * Coverage tests hold those to the truth.
+ */
+function wasCorrected(key, now, place) {
+  const intervals = ["elo_error", "nelo_error", "los"];
+  const estimates = ["elo", "nelo", "elo_min", "elo_max"];
+  const isOfStoppedTest = place.includes("stopped test");
+  return (
+    (intervals.includes(key) &&
+      (place.includes(".standings") || now.games < 60 || isOfStoppedTest)) ||
+    ([...intervals, ...estimates].includes(key) && (now.all_pairs_alike || isOfStoppedTest)) ||
+    (key === "nps" && now.searches_too_short)
+  );
+}
+
+/** An estimate of pairs that were all alike, and the speed of very short searches, are now null. */
+function asWithheld(name) {
+  return name.replace(/(\.(n?elo(_error)?|los|nps)): number$/, "$1");
+}
+
 /** Later releases may add keys. */
 function assertHolds(now, then, place) {
+  if (["passed", "failed"].includes(now?.verdict) && now.kind === "sprt")
+    place += " (stopped test)";
+  if (place.endsWith(".warnings")) now = now.filter((text) => !text.includes("made no difference"));
   if (typeof then === "number" && typeof now === "number") {
     assert.ok(
       Math.abs(now - then) <= 1e-9 * Math.max(1, Math.abs(then)),
@@ -15,8 +39,10 @@ function assertHolds(now, then, place) {
     );
   } else if (then !== null && typeof then === "object") {
     assert.ok(now && (!Array.isArray(then) || now.length === then.length), place);
-    for (const [key, value] of Object.entries(then))
-      assertHolds(now[key], value, `${place}.${key}`);
+    for (const [key, value] of Object.entries(then)) {
+      if (wasCorrected(key, now, place)) assert.ok(key in now, `${place}.${key}`);
+      else assertHolds(now[key], value, `${place}.${key}`);
+    }
   } else {
     assert.equal(now, then, place);
   }
@@ -30,7 +56,9 @@ for (const format of fs.readdirSync(`${SOURCE}/tests/data/formats`)) {
     const offers = await survey(siteFor(context));
     for (const [source, names] of Object.entries(recorded("offers.json")))
       assert.deepEqual(
-        names.filter((name) => !offers[source]?.includes(name)),
+        names.filter(
+          (name) => !offers[source]?.includes(name) && !offers[source]?.includes(asWithheld(name)),
+        ),
         [],
         source,
       );

@@ -127,7 +127,8 @@ TEST(ImportedGames, ArePairedByOpeningWhateverTheirOrder) {
   ImportedGames games;
   const auto add = [&](const char* first, const char* second, const char* opening, Result result) {
     Must(games.Add(*gomoku,
-                   {.players = {first, second}, .moves = {{opening, true}}, .result = result}));
+                   {.players = {first, second}, .moves = {{opening, true}}, .result = result},
+                   {result}));
   };
   add("a", "b", "a1", Result::kFirstWins);
   add("a", "b", "b1", Result::kDraw);

@@ -26,7 +26,7 @@ TEST_P(RealEngine, PlaysWholeGamesInItsOwnDialect) {
   EXPECT_THAT(job["notes"].dump(), HasSubstr(GetParam().expected));
   for (const Json& standing : job["standings"]) {
     EXPECT_EQ(standing["forfeits"], 0) << job["warnings"];
-    EXPECT_GT(standing["nps"], 0);
+    EXPECT_TRUE(standing["nps"] > 0 || standing["searches_too_short"] == true) << standing;
     EXPECT_GT(standing["mean_depth"], 0);
   }
 }

@@ -78,8 +78,9 @@ TEST_F(Regression, TheSameSeedGivesTheSameTestOnOneWorkerAndOnFour) {
   EXPECT_EQ(Ask("stats --elo0 0 --elo1 30 --pentanomial " +
                 alone["pairings"][0]["pentanomial"].dump())["llr"],
             alone["llr"]);
-  EXPECT_THAT(Run("job show"),
-              testing::ContainsRegex("LLR .*normalized.*Verdict: passed.*biased upward"));
+  EXPECT_THAT(
+      Run("job show"),
+      testing::ContainsRegex("LLR .*normalized.*Verdict: passed.*allow for the test's stopping"));
   EXPECT_NEAR(Ask("stats --bounds gain")["expected_games"]["midway"], 41861, 5);
 }
 

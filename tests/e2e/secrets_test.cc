@@ -106,8 +106,8 @@ TEST_F(Secrets, TheDashboardOnLoopbackIsForItsOwnerAndOthersGetOnlyMetricsAndHea
     if (host == "[::1]" && Shell("cat /proc/net/if_inet6").find(" lo") == std::string::npos)
       continue;
     Command coordinator(
-        scratch_,
-        as + "1001 ./leitai coordinator --data theirs --listen 0 --http '" + host + ":0'");
+        scratch_, fmt::format("{}1001 ./leitai coordinator --data theirs --listen 0 --http '{}:0'",
+                              as, host));
     ASSERT_TRUE(Eventually([&] { return coordinator.out().ends_with('\n'); })) << coordinator.err();
     const std::string said = coordinator.out();
     const auto status = [&](const std::string& user, const std::string& path) {

@@ -176,6 +176,8 @@ class Fake {
     } else if (word == "PLAY") {
       Put(rest);
       Say(rest);
+    } else if (word == "INFO" && Has("complains") && rest.starts_with("bogus")) {
+      Say("MESSAGE Unknown Info Parameter: BOGUS");
     } else if (word != "INFO" && !word.empty()) {
       Say("UNKNOWN command");
     }

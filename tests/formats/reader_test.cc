@@ -13,7 +13,10 @@ TEST(PgnReader, ReadsEveryNotationAndEncodingAlike) {
                                                                       {"big5-iccs.pgn", "成功"},
                                                                       {"utf16-wxf.pgn", "黑方"},
                                                                       {"san.pgn", "b"}}) {
-    const std::vector<ImportedGame> games = Fixture(name);
+    // Two Chinese characters are too few to tell an encoding by.
+    std::vector<ImportedGame> games;
+    Must(ReadRecords(SourcePath("tests/data/records/" + name),
+                     {.encoding = name == "big5-iccs.pgn" ? "big5" : ""}, Collect(games)));
     ASSERT_EQ(games.size(), 1) << name;
     EXPECT_EQ(MovesIn(games[0]), "h2e2 h9g7 h0g2 i9h9");
     EXPECT_EQ(games[0].record.players[kSecond], black);
@@ -116,8 +119,11 @@ TEST(PsqReader, TakesTheResultFromTheBoardAndTheColoursFromTheHeader) {
   EXPECT_THAT(record.players, ElementsAre("winner.exe", "loser.exe"));
   EXPECT_EQ(record.result, Result::kFirstWins);
   EXPECT_EQ(record.reason, "five");
-  EXPECT_EQ(OnlyGame("Piskvorky 9x9, 0:0, 0\n1,1,0\na\nb\n-1\n1,x").record.result,
-            Result::kOngoing);
+  const std::string cut_short = "Piskvorky 9x9, 0:0, 0\n1,1,0\na\nb\n-1\n";
+  EXPECT_EQ(OnlyGame(cut_short).record.result, Result::kOngoing);
+  EXPECT_EQ(OnlyGame(cut_short + "2,Renju").record.result, Result::kFirstWins);
+  EXPECT_EQ(OnlyGame(cut_short + "2,Renju").record.reason, "forfeit");
+  EXPECT_EQ(OnlyGame(cut_short + "2,renju").record.result, Result::kSecondWins);
 }
 
 TEST(Reader, TheUsersRulesOverrideTheFiles) {

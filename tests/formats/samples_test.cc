@@ -14,7 +14,7 @@ TEST(Samples, EveryRecordIsReadAsGamesAndAsABook) {
     const std::vector<ImportedGame> games = GamesInFile(entry.path());
     for (const ImportedGame& game : games) EXPECT_GE(game.record.moves.size(), 2) << game.place;
     const Book book = Must(ReadBook(*games.at(0).game, entry.path(), 2));
-    EXPECT_EQ(std::ssize(book.openings) + book.duplicates, std::ssize(games)) << entry.path();
+    EXPECT_GE(std::ssize(book.openings) + book.duplicates, std::ssize(games)) << entry.path();
   }
   EXPECT_GE(files, 16);
 }

@@ -16,7 +16,8 @@ TEST(PgnWriter, NumbersAGameThatBlackStartsAndKeepsNamesAndCommentsText) {
   const std::string text = Must(Written("pgn", *Xiangqi(), record));
   EXPECT_THAT(text, HasSubstr(R"([Red "a\"]\\"])"));
   EXPECT_THAT(text, HasSubstr(R"([Black "b\\x0a"])"));
-  EXPECT_THAT(text, HasSubstr("\n1... d9d8 {book} 2. a1a2 {-0.35/3 0.104s} {said ) 0-1} 1-0\n\n"));
+  EXPECT_THAT(text,
+              HasSubstr("\n1... D9-D8 {book} 2. A1-A2 {-0.35/3 0.104s} {said ) 0-1} 1-0\n\n"));
 }
 
 TEST(SgfWriter, WritesPointsAsLettersAndKeepsNamesText) {

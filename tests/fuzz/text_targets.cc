@@ -1,5 +1,6 @@
 #include "base/encoding.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "engine/game/time_control.h"
 #include "engine/xiangqi/chinese.h"
 #include "engine/xiangqi/move_reader.h"
@@ -12,9 +13,8 @@ namespace {
 const Target kEncoding("encoding", [](std::string_view input) {
   Require(IsUtf8(Printable(input)), "printable text is UTF-8");
   Require(DisplayWidth(FoldToAscii(input)) >= 0, "a width is not negative");
-  for (const std::string& text : DecodeText(input).value_or(std::vector<std::string>{})) {
-    Require(IsUtf8(text) && text.find('\r') == std::string::npos, "a reading is clean UTF-8");
-  }
+  const std::string text = DecodeText(input).value_or("");
+  Require(IsUtf8(text) && text.find('\r') == std::string::npos, "decoded text is clean UTF-8");
 });
 
 const Target kTimeControl("time_control", [](std::string_view input) {

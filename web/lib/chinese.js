@@ -72,7 +72,7 @@ export const CHINESE = {
 
   // The page's.
   "(a repeat)": "（重复）",
-  "A bound has no finite rating: some engines scored all or nothing against the rest.":
+  "~ has no finite rating: some engines scored all or nothing against the rest.":
     "有引擎对其余引擎全胜或全负，因此只能给出界限，没有有限的等级分。",
   "A person": "真人",
   "Against {engine}": "与 {engine} 相比",
@@ -192,6 +192,8 @@ export const CHINESE = {
   Score: "得分率",
   "Score for {side}": "{side}分数",
   Scores: "分数",
+  "Searches that are too short give no nodes a second. A speed job measures that.":
+    "搜索时间太短，无法得出每秒节点数。请用测速任务来测量。",
   "Seconds ago": "多少秒前",
   Sections: "栏目",
   "Self-play": "自对弈",
@@ -207,10 +209,8 @@ export const CHINESE = {
   Stop: "停止",
   "Strength against speed": "棋力与速度",
   "That link no longer signs in.": "该登录链接已失效。",
-  "The Elo is biased downward, since the test stopped when it was low.":
-    "检验在成绩偏低时停止，因此 Elo 估计偏低。",
-  "The Elo is biased upward, since the test stopped when it was high.":
-    "检验在成绩偏高时停止，因此 Elo 估计偏高。",
+  "The Elo and its interval allow for the test's stopping.":
+    "Elo 及其区间已针对检验的提前停止作了修正。",
   "The board. Arrow keys choose a point, and Enter plays it.": "棋盘。用方向键选点，按回车键走棋。",
   "The coordinator does not answer.": "协调器没有响应。",
   "The engine lost": "该引擎负",
@@ -263,6 +263,7 @@ export const CHINESE = {
   passes: "通过",
   "the same": "相同",
   "to move": "行棋",
+  "too short": "太短",
   "with warnings": "有警告",
   "{a} vs {b}": "{a} 对 {b}",
   "{engine} has the files {files}": "{engine} 包含文件 {files}",

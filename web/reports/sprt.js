@@ -36,10 +36,8 @@ function summary() {
         beta: job.beta,
       }),
       " ",
-      job.verdict === "passed" &&
-        t("The Elo is biased upward, since the test stopped when it was high."),
-      job.verdict === "failed" &&
-        t("The Elo is biased downward, since the test stopped when it was low."),
+      (job.verdict === "passed" || job.verdict === "failed") &&
+        t("The Elo and its interval allow for the test's stopping."),
     ),
   ]);
 }

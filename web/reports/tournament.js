@@ -16,24 +16,28 @@ import { endings } from "./endings.js";
 
 /** @import { GamesLink } from "./report.js" */
 
-const BOUND_SIGNS = { lower: "> ", upper: "< ", both: "~ " };
-
 /** @param {Standing} standing */
 function ratingText({ elo, bound }) {
-  return (bound ? BOUND_SIGNS[bound] : "") + signed(elo);
+  return (bound ? "~ " : "") + signed(elo);
+}
+
+/** @param {{ elo_min: number | null, elo_max: number | null }} bounds At least one is there. */
+function boundsText({ elo_min, elo_max }) {
+  if (elo_max === null) return `> ${signed(elo_min)}`;
+  return elo_min === null ? `< ${signed(elo_max)}` : `${signed(elo_min)} … ${signed(elo_max)}`;
 }
 
 /** @param {Standing} standing */
-function errorText({ elo_error, bound }) {
-  return elo_error === null ? (bound ? t("bound") : t("not enough data")) : `±${fixed(elo_error)}`;
+function errorText(standing) {
+  if (standing.elo_error !== null) return `±${fixed(standing.elo_error)}`;
+  if (standing.elo_min !== null || standing.elo_max !== null) return boundsText(standing);
+  return standing.bound ? t("bound") : t("not enough data");
 }
 
-/** @param {Pairing} pairing Its Elo, or the bounds where that is an artefact of the formula. */
-export function eloText({ elo, elo_error, all_pairs_alike, elo_min, elo_max }) {
-  if (elo === null) return UNKNOWN;
-  if (!all_pairs_alike) return `${signed(elo)} ±${fixed(elo_error)}`;
-  if (elo_max === null) return `> ${signed(elo_min)}`;
-  return elo_min === null ? `< ${signed(elo_max)}` : `${signed(elo_min)} … ${signed(elo_max)}`;
+/** @param {Pairing} pairing Its Elo, or the bounds where all its pairs had one score. */
+export function eloText(pairing) {
+  if (pairing.all_pairs_alike) return boundsText(pairing);
+  return pairing.elo === null ? UNKNOWN : `${signed(pairing.elo)} ±${fixed(pairing.elo_error)}`;
 }
 
 /**
@@ -60,7 +64,7 @@ export function standings(link) {
         errorText(row),
         count(row.games),
         percent(row.score),
-        short(row.nps),
+        row.searches_too_short ? t("too short") : short(row.nps),
         fixed(row.mean_depth),
         duration(row.seconds_per_move),
         count(row.forfeits),
@@ -70,7 +74,13 @@ export function standings(link) {
       h(
         "p",
         { class: "muted" },
-        t("A bound has no finite rating: some engines scored all or nothing against the rest."),
+        t("~ has no finite rating: some engines scored all or nothing against the rest."),
+      ),
+    job.standings.some((row) => row.searches_too_short) &&
+      h(
+        "p",
+        { class: "muted" },
+        t("Searches that are too short give no nodes a second. A speed job measures that."),
       ),
   ]);
 }

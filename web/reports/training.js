@@ -79,7 +79,7 @@ export function selfPlayReport(link) {
     figures([
       [t("Positions"), count(job.positions)],
       [t("Repeats"), count(job.repeats)],
-      [t("Nodes/s"), short(job.nps)],
+      [t("Nodes/s"), job.searches_too_short ? t("too short") : short(job.nps)],
       [t("Depth"), fixed(job.mean_depth)],
       [t("Time/move"), duration(job.seconds_per_move)],
     ]),

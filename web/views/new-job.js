@@ -1,5 +1,5 @@
 // A form that writes a job file, which may be edited before it is sent.
-import { catalog, fetchJson } from "../lib/api.js";
+import { catalog, fetchJson, fetchText } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { recall, remember } from "../lib/preferences.js";
 import { card, errorBox, field, fileButton, select } from "../lib/widgets.js";
@@ -50,20 +50,6 @@ function exampleOf(kind, { game, rules }) {
   ].join("\n");
 }
 
-/**
- * In the encodings that the commands read, but for Big5, which the text would show to be wrong.
- * @param {File} file
- */
-async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const marked = { 255: "utf-16le", 254: "utf-16be" }[bytes[0]];
-  try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("gb18030").decode(bytes);
-  }
-}
-
 /** @param {Visit} visit */
 export async function newJobPage(visit) {
   if (visit.session.role !== "admin")
@@ -101,7 +87,7 @@ export async function newJobPage(visit) {
   function draft(label, area, key) {
     area.addEventListener("input", () => remember(key, area.value));
     return fileButton(label, (file) =>
-      errors.attempt(async () => remember(key, (area.value = await textOf(file)))),
+      errors.attempt(async () => remember(key, (area.value = await fetchText("text", file)))),
     );
   }
   // If the reply is lost, a second press finds the first one's job.

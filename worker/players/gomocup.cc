@@ -90,12 +90,8 @@ class Gomocup final : public Protocol {
       identity_.warnings.push_back(fmt::format(
           "is sent {}, but Gomocup lists no options, so they are unverified", Join(names, ", ")));
     }
-    if (!may_reset()) return AwaitSetUp();
-    // The reply shows that the engine has set all that up, and tells whether it can be reset.
-    const absl::Status restarted = Restart();
-    identity_.resets = can_restart_ = restarted.ok();
-    const bool alive = absl::IsInvalidArgument(restarted) || absl::IsDeadlineExceeded(restarted);
-    return alive ? absl::OkStatus() : restarted;
+    RETURN_IF_ERROR(may_reset() ? TryRestart() : AwaitSetUp());
+    return complaint();
   }
 
   absl::Status NewGame(const Position& /*opening*/, const Limits& limits) override {
@@ -186,7 +182,7 @@ class Gomocup final : public Protocol {
   static bool IsAbout(std::string_view line) { return Lower(line.substr(0, 5)) == "name="; }
 
   // Takes a line that comes outside a search. Returns whether it is an OK.
-  bool HearBetweenTurns(std::string_view line, std::string& complaint) {
+  bool HearBetweenTurns(std::string_view line, std::string& refusal) {
     if (IsAbout(line)) {
       answers_about_ = true;
       line.remove_prefix(5);
@@ -197,39 +193,46 @@ class Gomocup final : public Protocol {
     std::string_view rest = line;
     const std::string word = Upper(TakeWord(rest));
     if (word == "MESSAGE" && !used_) Note(rest);
-    if (word == "ERROR" || word == "UNKNOWN") complaint = Quoted(line);
+    if (!used_) HearComplaint(line);
+    if (word == "ERROR" || word == "UNKNOWN") refusal = Quoted(line);
     chatty_ = chatty_ || word == "MESSAGE";
     return word == "OK";
   }
 
-  // An engine without RESTART shows that it has read its settings by its answer to a second ABOUT,
-  // which may be that it knows no such command. One that answers neither gets a moment.
+  // The reply shows that the engine has read its settings, and tells whether it can be reset.
+  absl::Status TryRestart() {
+    const absl::Status restarted = Restart();
+    identity_.resets = can_restart_ = restarted.ok();
+    identity_.acknowledges = answers_about_ || !absl::IsDeadlineExceeded(restarted);
+    const bool alive = absl::IsInvalidArgument(restarted) || absl::IsDeadlineExceeded(restarted);
+    return alive ? absl::OkStatus() : restarted;
+  }
+
+  // An engine without RESTART answers ABOUT, or says that it does not know one or the other. With
+  // the greeting's ABOUT, its second answer is then to a command that followed its settings.
   absl::Status AwaitSetUp() {
     identity_.resets = false;
-    Say("ABOUT");
+    if (dialect().has_acknowledges() && !dialect().acknowledges()) return absl::OkStatus();
+    for (const char* command : {"ABOUT", "RESTART", "RESTART"}) Say(command);
     int answers = 0;
-    const auto is_second_answer = [&](std::string_view line) {
-      std::string complaint;
-      HearBetweenTurns(line, complaint);
-      return (IsAbout(line) || !complaint.empty()) && ++answers == 2;
-    };
-    absl::Status status = talk().Await("its name", 1s, is_second_answer);
-    if (absl::IsDeadlineExceeded(status) && answers > 0)
-      status = talk().Await("its name", job().startup_timeout, is_second_answer);
-    return absl::IsDeadlineExceeded(status) ? absl::OkStatus() : status;
+    return talk().Await("its name", job().startup_timeout, [&](std::string_view line) {
+      std::string refusal;
+      HearBetweenTurns(line, refusal);
+      return (IsAbout(line) || !refusal.empty()) && ++answers == 2;
+    });
   }
 
   // An ERROR may be about an earlier line, so it counts only if no OK follows it soon.
   absl::Status AwaitOk(Duration patience) {
-    std::string complaint;
-    const auto hear = [&](std::string_view line) { return HearBetweenTurns(line, complaint); };
+    std::string refusal;
+    const auto hear = [&](std::string_view line) { return HearBetweenTurns(line, refusal); };
     bool ok = false;
     absl::Status status = talk().Await("'OK'", patience, [&](std::string_view line) {
-      return (ok = hear(line)) || !complaint.empty();
+      return (ok = hear(line)) || !refusal.empty();
     });
     if (status.ok() && !ok) status = talk().Await("'OK'", std::min<Duration>(patience, 1s), hear);
-    if (status.ok() || complaint.empty() || absl::IsCancelled(status)) return status;
-    return BadInput("said {} and not 'OK'", complaint);
+    if (status.ok() || refusal.empty() || absl::IsCancelled(status)) return status;
+    return BadInput("said {} and not 'OK'", refusal);
   }
 
   absl::Status Restart() {

@@ -49,13 +49,17 @@ class Prober {
   // Starts a process for one search from the protocol's ordinary position.
   absl::StatusOr<Reply> SearchOnce(const ProtocolChoice& choice, const Limits& limits,
                                    Duration allowance) {
-    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, choice, surroundings_));
-    RETURN_IF_ERROR(session_->Greet(job_.startup_timeout));
-    RETURN_IF_ERROR(session_->Configure());
-    return Search(choice.protocol->probes.back(), limits, allowance);
+    RETURN_IF_ERROR(StartAfresh(choice));
+    return Search(choice, choice.protocol->probes.back(), limits, allowance);
   }
 
  private:
+  absl::Status StartAfresh(const ProtocolChoice& choice) {
+    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, choice, surroundings_));
+    RETURN_IF_ERROR(session_->Greet(job_.startup_timeout));
+    return session_->Configure();
+  }
+
   // An earlier protocol may be silent only because the disk is cold or the machine busy. It gets a
   // second chance before a later one's success or error stands, so that all workers agree.
   absl::StatusOr<std::optional<Detection>> TryQuickly(std::vector<ProtocolChoice>& guesses) {
@@ -88,7 +92,9 @@ class Prober {
         if (greeted) status = Prove(guess, patience);
         if (status.ok()) {
           const Identity& identity = session_->identity();
-          return Detection{{guess.protocol, guess.dialect, identity.resets}, identity};
+          Detection found{{guess.protocol, guess.dialect, identity.resets}, identity};
+          if (identity.acknowledges) found.choice.dialect.set_acknowledges(*identity.acknowledges);
+          return found;
         }
         if (!IsMisunderstanding(status)) return status;
         if (!greeted) unspoken = guess.protocol;
@@ -116,11 +122,12 @@ class Prober {
 
   absl::Status Prove(const ProtocolChoice& choice, Duration patience) {
     RETURN_IF_ERROR(session_->Configure());
-    // Two limits, so that it need keep only one.
-    const Limits limits{.depth = 2, .move_time = 100ms};
+    // Two limits, so that it need keep only one. A UCCI engine without `isready` may know no depth.
+    Limits limits{.depth = 2, .move_time = 100ms};
+    if (session_->identity().acknowledges == false) limits.depth.reset();
     for (const Opening& probe : choice.protocol->probes) {
       if (!probe.fen.empty() && !session_->identity().takes_fen) continue;
-      ASSIGN_OR_RETURN(const Reply reply, Search(probe, limits, 100ms + patience));
+      ASSIGN_OR_RETURN(const Reply reply, Search(choice, probe, limits, 100ms + patience));
       if (reply.move) continue;
       return {reply.loss == kTimeForfeit ? absl::StatusCode::kDeadlineExceeded
                                          : absl::StatusCode::kDataLoss,
@@ -129,9 +136,15 @@ class Prober {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Reply> Search(const Opening& opening, const Limits& limits, Duration allowance) {
+  absl::StatusOr<Reply> Search(const ProtocolChoice& choice, const Opening& opening,
+                               const Limits& limits, Duration allowance) {
     ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, job_.game->Open(opening));
-    RETURN_IF_ERROR(session_->NewGame(*position, limits));
+    absl::Status begun = session_->NewGame(*position, limits);
+    if (absl::IsUnimplemented(begun)) {
+      RETURN_IF_ERROR(StartAfresh(choice));
+      begun = session_->NewGame(*position, limits);
+    }
+    RETURN_IF_ERROR(begun);
     return session_->Ask({.position = *position, .limits = limits, .allowance = allowance});
   }
 
@@ -176,6 +189,70 @@ std::vector<std::pair<std::string, Limits>> SmallLimits(const Limits& limits) {
   }
   if (limits.clock) small.emplace_back("clock", Limits{.clock = Clock({.base = 1s})});
   return small;
+}
+
+// `small`, beside each other limit that the engine has, made too large to end the search.
+Limits AmongOthers(Limits small, const Limits& all) {
+  constexpr int kFarDepth = 40;
+  constexpr int64_t kFarNodes = 2'000'000'000;
+  constexpr Duration kFarTime = std::chrono::minutes(30);
+  if (all.depth && !small.depth) small.depth = kFarDepth;
+  if (all.nodes && !small.nodes) small.nodes = kFarNodes;
+  if (all.move_time && !small.move_time) small.move_time = kFarTime;
+  if (all.clock && !small.clock) small.clock = Clock({.base = kFarTime});
+  return small;
+}
+
+// Searches under `sent`, and judges by `limits`, which is one of those.
+absl::StatusOr<LimitTrial> TryLimit(Prober prober, const JobSetup& job,
+                                    const ProtocolChoice& choice, const std::string& kind,
+                                    const Limits& limits, const Limits& sent) {
+  ASSIGN_OR_RETURN(const Reply reply,
+                   prober.SearchOnce(choice, sent, std::min(kLimitPatience, job.startup_timeout)));
+  LimitTrial trial{.kind = kind, .reply = reply};
+  // Some engines look at their count only now and then. Far beyond that, it was ended by
+  // something else.
+  trial.stops = reply.move && !(limits.nodes && reply.figures.nodes > 10 * *limits.nodes + 50'000);
+  const bool ran_on = reply.move || reply.loss == kHang || reply.loss == kTimeForfeit;
+  trial.doubt = trial.stops ? DoubtOf(limits, reply, job.margin)
+                            : fmt::format("does not keep to a limit by {}: it {}", kind,
+                                          ran_on ? "searched on and on" : reply.detail);
+  return trial;
+}
+
+// Whether a search ended well before `dropped`, one of the kinds in `all`, could have mattered.
+bool EndsWellWithin(const Reply& reply, const Limits& dropped, const Limits& all) {
+  if (!reply.move) return false;
+  if (dropped.depth) return reply.figures.depth && *reply.figures.depth < *all.depth / 2;
+  if (dropped.nodes) return reply.figures.nodes && *reply.figures.nodes < *all.nodes / 4;
+  if (dropped.move_time) return reply.time < *all.move_time / 4;
+  return reply.time < all.clock->control().base / 20 + all.clock->control().increment;
+}
+
+// UCCI's `go` takes one limit, and an engine may keep only the first that it reads. Others ignore
+// their clock beside a depth.
+absl::Status CheckLimitsTogether(const JobSetup& job, const EngineSetup& engine,
+                                 const Surroundings& surroundings,
+                                 const std::vector<LimitTrial>& alone, Detection& found) {
+  const auto small = SmallLimits(engine.limits);
+  for (size_t i = 0; i < small.size() && small.size() > 1; ++i) {
+    if (!alone[i].stops) continue;
+    const std::string& kind = small[i].first;
+    const Limits& limits = small[i].second;
+    const auto try_among = [&](const Limits& sent) {
+      return TryLimit({job, engine, surroundings}, job, found.choice, kind, limits, sent);
+    };
+    ASSIGN_OR_RETURN(const LimitTrial trial, try_among(AmongOthers(limits, engine.limits)));
+    const bool goes_deeper = limits.depth && alone[i].doubt.empty() && !trial.doubt.empty();
+    if (trial.stops && !goes_deeper) continue;
+    const std::string fault =
+        fmt::format("keeps a limit by {} alone, but not beside its others", kind);
+    ASSIGN_OR_RETURN(const LimitTrial real, try_among(engine.limits));
+    if (!EndsWellWithin(real.reply, limits, engine.limits))
+      return Broken("{}; give it only one", fault);
+    found.identity.warnings.push_back(fault + ", which ended a trial search well within it");
+  }
+  return absl::OkStatus();
 }
 
 // Given a second on its clock in milliseconds, an engine that reads seconds thinks on and on.
@@ -223,19 +300,10 @@ absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const Eng
                                                   const Surroundings& surroundings) {
   std::vector<LimitTrial> trials;
   for (const auto& [kind, limits] : SmallLimits(engine.limits)) {
-    const absl::StatusOr<Reply> reply =
-        Prober(job, engine, surroundings)
-            .SearchOnce(choice, limits, std::min(kLimitPatience, job.startup_timeout));
-    RETURN_IF_ERROR(NamedAfter(engine, reply.status()));
-    LimitTrial& trial = trials.emplace_back(LimitTrial{.kind = kind, .reply = *reply});
-    // Some engines look at their count only now and then. Far beyond that, it was ended by
-    // something else.
-    trial.stops =
-        reply->move && !(limits.nodes && reply->figures.nodes > 10 * *limits.nodes + 50'000);
-    const bool ran_on = reply->move || reply->loss == kHang || reply->loss == kTimeForfeit;
-    trial.doubt = trial.stops ? DoubtOf(limits, *reply, job.margin)
-                              : fmt::format("does not keep to a limit by {}: it {}", kind,
-                                            ran_on ? "searched on and on" : reply->detail);
+    absl::StatusOr<LimitTrial> trial =
+        TryLimit({job, engine, surroundings}, job, choice, kind, limits, limits);
+    RETURN_IF_ERROR(NamedAfter(engine, trial.status()));
+    trials.push_back(*std::move(trial));
   }
   return trials;
 }
@@ -248,6 +316,8 @@ absl::StatusOr<Detection> ProbeProgram(const JobSetup& job, const EngineSetup& e
   if (!trials.empty() && std::ranges::none_of(trials, &LimitTrial::stops)) {
     return Broken("{} {}; give it another kind of limit", engine.spec.name(), trials.front().doubt);
   }
+  RETURN_IF_ERROR(
+      NamedAfter(engine, CheckLimitsTogether(job, engine, surroundings, trials, found)));
   for (const LimitTrial& trial : trials) {
     if (!trial.doubt.empty()) found.identity.warnings.push_back(trial.doubt);
     if (trial.stops) found.kept_limits.push_back(trial.kind);

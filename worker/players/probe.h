@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const Eng
                                                   const Surroundings& surroundings);
 
 // Both of the above. Doubts become warnings, and it is an error if the engine keeps none of its
-// limits.
+// limits, or drops one that matters when it is given them together.
 absl::StatusOr<Detection> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
                                        const Surroundings& surroundings);
 

@@ -52,15 +52,19 @@ class ProgramPlayer final : public Player {
 
   void BeginWait() override {
     if (*choice_.works_while_waiting) return Suspend();
-    if (session_) wait_ = {Now(), session_->warden().CpuTime()};
+    if (!session_) return;
+    wait_ = {.start = Now()};
+    if (short_waits_ < kShortWaitsToMeasure) wait_->cpu_time = session_->warden().CpuTime();
   }
 
   bool EndWait() override {
     const std::optional<Wait> wait = std::exchange(wait_, std::nullopt);
     if (!wait) return false;
-    const Duration used = session_->warden().CpuTime() - wait->cpu_time;
-    const Duration allowed =
-        kCpuTimeForEachWait + (Now() - wait->start) * kCpuPercentOfEachWait / 100;
+    const Duration waited = Now() - wait->start;
+    short_waits_ = waited < kShortWait ? short_waits_ + 1 : 0;
+    if (!wait->cpu_time) return false;
+    const Duration used = session_->warden().CpuTime() - *wait->cpu_time;
+    const Duration allowed = kCpuTimeForEachWait + waited * kCpuPercentOfEachWait / 100;
     cpu_excess_ = std::max(cpu_excess_ + used - allowed, Duration::zero());
     if (cpu_excess_ <= kMaxCpuExcess) return false;
     *choice_.works_while_waiting = true;
@@ -80,8 +84,13 @@ class ProgramPlayer final : public Player {
  private:
   struct Wait {
     TimePoint start;
-    Duration cpu_time;
+    std::optional<Duration> cpu_time;
   };
+
+  // Measuring would slow a game against an opponent that answers at once, and that loses nothing to
+  // a busy engine. So it stops after so many short waits in a row, until the next longer one.
+  static constexpr Duration kShortWait = std::chrono::microseconds(500);
+  static constexpr int64_t kShortWaitsToMeasure = 8;
 
   absl::Status Named(const absl::Status& status) const { return NamedAfter(engine_, status); }
 
@@ -92,6 +101,7 @@ class ProgramPlayer final : public Player {
   std::unique_ptr<Session> session_;
   Evidence last_evidence_;
   std::optional<Wait> wait_;
+  int64_t short_waits_ = 0;
   Duration cpu_excess_{};
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
+
 #include "base/encoding.h"
 #include "base/text.h"
 
@@ -43,6 +45,27 @@ void Protocol::Note(std::string_view message) {
   }
 }
 
+void Protocol::HearComplaint(std::string_view line) {
+  constexpr auto kFaults = std::to_array<std::string_view>(
+      {"unknown", "invalid", "illegal", "unsupported", "not supported", "unrecogni", "no such",
+       "out of range", "error"});
+  const std::string said = Lower(line);
+  if (std::ranges::none_of(
+          kFaults, [&](std::string_view word) { return said.find(word) != std::string::npos; }))
+    return;
+  const auto is_in_word = [&](size_t at) {
+    return at < said.size() && (absl::ascii_isalnum(said[at]) || said[at] == '_');
+  };
+  for (const OptionValue& option : GivenOptions()) {
+    const std::string name = Lower(option.name);
+    for (size_t at = said.find(name); at != std::string::npos; at = said.find(name, at + 1)) {
+      if (is_in_word(at - 1) || is_in_word(at + name.size())) continue;
+      complaint_.Update(BadInput("does not take its setting {}: it said '{}'", Quoted(option.name),
+                                 Printable(context_.installation.ForReport(line), 200)));
+    }
+  }
+}
+
 absl::StatusOr<std::vector<const ProtocolType*>> CandidateProtocols(const GameType& game,
                                                                     const v1::Program& program) {
   std::vector<const ProtocolType*> candidates;
@@ -79,6 +102,14 @@ void ReportScore(std::optional<int64_t> score, Figures& figures) {
   if (!score) return;
   figures.score = std::clamp<int64_t>(*score, -kMaxEvaluation, kMaxEvaluation);
   figures.mate.reset();
+  // Such an engine counts the plies down from its number.
+  constexpr int64_t kLongestMate = 200;
+  for (const int64_t win : {8000, 10'000, 16'000, 20'000, 30'000, 32'000, 100'000}) {
+    const int64_t plies = win - std::abs(std::clamp(*score, -win - 1, win + 1));
+    if (plies < 0 || plies >= kLongestMate) continue;
+    // The winner makes the last move.
+    ReportMate(*score > 0 ? plies | 1 : -std::max<int64_t>(plies + plies % 2, 2), figures);
+  }
 }
 
 void ReportMate(std::optional<int64_t> plies, Figures& figures) {

@@ -19,6 +19,8 @@ struct Identity {
   bool takes_fen = false;
   // Whether one process can play game after game.
   bool resets = true;
+  // As in v1::Dialect, if this process was tried for it.
+  std::optional<bool> acknowledges;
   // Its messages, which may tell of a missing file.
   std::vector<std::string> notes;
   // What it was asked for, and may not do.
@@ -103,10 +105,23 @@ class Protocol {
   // Keeps a message of the engine's, unless there are many.
   void Note(std::string_view message);
 
+  // Keeps a line that comes while settings are sent, if it finds fault with one of the user's.
+  void HearComplaint(std::string_view line);
+  const absl::Status& complaint() const { return complaint_; }
+
+  // A bound is only a window's edge, so it stands only in a search that gives no exact score.
+  void BeginSearch() { has_exact_score_ = false; }
+  bool TakesScore(bool is_bound) {
+    has_exact_score_ = has_exact_score_ || !is_bound;
+    return !is_bound || !has_exact_score_;
+  }
+
   Identity identity_;
 
  private:
   ProtocolContext context_;
+  absl::Status complaint_;
+  bool has_exact_score_ = false;
 };
 
 struct ProtocolType {
@@ -135,6 +150,7 @@ std::vector<v1::Dialect> CandidateDialects(const ProtocolType& protocol, const v
 
 // Set a figure from a program's word for it, if that is a sensible number.
 void ReportDepth(std::optional<int64_t> depth, Figures& figures);
+// A score just below one of the numbers that engines use for a win is taken as a mate.
 void ReportScore(std::optional<int64_t> score, Figures& figures);
 void ReportMate(std::optional<int64_t> plies, Figures& figures);
 void ReportNodes(std::optional<int64_t> nodes, Figures& figures);

@@ -61,10 +61,11 @@ class UciFamily : public XiangqiProtocol {
   absl::Status Configure() final {
     ASSIGN_OR_RETURN(const std::vector<OptionValue> options,
                      MatchOptions(identity_.options, WantedOptions()));
+    if (greeting_ == "ucci" && !dialect().has_acknowledges()) RETURN_IF_ERROR(TryIsReady());
     for (const auto& [name, value] : options) SetOption(name, value);
     RETURN_IF_ERROR(Synchronize());
     configured_ = true;
-    return absl::OkStatus();
+    return complaint();
   }
 
   absl::Status NewGame(const Position& /*opening*/, const Limits& /*limits*/) final {
@@ -73,11 +74,9 @@ class UciFamily : public XiangqiProtocol {
   }
 
   absl::Status Synchronize() final {
-    talk().Say("isready");
-    return talk().Await("'readyok'", job().startup_timeout, [&](std::string_view line) {
-      if (!configured_ && line.starts_with("info string ")) Note(line.substr(12));
-      return line == "readyok";
-    });
+    const bool acknowledges =
+        identity_.acknowledges.value_or(!dialect().has_acknowledges() || dialect().acknowledges());
+    return acknowledges ? AwaitReady(job().startup_timeout) : absl::OkStatus();
   }
 
   void Go(const Turn& turn) final {
@@ -101,6 +100,8 @@ class UciFamily : public XiangqiProtocol {
     std::string_view rest = line;
     const std::string_view word = TakeWord(rest);
     if (word == "info") ReadInfo(rest, reply);
+    // It was only slow to start.
+    if (word == "readyok" && identity_.acknowledges) identity_.acknowledges = true;
     if (word != "bestmove" && word != "nobestmove") return std::nullopt;
     // A move may be followed by "resign" or "draw". Games end early only by adjudication.
     const std::string_view move = TakeWord(rest);
@@ -124,6 +125,22 @@ class UciFamily : public XiangqiProtocol {
   // The words of "go" for the limits of time.
   virtual std::string TimeWords(const Turn& turn) const = 0;
 
+  absl::Status AwaitReady(Duration patience) {
+    talk().Say("isready");
+    return talk().Await("'readyok'", patience, [&](std::string_view line) {
+      if (!configured_ && line.starts_with("info string ")) Note(line.substr(12));
+      if (!configured_) HearComplaint(line);
+      return line == "readyok";
+    });
+  }
+
+  // It is asked before any option, since setting one may take long.
+  absl::Status TryIsReady() {
+    const absl::Status status = AwaitReady(std::min<Duration>(2s, job().startup_timeout));
+    identity_.acknowledges = status.ok();
+    return absl::IsDeadlineExceeded(status) ? absl::OkStatus() : status;
+  }
+
   // Ours go first, so that the user's own settings win.
   std::vector<OptionValue> WantedOptions() const {
     std::vector<OptionValue> wanted;
@@ -135,6 +152,7 @@ class UciFamily : public XiangqiProtocol {
                                                                        {"usebook", "false"}}) {
       if (Lists(usual.name)) wanted.push_back(usual);
     }
+    std::ranges::move(RuleOptions(identity_.options), std::back_inserter(wanted));
     if (Lists("usemillisec")) {
       wanted.push_back({"usemillisec", dialect().time_unit() == "s" ? "false" : "true"});
     }
@@ -151,6 +169,7 @@ class UciFamily : public XiangqiProtocol {
   }
 
   void Search(const Turn& turn) {
+    BeginSearch();
     std::string command = "go";
     if (turn.limits.depth) command += fmt::format(" depth {}", *turn.limits.depth);
     if (turn.limits.nodes) command += fmt::format(" nodes {}", *turn.limits.nodes);
@@ -158,22 +177,25 @@ class UciFamily : public XiangqiProtocol {
   }
 
   // The figures of one search may be spread over several lines.
-  void ReadInfo(std::string_view rest, Reply& reply) const {
+  void ReadInfo(std::string_view rest, Reply& reply) {
     std::optional<int64_t> depth;
     std::optional<int64_t> time;
     std::string_view score;
     std::string_view line;
     bool best = true;
+    bool is_bound = false;
     for (std::string_view word; !(word = TakeWord(rest)).empty() && word != "string";) {
       if (word == "multipv") best = ToInt(TakeWord(rest)) <= 1;
       if (word == "depth") depth = ToInt(TakeWord(rest));
       if (word == "nodes") ReportNodes(ToInt(TakeWord(rest)), reply.figures);
       if (word == "time") time = ToInt(TakeWord(rest));
       if (word == "score") score = rest;
+      if (word == "lowerbound" || word == "upperbound") is_bound = true;
       if (word == "pv") line = rest;
     }
     ReportTime(time, reply.figures);
     if (!best) return;
+    if (!score.empty() && !TakesScore(is_bound)) score = {};
     // A line without a score tells of a depth that is only begun.
     if (!score.empty() || !reply.figures.score) ReportDepth(depth, reply.figures);
     if (!score.empty()) ReadScore(score, reply.figures);

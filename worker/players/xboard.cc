@@ -31,6 +31,8 @@ ListedOption ReadOptionFeature(std::string_view text) {
       if (choice.starts_with('*')) choice.remove_prefix(1);
       option.choices.emplace_back(choice);
     }
+  } else if (option.type == "check" || option.type == "string") {
+    option.default_value = Trim(text);
   }
   return option;
 }
@@ -56,6 +58,7 @@ class Xboard final : public XiangqiProtocol {
     }
     identity_.name = Printable(features_["myname"], 100);
     identity_.takes_fen = Has("setboard");
+    identity_.resets = !features_.contains("reuse") || Has("reuse");
     return status;
   }
 
@@ -65,8 +68,12 @@ class Xboard final : public XiangqiProtocol {
         std::ranges::find(variants, "xiangqi") == variants.end()) {
       return BadInput("does not list xiangqi among its variants");
     }
-    if (engine_limits().nodes) {
-      return BadInput("cannot be given a node limit, which XBoard lacks; use a depth or a time");
+    if (engine_limits().nodes && !Has("nps")) {
+      return BadInput("cannot be given a node limit without XBoard's nps; use a depth or a time");
+    }
+    if (engine_limits().nodes && engine_limits().timed()) {
+      return BadInput(
+          "cannot be given both nodes and a time, since XBoard's nps replaces its clock");
     }
     const v1::Program& program = engine().program();
     if ((program.threads() > 1 && !Has("smp")) || (program.memory_bytes() > 0 && !Has("memory"))) {
@@ -79,17 +86,22 @@ class Xboard final : public XiangqiProtocol {
                                               ? program.memory_bytes() / kMebibyte
                                               : kUsualMebibytes));
     }
+    std::vector<OptionValue> wanted = RuleOptions(identity_.options);
+    std::ranges::move(GivenOptions(), std::back_inserter(wanted));
     ASSIGN_OR_RETURN(const std::vector<OptionValue> options,
-                     MatchOptions(identity_.options, GivenOptions()));
+                     MatchOptions(identity_.options, std::move(wanted)));
     for (auto [name, value] : options) {
       const std::string& type = FindOption(identity_.options, name)->type;
       if (type == "check") value = value == "true" ? "1" : "0";
       talk().Say(fmt::format("option {}{}", name, type == "button" ? "" : "=" + value));
     }
-    return Synchronize();
+    RETURN_IF_ERROR(Synchronize());
+    return complaint();
   }
 
   absl::Status NewGame(const Position& opening, const Limits& limits) override {
+    if (std::exchange(has_begun_game_, true) && !identity_.resets)
+      return absl::UnimplementedError("asks for a new process for each game");
     const xiangqi::Setup& start = xiangqi::Position::Of(opening).start();
     const bool usual = start.board == xiangqi::StartSetup().board;
     if (!usual && !identity_.takes_fen) {
@@ -104,8 +116,10 @@ class Xboard final : public XiangqiProtocol {
     if (!Has("ping")) return absl::OkStatus();
     const std::string pong = fmt::format("pong {}", ++pings_);
     talk().Say(fmt::format("ping {}", pings_));
-    return talk().Await(Quoted(pong), job().startup_timeout,
-                        [&](std::string_view line) { return line == pong; });
+    return talk().Await(Quoted(pong), job().startup_timeout, [&](std::string_view line) {
+      if (!has_begun_game_) HearComplaint(line);
+      return line == pong;
+    });
   }
 
   void Go(const Turn& turn) override {
@@ -120,7 +134,7 @@ class Xboard final : public XiangqiProtocol {
   }
 
   bool GoAgain(const Turn& turn) override {
-    if (!identity_.takes_fen) return false;
+    if (!identity_.takes_fen || !identity_.resets) return false;
     // It may still be thinking, about the wrong position.
     talk().Say("force");
     if (!Synchronize().ok()) return false;
@@ -189,14 +203,19 @@ class Xboard final : public XiangqiProtocol {
           fmt::format("st {}", std::chrono::ceil<std::chrono::seconds>(MoveTime(limits)).count()));
     }
     if (limits.depth) talk().Say(fmt::format("sd {}", *limits.depth));
+    counts_nodes_ = limits.nodes.has_value();
+    if (counts_nodes_) talk().Say(fmt::format("nps {}", *limits.nodes));
   }
 
   // An engine always has some limit of time, so under a depth it gets one that it will not reach.
+  // Under `nps`, a second is that many nodes.
   static Duration MoveTime(const Limits& limits) {
+    if (limits.nodes) return 1s;
     return limits.move_time.value_or(std::chrono::hours(1));
   }
 
   void Search(const Turn& turn) {
+    BeginSearch();
     const Duration own = turn.limits.clock ? turn.limits.clock->remaining() : MoveTime(turn.limits);
     const Duration other = turn.opponent_clock ? turn.opponent_clock->remaining() : own;
     if (!features_.contains("time") || Has("time")) {
@@ -207,7 +226,7 @@ class Xboard final : public XiangqiProtocol {
   }
 
   // "DEPTH SCORE CENTISECONDS NODES MOVES...", where 100000 + N is a mate in N moves.
-  void ReadThinking(std::string_view rest, Reply& reply) const {
+  void ReadThinking(std::string_view rest, Reply& reply) {
     constexpr int64_t kMateBase = 100'000;
     std::array<int64_t, 4> numbers{};
     for (int64_t& number : numbers) {
@@ -216,17 +235,22 @@ class Xboard final : public XiangqiProtocol {
       number = *read;
     }
     const auto [depth, score, centiseconds, nodes] = numbers;
-    ReportDepth(depth, reply.figures);
-    ReportScore(score, reply.figures);
-    if (score > kMateBase) ReportMate(2 * (score - kMateBase) - 1, reply.figures);
-    if (score < -kMateBase) ReportMate(2 * (score + kMateBase), reply.figures);
+    // A line that ends in ! or ? failed high or low.
+    if (TakesScore(/*is_bound=*/rest.ends_with('!') || rest.ends_with('?'))) {
+      ReportDepth(depth, reply.figures);
+      ReportScore(score, reply.figures);
+      if (score > kMateBase) ReportMate(2 * (score - kMateBase) - 1, reply.figures);
+      if (score < -kMateBase) ReportMate(2 * (score + kMateBase), reply.figures);
+    }
     ReportNodes(nodes, reply.figures);
     // Below a tenth of a second, hundredths are too coarse to give a speed.
-    if (centiseconds >= 10) ReportTime(10 * centiseconds, reply.figures);
+    if (centiseconds >= 10 && !counts_nodes_) ReportTime(10 * centiseconds, reply.figures);
     reply.pv = ReadLine(rest);
   }
 
   std::map<std::string, std::string> features_;
+  bool has_begun_game_ = false;
+  bool counts_nodes_ = false;
   int known_plies_ = 0;
   int64_t pings_ = 0;
 };

@@ -34,6 +34,28 @@ std::vector<Move> XiangqiProtocol::ReadLine(std::string_view words) const {
   return line;
 }
 
+std::vector<OptionValue> XiangqiProtocol::RuleOptions(
+    const std::vector<ListedOption>& listed) const {
+  const Settings& rules = job().game->rules();
+  const int quiet_plies = rules.Get("no_capture_plies");
+  const ListedOption* limit = FindOption(listed, "Rule60MaxPly");
+  // With no such option, the limit is sixty moves. An engine that cannot be told of a later draw
+  // does better to know of none.
+  const int64_t most_plies = limit == nullptr ? 120 : limit->max.value_or(INT64_MAX);
+  const int64_t least_plies = limit == nullptr ? 0 : limit->min.value_or(0);
+  const std::vector<OptionValue> all = {
+      {"Repetition Rule", rules.Get("chase") != 0 ? "AsianRule" : "AllowChase"},
+      {"Sixty Move Rule", quiet_plies <= most_plies ? "true" : "false"},
+      {"Rule60MaxPly",
+       std::to_string(std::max(least_plies, std::min<int64_t>(quiet_plies, most_plies)))}};
+  std::vector<OptionValue> wanted;
+  for (const OptionValue& rule : all) {
+    const ListedOption* option = FindOption(listed, rule.name);
+    if (option != nullptr && option->Spell(rule.value).ok()) wanted.push_back(rule);
+  }
+  return wanted;
+}
+
 std::vector<v1::Dialect> XiangqiDialects(std::string_view letters) {
   std::vector<v1::Dialect> dialects;
   for (const bool usual : {true, false}) {

@@ -26,6 +26,9 @@ class XiangqiProtocol : public Protocol {
   // The moves at the front of `words`, legal or not.
   std::vector<Move> ReadLine(std::string_view words) const;
 
+  // Values for those of `listed` that set the engine's own rules, as near to the job's as they go.
+  std::vector<OptionValue> RuleOptions(const std::vector<ListedOption>& listed) const;
+
  private:
   int FirstRank() const { return dialect().ranks() == "1-10" ? 1 : 0; }
 };
