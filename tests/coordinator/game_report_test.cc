@@ -76,6 +76,7 @@ TEST(RenjuRules, AJobOfTheOlderRuleTakesTheNewOneUnlessThatWouldChangeAGame) {
     StoredJob job{.spec = TestJob(MatchSpec(R"(rules { key: "rule" value: "renju" }
                                                rules { key: "size" value: "7" } openings { none {} })"))
                               .setup->spec};
+    job.key = moves.size();
     job.spec.set_rules_version(1);
     Must(store.AddJob(job, {}));
     v1::UnitResult result;

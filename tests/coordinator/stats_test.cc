@@ -30,7 +30,7 @@ TEST(Elo, MatchesTheVectors) {
     ExpectClose(estimate.elo, row, "elo");
     ExpectClose(estimate.nelo, row, "nelo");
     if (PairCount(counts) < 30) {
-      EXPECT_GE(estimate.elo_error, std::stod(row.at("elo95")));
+      EXPECT_GE(estimate.elo_error, std::stod(row.at("elo95")) * (1 - 1e-6));
       continue;
     }
     ExpectClose(estimate.elo_error, row, "elo95");

@@ -123,6 +123,8 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"GomocupCarriageReturns", "cr banner", "Fake, proto=gomocup", "--size 9 --tc 5"},
         Case{"GomocupErrorsAndControlBytes", "errors", "no network was found", "--size 9 --tc 5"},
         Case{"GomocupNoAbout", "no_about flood_at_end", "no name", "--size 9 --tc 5"},
+        Case{"GomocupNeitherRestartNorAbout", "no_restart no_about", "proto=gomocup",
+             "--size 9 --tc 5"},
         Case{"GomocupNoRestart", "no_restart", "proto=gomocup", "--size 9 --tc 5"},
         Case{"GomocupSuggests", "suggest", "proto=gomocup", "--size 9 --tc 5 --openings none"},
         Case{"GomocupDropsCommands", "drops report=thinking", "proto=gomocup", "--size 9 --tc 5"},

@@ -79,6 +79,17 @@ test("a tournament is started, followed live, paused, resumed and cancelled", ()
     assert.match((await tableOf(page, "Jobs"))[0][2], /Cancelled/);
   }));
 
+test("a book in Big5 is loaded as its text", () =>
+  withPage(browser, site.link, async (page) => {
+    await page.getByRole("link", { name: "New job" }).click();
+    await page.getByLabel("Job file").waitFor();
+    const book = new URL("../data/records/big5.pgn", import.meta.url).pathname;
+    await page.locator("input[type=file]").last().setInputFiles(book);
+    await eventually(async () =>
+      /炮二平五/.test(await page.locator("textarea").last().inputValue()),
+    );
+  }));
+
 test("every example on the form is a job that starts", () =>
   withPage(browser, site.link, async (page) => {
     await page.getByRole("link", { name: "New job" }).click();

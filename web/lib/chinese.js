@@ -48,6 +48,8 @@ export const CHINESE = {
   "No attackers": "双方无进攻子力",
   Five: "连五",
   "Board full": "满盘",
+  Forfeit: "判负",
+  "Only forbidden": "只剩禁手点",
   Overline: "长连禁手",
   "Double four": "四四禁手",
   "Double three": "三三禁手",
