@@ -91,7 +91,7 @@ absl::StatusOr<ExitStatus> RateFiles(const Arguments& arguments) {
   absl::Status first_error;
   options.leave_out = [&](const absl::Status& error) {
     first_error.Update(error);
-    warnings.push_back(fmt::format("a game is left out: {}", MessageOf(error)));
+    warnings.push_back(fmt::format("left out: {}", MessageOf(error)));
   };
   ImportedGames games;
   for (const Given& file : arguments.All("files")) {

@@ -54,7 +54,7 @@ absl::Status ImportedGames::Add(const Game& game, const Record& record, const Ou
     AppendWord(moves, move.text);
     if (move.from_opening) AppendWord(opening, move.text);
     AddMove(move.figures, move.time, engines_[players[mover]]);
-    has_figures = has_figures || move.figures.depth || move.figures.score;
+    has_figures = has_figures || move.figures.depth > 0 || move.figures.score.value_or(0) != 0;
     mover = Other(mover);
   }
   // Converters give all games the same few moves, and a forfeit cuts a game short anywhere.

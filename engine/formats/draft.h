@@ -51,7 +51,8 @@ struct Draft {
   bool is_decided = false;
 };
 
-// Gets each game, or why it cannot be read. The reader goes on with the next unless this fails.
+// Gets each game, or why it cannot be read. The reader goes on with the next unless this fails,
+// and returns at the end of the text or where a game in another form starts a line.
 using DraftVisitor = std::function<absl::Status(absl::StatusOr<Draft>)>;
 
 // Adds a move, unless the game would pass kLongestGame.

@@ -1,5 +1,7 @@
 #include "engine/formats/importer.h"
 
+#include <absl/strings/str_replace.h>
+
 #include "base/text.h"
 #include "engine/formats/draft.h"
 #include "engine/formats/notations.h"
@@ -13,14 +15,12 @@ namespace {
 
 using LineVisitor = std::function<absl::Status(const ImportedGame&, int64_t)>;
 
-std::string TrimmedName(std::string_view name) {
-  for (size_t before = 0; before != name.size();) {
-    before = name.size();
-    name = Trim(name);
-    if (name.starts_with(kWideSpace)) name.remove_prefix(kWideSpace.size());
-    if (name.ends_with(kWideSpace)) name.remove_suffix(kWideSpace.size());
-  }
-  return std::string(name);
+// With single, plain spaces between its words.
+std::string PlainName(const std::string& name) {
+  const std::string spaced = absl::StrReplaceAll(name, {{"\u3000", " "}, {"\u200B", ""}});
+  std::string plain;
+  for (const std::string_view word : Words(spaced)) AppendWord(plain, word);
+  return plain;
 }
 
 // Other programs name a forfeit in their own words, as the ending or in a closing comment.
@@ -32,12 +32,10 @@ void RecognizeForfeit(Record& record) {
   };
   constexpr auto kPhrases = std::to_array<Phrase>({
       {"time forfeit", kTimeForfeit, true},
-      {"loses on time", kTimeForfeit, true},
-      {"wins on time", kTimeForfeit, true},
-      {"timeout", kTimeForfeit, false},
-      {"time out", kTimeForfeit, false},
-      {"超时", kTimeForfeit, false},
-      {"超時", kTimeForfeit, false},
+      {" on time", kTimeForfeit, true},
+      {"time", kTimeForfeit, false},
+      {"超时", kTimeForfeit, true},
+      {"超時", kTimeForfeit, true},
       {"illegal move", kIllegalMove, true},
       {"invalid move", kIllegalMove, true},
       {"rules infraction", kIllegalMove, false},
@@ -66,11 +64,8 @@ class Importer {
   Importer(const ImportRequest& request, Cursor& cursor) : request_(request), cursor_(cursor) {}
 
   absl::Status Run(const LineVisitor& visit) {
-    auto* read = ReadPgn;
-    if (IsSgf(cursor_.rest())) read = ReadSgf;
-    if (IsPsq(cursor_.rest())) read = ReadPsq;
     bool found = false;
-    RETURN_IF_ERROR(read(cursor_, [&](const absl::StatusOr<Draft>& draft) {
+    const auto take = [&](const absl::StatusOr<Draft>& draft) {
       found = true;
       RETURN_IF_ERROR(cursor_.failure());
       const absl::StatusOr<ImportedGame> game =
@@ -82,9 +77,20 @@ class Importer {
       if (!request_.options.leave_out) return game.status();
       request_.options.leave_out(game.status());
       return absl::OkStatus();
-    }));
+    };
+    // Files of different forms may have been joined.
+    while (!cursor_.done()) {
+      auto* read = ReadPgn;
+      if (IsSgf(cursor_.rest())) read = ReadSgf;
+      if (IsPsq(cursor_.rest())) read = ReadPsq;
+      RETURN_IF_ERROR(read(cursor_, take));
+    }
     if (found) return absl::OkStatus();
-    return BadInput("{}: there is no game in PGN, SGF or .psq form", cursor_.name());
+    RETURN_IF_ERROR(cursor_.failure());
+    absl::Status empty = BadInput("{}: there is no game in PGN, SGF or .psq form", cursor_.name());
+    if (!request_.options.leave_out) return empty;
+    request_.options.leave_out(empty);
+    return absl::OkStatus();
   }
 
  private:
@@ -167,7 +173,7 @@ class Importer {
 
   static void Conclude(const Draft& draft, const Position& position, ImportedGame& imported) {
     Record& record = imported.record;
-    for (std::string& name : record.players) name = TrimmedName(name);
+    for (std::string& name : record.players) name = PlainName(name);
     imported.board = position.outcome();
     if (draft.result_from_board && (imported.board.over() || draft.is_decided)) {
       const Outcome outcome =

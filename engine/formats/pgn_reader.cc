@@ -8,7 +8,9 @@
 #include "engine/formats/notations.h"
 #include "engine/formats/pgn.h"
 #include "engine/formats/pgn_tags.h"
+#include "engine/formats/psq.h"
 #include "engine/formats/reader.h"
+#include "engine/formats/sgf.h"
 
 namespace leitai {
 namespace {
@@ -69,6 +71,9 @@ class PgnReader {
   absl::Status Run() {
     for (cursor_.SkipSpace(); !cursor_.done(); cursor_.SkipSpace()) {
       cursor_.Forget();
+      if (!in_game_ && cursor_.at_line_start() &&
+          (StartsSgfGame(cursor_.rest()) || StartsPsqGame(cursor_.rest())))
+        break;
       const absl::Status status = in_game_ ? Step() : StepBetweenGames();
       RETURN_IF_ERROR(visitor_status_);
       if (status.ok()) continue;

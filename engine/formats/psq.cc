@@ -5,7 +5,9 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "engine/formats/notations.h"
+#include "engine/formats/pgn_tags.h"
 #include "engine/formats/reader.h"
+#include "engine/formats/sgf.h"
 #include "engine/gomoku/board.h"
 #include "engine/gomoku/game.h"
 
@@ -15,17 +17,25 @@ namespace {
 constexpr std::string_view kPsqMark = "Piskvorky";
 constexpr std::string_view kPsqSeparators = ",; \t";
 
-bool StartsPsqGame(std::string_view text) {
-  return EqualsIgnoreCase(text.substr(0, kPsqMark.size()), kPsqMark) &&
-         Trim(text.substr(kPsqMark.size(), 8)).find_first_of("0123456789") == 0;
-}
-
 void SkipPsqComments(Cursor& cursor) {
   for (cursor.SkipSpace(); cursor.peek() == '#' || cursor.peek() == ';' || cursor.peek() == '%' ||
                            cursor.rest().starts_with("//");
        cursor.SkipSpace()) {
     cursor.TakeLine();
   }
+}
+
+bool StartsAnyGame(std::string_view text) {
+  return StartsPsqGame(text) || StartsSgfGame(text) || StartsWithQuotedTag(text);
+}
+
+// Files that end without a line end may have been joined.
+std::string_view TakePsqLine(Cursor& cursor) {
+  const std::string_view start = cursor.rest().substr(0, kLongestRecordWord);
+  const size_t next = start.substr(0, start.find('\n')).find(kPsqMark, 1);
+  const bool is_joined = next != std::string_view::npos && !start.starts_with('"') &&
+                         StartsPsqGame(start.substr(next));
+  return is_joined ? cursor.Take(next) : cursor.TakeLine();
 }
 
 // Reads one game, a line at a time.
@@ -45,11 +55,13 @@ class PsqReader {
     if (number == draft_.line) return ReadHeader(folded);
     const bool numbered = ToInt(words[0]).has_value();
     if (numbered && words.size() > 1 && ToInt(words[1])) return ReadMove(words, number);
-    if (numbered && words.size() > 2 && !in_trailer_ && ToInt(words.back())) {
+    const bool is_cut = words.size() == 1 && folded.find(',') != std::string::npos;
+    if (numbered && !in_trailer_ && (is_cut || (words.size() > 2 && ToInt(words.back())))) {
       return BadInput("{} is not a move such as 10,10,250", Quoted(line));
     }
     in_trailer_ = true;
-    if (numbered && (words.size() == 1 || after_code_)) {
+    // A code is a small number, and a larger one is a name.
+    if (numbered && ((words.size() == 1 && words[0].size() <= 2) || after_code_)) {
       after_code_ = true;
       ReadLeague(Lower(folded));
       ReadWinner(words);
@@ -118,11 +130,17 @@ class PsqReader {
 // In quotes unless it starts with a letter, so that it is taken for no other kind of line.
 std::string PsqName(std::string_view name) {
   const std::string text = Printable(name);
-  const bool plain = !text.empty() && absl::ascii_isalpha(text[0]) && !StartsPsqGame(text);
+  const bool plain = !text.empty() && absl::ascii_isalpha(text[0]) &&
+                     Lower(text).find(Lower(kPsqMark)) == std::string::npos;
   return plain ? text : "\"" + text + "\"";
 }
 
 }  // namespace
+
+bool StartsPsqGame(std::string_view text) {
+  return EqualsIgnoreCase(text.substr(0, kPsqMark.size()), kPsqMark) &&
+         Trim(text.substr(kPsqMark.size(), 8)).find_first_of("0123456789") == 0;
+}
 
 bool IsPsq(std::string_view text) {
   Cursor cursor(text, "");
@@ -132,19 +150,19 @@ bool IsPsq(std::string_view text) {
 
 absl::Status ReadPsq(Cursor& cursor, const DraftVisitor& visit) {
   // Files may have been joined.
-  for (SkipPsqComments(cursor); !cursor.done();) {
+  for (SkipPsqComments(cursor); StartsPsqGame(cursor.rest());) {
     PsqReader reader(cursor.line());
     absl::Status status;
     do {
       cursor.Forget();
       const int64_t line = cursor.line();
-      const std::string_view text = Trim(cursor.TakeLine());
+      const std::string_view text = Trim(TakePsqLine(cursor));
       if (status.ok()) {
         status = reader.Read(text, line);
         if (!status.ok()) RETURN_IF_ERROR(visit(At(cursor.Place(line), status)));
       }
       SkipPsqComments(cursor);
-    } while (!cursor.done() && !StartsPsqGame(cursor.rest()));
+    } while (!cursor.done() && !StartsAnyGame(cursor.rest()));
     if (status.ok()) RETURN_IF_ERROR(visit(std::move(reader).Finish()));
   }
   return absl::OkStatus();

@@ -10,6 +10,8 @@
 namespace leitai {
 
 bool IsPsq(std::string_view text);
+// The same, with nothing before the game.
+bool StartsPsqGame(std::string_view text);
 
 // Hands over each game. Its own errors name the line.
 absl::Status ReadPsq(Cursor& cursor, const DraftVisitor& visit);

@@ -10,6 +10,8 @@
 namespace leitai {
 
 bool IsSgf(std::string_view text);
+// The same, with nothing before the game.
+bool StartsSgfGame(std::string_view text);
 
 // Hands over each game. Its own errors name the line.
 absl::Status ReadSgf(Cursor& cursor, const DraftVisitor& visit);

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "engine/formats/move_comment.h"
+#include "engine/formats/pgn_tags.h"
+#include "engine/formats/psq.h"
 #include "engine/formats/reader.h"
 #include "engine/formats/sgf.h"
 #include "engine/gomoku/game.h"
@@ -11,16 +13,21 @@
 namespace leitai {
 namespace {
 
-bool StartsSgfGame(std::string_view text) {
-  if (!text.starts_with('(')) return false;
-  const size_t next = text.find_first_not_of(kWhitespace, 1);
-  return next != std::string_view::npos && text[next] == ';';
-}
-
 // Whether a tree starts with a move, as a branch does and a game seldom does.
 bool StartsWithSgfMove(std::string_view text) {
   const std::string start = Upper(text.substr(std::min(text.find(';'), text.size()), 3));
   return start == ";B[" || start == ";W[";
+}
+
+// Whether a tree starts with a property that only a game's root has. Within a game, that shows the
+// game to be cut short and the next to begin.
+bool StartsWithSgfRoot(std::string_view text) {
+  if (!StartsSgfGame(text)) return false;
+  text = text.substr(text.find(';') + 1, kLongestRecordWord);
+  const std::string node = "]" + Upper(text.substr(0, text.find_first_of(";()")));
+  return std::ranges::any_of(std::array{"]GM[", "]FF[", "]SZ["}, [&](const char* name) {
+    return node.find(name) != std::string::npos;
+  });
 }
 
 // Old files spell names out, as in "AddBlack", where only the capitals count.
@@ -39,6 +46,7 @@ absl::StatusOr<std::string> TakeSgfValue(Cursor& cursor) {
       cursor.Take(i + 1);
       return value;
     }
+    if (text[i] == '(' && StartsWithSgfRoot(text.substr(i))) break;
     // An escaped line end is no part of the value.
     if (text[i] == '\\' && (++i == text.size() || text[i] == '\n')) continue;
     value += text[i];
@@ -108,7 +116,8 @@ class SgfReader {
     do {
       cursor_.Forget();
       cursor_.SkipSpace();
-      if (cursor_.done()) return At(cursor_.Place(draft_.line), BadInput("'(' is never closed"));
+      if (cursor_.done() || (!forks_.empty() && StartsWithSgfRoot(cursor_.rest())))
+        return At(cursor_.Place(draft_.line), BadInput("'(' is never closed"));
       const char c = cursor_.peek();
       if (c != '(' && c != ')' && c != ';') {
         RETURN_IF_ERROR(cursor_.Here(ReadProperty()));
@@ -261,6 +270,12 @@ class SgfReader {
 
 }  // namespace
 
+bool StartsSgfGame(std::string_view text) {
+  if (!text.starts_with('(')) return false;
+  const size_t next = text.find_first_not_of(kWhitespace, 1);
+  return next != std::string_view::npos && text[next] == ';';
+}
+
 bool IsSgf(std::string_view text) {
   // A title or a mail's header may come first.
   text = text.substr(0, kLongestRecordText);
@@ -286,7 +301,10 @@ absl::Status ReadSgf(Cursor& cursor, const DraftVisitor& visit) {
     if (cursor.peek() == ';' && StartsWithSgfMove(cursor.rest()) &&
         !std::exchange(is_spoiled, true))
       RETURN_IF_ERROR(visit(cursor.Here(BadInput("a move stands outside any game"))));
-    cursor.Take(cursor.rest().find_first_of("(;", 1));
+    if (cursor.at_line_start() &&
+        (StartsWithQuotedTag(cursor.rest()) || StartsPsqGame(cursor.rest())))
+      break;
+    cursor.Take(cursor.peek() == '\n' ? 1 : cursor.rest().find_first_of("(;\n", 1));
   }
   return absl::OkStatus();
 }

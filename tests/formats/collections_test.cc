@@ -24,6 +24,10 @@ TEST(Collections, AWrongGameIsLeftOutAndItsNeighboursAreWhole) {
            {pgn, "[Red \"b\n[Black \"c\"]\n1. h2e2 1-0\n"},
            {pgn, "[Red \"b\"]\n[Result \"0-1\"]\n1. h2e2 1-0\n"},
            {sgf, "(;GM[4];B[hh];W[hh])\n"},
+           {sgf, "(;GM[4];B[aa];W[bb]\n"},
+           {sgf, "(;GM[4];B[aa];W[bb]C[15\n"},
+           {sgf, "(;GM[4];B[aa];W[b\n"},
+           {psq, "Piskvorky 15x15, 0:0, 0\n8,8,0\n5,\na\nb\n"},
            {sgf, "(;GM[4];B[h](;W[aa];B[bb])(;W[cc]))\n"},
            {psq, "Piskvorky 15x15, 0:0, 0\n8,8,0\n99,9,0\n7,7,0\n"}}) {
     int left_out = 0;
@@ -33,6 +37,24 @@ TEST(Collections, AWrongGameIsLeftOutAndItsNeighboursAreWhole) {
     ASSERT_EQ(games.size(), 2) << wrong;
     for (const ImportedGame& game : games) EXPECT_EQ(game.record.moves.size(), 2) << wrong;
   }
+}
+
+TEST(Collections, JoinedFilesGiveAllTheirGamesWhateverTheirForms) {
+  const std::array<std::string, 3> forms = {
+      "[White \"a\u3000 b\"]\n[Black \"2048\"]\n[Rules \"size=15\"]\n\n1. h8 i9 1-0\n",
+      "(;GM[4]PB[a  b]PW[2048];B[hh];W[ii])\n",
+      "Piskvorky 15x15, 0:0, 0\n8,8,0\n9,9,0\na b\n2048\n-1\n"};
+  for (const std::string& first : forms) {
+    for (const std::string& second : forms) {
+      const auto games = Must(GamesIn(fmt::format("{0}{1}{0}", first, second)));
+      ASSERT_EQ(games.size(), 3) << first << second;
+      for (const ImportedGame& game : games) {
+        EXPECT_EQ(MovesIn(game), "h8 i9");
+        EXPECT_THAT(game.record.players, ElementsAre("a b", "2048"));
+      }
+    }
+  }
+  EXPECT_EQ(Must(GamesIn(forms[2] + "0,Renju" + forms[2])).size(), 2);
 }
 
 TEST(Collections, AFileOfManyWindowsGivesEveryGameWithItsLine) {
