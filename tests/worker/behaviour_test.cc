@@ -26,6 +26,21 @@ TEST(Start, WhatTellsOfTheMachineOrTheTimeMakesNoDifference) {
   EXPECT_EQ(Difference("seed 12", "seed 345", v1::STEADINESS_WORDS), "");
 }
 
+TEST(ShortSearch, AMoveDrawnByLotAfterTheSameSearchMakesNoDifference) {
+  const auto differs = [](const std::string& first, const std::string& here) {
+    v1::Profile expected;
+    v1::Profile seen;
+    expected.set_search(first);
+    seen.set_search(here);
+    return !SearchDifference(expected, seen).empty();
+  };
+  EXPECT_FALSE(differs("a1; b9c7 score 104 nodes 336", "a1; g7g3 score 104 nodes 336"));
+  EXPECT_TRUE(differs("b9c7 score 104 nodes 336", "b9c7 score 104 nodes 337"));
+  EXPECT_TRUE(differs("b9c7 score 104 nodes 336", "g7g3 score 90 nodes 336"));
+  EXPECT_TRUE(differs("b9c7 score 0 nodes 1", "g7g3 score 0 nodes 1"));
+  EXPECT_TRUE(differs("b9c7", "g7g3"));
+}
+
 TEST(Start, AnyOtherChangeIsNamed) {
   EXPECT_EQ(Difference("loaded net.bin", ""), "does not say 'loaded net.bin'");
   EXPECT_EQ(Difference("", "no network"), "also says 'no network'");

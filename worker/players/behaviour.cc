@@ -205,7 +205,16 @@ std::string SearchDifference(const v1::Profile& expected, const v1::Profile& see
   if (expected.search().empty()) return "";
   const std::vector<std::string_view> wanted = Split(expected.search(), ';');
   const std::vector<std::string_view> given = Split(seen.search(), ';');
-  const auto [one, other] = std::ranges::mismatch(wanted, given);
+  // A weakened engine may draw its move by lot, though seldom enough to seem repeatable. The same
+  // score and count of nodes show that it made the same search.
+  const auto is_same = [](std::string_view first, std::string_view second) {
+    constexpr int64_t kTellingNodes = 100;
+    if (TakeWord(first) == TakeWord(second)) return first == second;
+    const std::vector<std::string_view> figures = Words(first);
+    return first == second && figures.size() == 4 && figures[0] == "score" &&
+           ToInt(figures[3]) >= kTellingNodes;
+  };
+  const auto [one, other] = std::ranges::mismatch(wanted, given, is_same);
   if (one == wanted.end()) return "";
   return fmt::format("gives '{}' and not '{}' in a short search",
                      other == given.end() ? "" : Trim(*other), Trim(*one));
