@@ -101,11 +101,12 @@ absl::StatusOr<v1::Profile> ExamineProgram(const JobSetup& job, EngineSetup engi
     runs.push_back(look.behaviour);
   } else if (finder != nullptr && !look.behaviour.search().empty()) {
     ASSIGN_OR_RETURN(const v1::Profile at_home, observe(finding));
-    if (at_home.search() == look.behaviour.search()) {
+    const std::string difference = SearchDifference(at_home, runs[0]);
+    if (at_home.search() == look.behaviour.search() && !difference.empty()) {
       return Broken(
           "{} plays differently with only the files that it opens, where it {}; name its "
           "folder with dir=",
-          engine.spec.name(), SearchDifference(at_home, runs[0]));
+          engine.spec.name(), difference);
     }
   }
   v1::Profile profile = ProfileOf(look.detection, runs);
