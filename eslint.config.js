@@ -8,7 +8,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error", "no-eval": "error" } },
   {
-    files: ["web/**"],
+    files: ["dashboard/page/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

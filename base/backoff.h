@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "base/random.h"
-#include "base/sha256.h"
+#include "base/system/sha256.h"
 #include "base/time.h"
 
 namespace leitai {
@@ -14,11 +14,11 @@ namespace leitai {
 // to half at random, so that a fleet does not come back all at once.
 class Backoff {
  public:
-  static constexpr Duration kShortest = 100ms;
-  static constexpr Duration kLongest = 5s;
+  static constexpr Duration kMinWait = 100ms;
+  static constexpr Duration kMaxWait = 5s;
 
   Duration Next() {
-    const Duration whole = std::exchange(next_, std::min(2 * next_, kLongest));
+    const Duration whole = std::exchange(next_, std::min(2 * next_, kMaxWait));
     return FromSeconds(Seconds(whole) * (1 + jitter_.Fraction()) / 2);
   }
 
@@ -29,7 +29,7 @@ class Backoff {
   }
 
  private:
-  Duration next_ = kShortest;
+  Duration next_ = kMinWait;
   Random jitter_{SecretNumber()};
 };
 

@@ -130,23 +130,23 @@ absl::StatusOr<uint64_t> ParseSize(std::string_view text) {
 }
 
 std::string Quoted(std::string_view text) {
-  constexpr size_t kMostBytes = 100;
-  return fmt::format("'{}'", Printable(text, kMostBytes));
+  constexpr size_t kMaxBytes = 100;
+  return fmt::format("'{}'", Printable(text, kMaxBytes));
 }
 
 std::string Suggestion(std::string_view word, const std::vector<std::string>& known) {
-  constexpr size_t kLongestWord = 64;
-  constexpr size_t kMostListed = 40;
+  constexpr size_t kMaxWordLength = 64;
+  constexpr size_t kMaxListed = 40;
   if (known.empty()) return "there are none";
-  const std::string wanted = Lower(word.substr(0, kLongestWord));
+  const std::string wanted = Lower(word.substr(0, kMaxWordLength));
   const auto distance = [&](const std::string& name) { return EditDistance(wanted, Lower(name)); };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
   if (distance(nearest) <= (wanted.size() + 2) / 3) {
     return fmt::format("did you mean {}?", Quoted(nearest));
   }
   std::vector<std::string> listed = known;
-  if (listed.size() > kMostListed) {
-    listed.resize(kMostListed);
+  if (listed.size() > kMaxListed) {
+    listed.resize(kMaxListed);
     listed.emplace_back("...");
   }
   return "the choices are " + Printable(Join(listed, ", "));

@@ -18,7 +18,7 @@ absl::StatusOr<Duration> ParseDuration(std::string_view text, BareNumber bare) {
     if (unit.empty() && bare == BareNumber::kRefused && *number != 0) {
       return BadInput("{} needs a unit: write {}ms or {}s", Quoted(text), word, word);
     }
-    if (*number * seconds > Seconds(kLongestDuration)) {
+    if (*number * seconds > Seconds(kMaxDuration)) {
       return BadInput("{} is longer than a week, which is the limit", Quoted(text));
     }
     return FromSeconds(*number * seconds);

@@ -14,7 +14,7 @@ using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""s;
 
 // The longest time that a user may give, which keeps sums of times far from overflow.
-inline constexpr Duration kLongestDuration = std::chrono::hours(24 * 7);
+inline constexpr Duration kMaxDuration = std::chrono::hours(24 * 7);
 
 inline TimePoint Now() { return std::chrono::steady_clock::now(); }
 inline double Seconds(Duration time) { return std::chrono::duration<double>(time).count(); }

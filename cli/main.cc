@@ -1,9 +1,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/url.h"
-#include "cli/client/interrupt.h"
+#include "base/status.h"
+#include "base/system/interrupt.h"
+#include "base/system/url.h"
+#include "cli/args/command.h"
 #include "cli/commands/commands.h"
+#include "cli/output/print.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {

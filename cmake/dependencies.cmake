@@ -16,3 +16,4 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # Version 3's bundle for browsers, which is built into the program.
 find_file(LEITAI_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+find_program(LEITAI_ESBUILD esbuild REQUIRED)

@@ -1,20 +1,15 @@
-# cmake -DFOLDER=web -DCHART_JS=chart.min.js -DOUTPUT=web_files.cc -P embed.cmake
+# cmake "-DFILES=a.js;b.css" -DOUTPUT=page_files.cc -P embed.cmake
 #
-# Writes the definition of WebFiles().
-function(add_entry name file)
+# Writes the definition of PageFiles().
+foreach(file ${FILES})
+  get_filename_component(name ${file} NAME)
   file(READ ${file} bytes HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-  set(entries "${entries}{\"${name}\", \"${bytes}\"sv},\n" PARENT_SCOPE)
-endfunction()
-
-file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*.html ${FOLDER}/*.css ${FOLDER}/*.js ${FOLDER}/*.svg)
-foreach(name ${names})
-  add_entry(${name} ${FOLDER}/${name})
+  string(APPEND entries "{\"${name}\", \"${bytes}\"sv},\n")
 endforeach()
-add_entry(chart.min.js ${CHART_JS})
 
-file(WRITE ${OUTPUT} "#include \"cli/dashboard/web_files.h\"
-const std::map<std::string_view, std::string_view>& leitai::WebFiles() {
+file(WRITE ${OUTPUT} "#include \"dashboard/page/page_files.h\"
+const std::map<std::string_view, std::string_view>& leitai::PageFiles() {
 using namespace std::string_view_literals;
 static const std::map<std::string_view, std::string_view> kFiles = {
 ${entries}};

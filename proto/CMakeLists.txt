@@ -18,18 +18,16 @@ add_custom_command(
   DEPENDS ${protos})
 add_custom_target(proto_sources DEPENDS ${sources})
 
-leitai_library(proto_messages SOURCES ${message_sources} USES protobuf::libprotobuf)
-target_include_directories(proto_messages SYSTEM PUBLIC ${generated})
-add_dependencies(proto_messages proto_sources)
+leitai_library(. SOURCES ${message_sources} USES protobuf::libprotobuf)
+target_include_directories(proto SYSTEM PUBLIC ${generated})
+add_dependencies(proto proto_sources)
 # Generated files use the same private names.
-set_target_properties(proto_messages PROPERTIES UNITY_BUILD OFF)
+set_target_properties(proto PROPERTIES UNITY_BUILD OFF)
 
-leitai_library(proto_services SOURCES ${service_sources} USES proto_messages gRPC::grpc++)
+add_library(proto_services STATIC ${service_sources})
+target_link_libraries(proto_services PUBLIC proto gRPC::grpc++)
 
-leitai_library(wire
-  SOURCES wire/convert.cc wire/pins.cc wire/program_check.cc wire/program_files.cc
-          wire/secrets.cc wire/setup.cc wire/tokens.cc wire/version.cc
-  USES proto_messages engine base_system)
-target_compile_definitions(wire PRIVATE LEITAI_VERSION="${PROJECT_VERSION}")
+leitai_library(wire USES proto engine base_system)
+target_compile_definitions(proto_wire PRIVATE LEITAI_VERSION="${PROJECT_VERSION}")
 
-leitai_library(wire_channel SOURCES wire/channel.cc USES wire proto_services)
+leitai_library(channel USES proto_wire proto_services)

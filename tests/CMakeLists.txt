@@ -6,8 +6,8 @@ include(GoogleTest)
 set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-leitai_library(test_support SOURCES support/support.cc USES base GTest::gmock rapidcheck)
-target_compile_definitions(test_support PRIVATE
+leitai_library(support USES base GTest::gmock rapidcheck)
+target_compile_definitions(tests_support PRIVATE
   LEITAI_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LEITAI_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # Seconds that a test may take. Sanitized code is several times slower.
@@ -21,7 +21,7 @@ endif()
 function(leitai_test folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
   add_executable(${folder}_test ${sources})
-  target_link_libraries(${folder}_test PRIVATE test_support GTest::gmock_main ${ARGN})
+  target_link_libraries(${folder}_test PRIVATE tests_support GTest::gmock_main ${ARGN})
   # The seed makes the property tests repeatable.
   gtest_discover_tests(${folder}_test TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST
     PROPERTIES TIMEOUT ${timeout} ENVIRONMENT "RC_PARAMS=seed=1")
@@ -38,8 +38,8 @@ add_executable(fake_engine fakes/fake_engine.cc)
 target_link_libraries(fake_engine PRIVATE engine)
 
 leitai_test(coordinator coordinator_core worker_play)
-leitai_test(cli cli_job)
-leitai_test(worker worker_play)
+leitai_test(job job)
+leitai_test(worker worker_slots)
 leitai_test(e2e base_system nlohmann_json::nlohmann_json)
 add_dependencies(e2e_test programs fake_engine)
 
@@ -57,8 +57,8 @@ add_executable(busy_engine bench/busy_engine.cc)
 target_link_libraries(busy_engine PRIVATE engine)
 
 add_executable(bare_loop EXCLUDE_FROM_ALL bench/bare_loop.cc)
-target_link_libraries(bare_loop PRIVATE coordinator_jobs worker_play)
+target_link_libraries(bare_loop PRIVATE job worker_play)
 
 add_executable(load_generator EXCLUDE_FROM_ALL bench/load_generator.cc)
-target_link_libraries(load_generator PRIVATE wire_channel)
+target_link_libraries(load_generator PRIVATE job_spec proto_channel)
 target_compile_options(load_generator PRIVATE -O2)

@@ -1,11 +1,15 @@
-// Commands and flags as data, so that the command line, its help and job files have one source.
+// Commands as data, from which the command line, its help and its completion follow.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/args/arguments.h"
+#include "base/status.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
 
 namespace leitai {
 
@@ -18,41 +22,11 @@ enum ExitStatus : uint8_t {
   kExitInterrupted = 130,
 };
 
-struct Flag {
-  std::string name;
-  // What help calls its value; empty for a switch.
-  std::string value;
-  std::string help;
-  // Its values add up. Otherwise the last one counts.
-  bool repeatable = false;
-  // The variable that gives it when the command line does not.
-  std::string variable;
-  // Its heading in help; the command's own flags have none.
-  std::string group;
-
-  // A value that is a path must be called FILE or DIR.
-  bool names_path() const { return value.starts_with("FILE") || value.starts_with("DIR"); }
-  std::string HelpText() const { return variable.empty() ? help : help + " ($" + variable + ")"; }
-};
-
-// The flag for a key or an option: "Opening_Plies" gives "opening-plies".
-std::string FlagName(std::string_view key);
-
-using Flags = std::vector<Flag>;
-
-inline Flags operator+(Flags a, const Flags& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
-}
-
-inline Flags Grouped(const std::string& group, Flags flags) {
-  for (Flag& flag : flags) flag.group = group;
-  return flags;
-}
-
 struct Command {
   std::string name;
   std::string alias;
+  // Its heading in the list of commands.
+  std::string purpose;
   std::string summary;
   std::string example;
   // The words that follow no flag, if it takes any.

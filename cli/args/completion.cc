@@ -1,5 +1,9 @@
+#include <string>
+#include <vector>
+
 #include "base/text.h"
 #include "cli/args/command.h"
+#include "job/options/flag.h"
 
 namespace leitai {
 namespace {
@@ -34,11 +38,9 @@ std::string CompletionCases(const Command& command, const std::string& words) {
   std::vector<std::string> flags = {"--help"};
   for (const Flag& flag : command.flags) {
     flags.push_back("--" + flag.name);
-    // Capitals stand for what the user writes.
-    std::vector<std::string> choices;
-    for (const std::string_view choice : Split(flag.value, '|')) choices.emplace_back(choice);
-    if (Lower(flag.value) != flag.value) choices.clear();
-    if (!flag.value.empty()) text += offer(" " + flags.back(), choices);
+    if (flag.type == Flag::Type::kSwitch) continue;
+    text += offer(" " + flags.back(),
+                  flag.type == Flag::Type::kChoice ? flag.choices : std::vector<std::string>());
   }
   std::vector<std::string> names;
   for (const Command& subcommand : command.subcommands) {

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <map>
 
 #include <absl/strings/str_replace.h>
 
 #include "base/text.h"
 #include "cli/args/command.h"
+#include "job/options/flag.h"
 
 namespace leitai {
 namespace {
@@ -38,7 +40,7 @@ std::string FlagEntry(const std::string& term, const Flag& flag) {
 }
 
 std::string FlagEntry(const Flag& flag) {
-  return FlagEntry(std::string(Trim("--" + flag.name + " " + flag.value)), flag);
+  return FlagEntry(std::string(Trim("--" + flag.name + " " + flag.placeholder)), flag);
 }
 
 // A group of flags that commands share is written once, into `groups`.
@@ -47,13 +49,14 @@ std::string CommandEntries(const Command& command, const std::string& words,
   std::string text;
   if (command.run) {
     const std::optional<Flag>& operands = command.operands;
-    text = ".SS " +
-           Roff(words +
-                (operands ? " " + operands->value + (operands->repeatable ? "..." : "") : "")) +
-           Roff(command.summary + "." +
-                (command.alias.empty() ? "" : " Also: " + command.alias + ".")) +
-           ".PP\n.EX\n" + Roff(command.example) + ".EE\n";
-    if (operands) text += FlagEntry(operands->value, *operands);
+    text =
+        ".SS " +
+        Roff(words +
+             (operands ? " " + operands->placeholder + (operands->repeatable ? "..." : "") : "")) +
+        Roff(command.summary + "." +
+             (command.alias.empty() ? "" : " Also: " + command.alias + ".")) +
+        ".PP\n.EX\n" + Roff(command.example) + ".EE\n";
+    if (operands) text += FlagEntry(operands->placeholder, *operands);
     std::vector<std::string> shared;
     for (const Flag& flag : command.flags) {
       if (flag.group.empty()) {

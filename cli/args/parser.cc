@@ -1,11 +1,15 @@
 // The only file that knows CLI11, which is slow to compile.
+#include <algorithm>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
 
 #include "base/files.h"
+#include "base/status.h"
 #include "base/text.h"
 #include "cli/args/command.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
 
 namespace leitai {
 namespace {
@@ -17,20 +21,22 @@ void Declare(const Command& command, CLI::App& app) {
   for (const Flag& flag : command.flags) {
     const std::string help = flag.HelpText();
     CLI::Option* option =
-        flag.value.empty()
+        flag.type == Flag::Type::kSwitch
             ? app.add_flag("--" + flag.name, help)
-            : app.add_option("--" + flag.name, help)->option_text(flag.value)->expected(1);
+            : app.add_option("--" + flag.name, help)->option_text(flag.placeholder)->expected(1);
     option->take_all();
     if (!flag.group.empty()) option->group(flag.group);
   }
   if (command.operands) {
-    CLI::Option* operands =
-        app.add_option(command.operands->value, command.operands->help)->option_text(" ");
+    CLI::Option* operands = app.add_option(command.operands->placeholder)
+                                ->description(command.operands->HelpText())
+                                ->option_text(" ");
     if (command.operands->repeatable) operands->expected(0, -1)->allow_extra_args();
   }
   for (const Command& subcommand : command.subcommands) {
     CLI::App& child = *app.add_subcommand(subcommand.name, subcommand.summary);
     if (!subcommand.alias.empty()) child.alias(subcommand.alias);
+    if (!subcommand.purpose.empty()) child.group(subcommand.purpose);
     Declare(subcommand, child);
   }
 }
@@ -63,18 +69,20 @@ absl::StatusOr<Arguments> Collect(const Command& command, const CLI::App& app) {
     for (const std::string& text : app.get_option(dashed)->results()) {
       if (text.starts_with("--"))
         return BadInput("{} needs a value, and {} is a flag", dashed, Quoted(text));
-      arguments.Add(flag.name, {text, dashed});
+      arguments.Add(flag, {text, dashed});
     }
-    if (arguments.Has(flag.name) || flag.variable.empty()) continue;
+    if (arguments.Has(flag) || flag.variable.empty()) continue;
     if (const std::string text = EnvironmentValue(flag.variable); !text.empty()) {
-      arguments.Add(flag.name, {text, flag.variable});
+      arguments.Add(flag, {text, flag.variable});
     }
   }
   if (command.operands) {
-    for (const std::string& text : app.get_option(command.operands->value)->results()) {
-      arguments.Add(command.operands->name, {text});
+    for (const std::string& text : app.get_option(command.operands->placeholder)->results()) {
+      arguments.Add(*command.operands, {text});
     }
+    RETURN_IF_ERROR(arguments.Check({*command.operands}));
   }
+  RETURN_IF_ERROR(arguments.Check(command.flags));
   return arguments;
 }
 

@@ -2,23 +2,27 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 
-#include "base/log.h"
+#include "base/mutex.h"
 #include "base/pause.h"
+#include "base/status.h"
+#include "base/system/log.h"
+#include "base/time.h"
 
 namespace leitai {
 namespace {
 
 // With more games at once than this, workers get several slots each.
-constexpr int kMostProcesses = 16;
-constexpr int kMostFailuresInARow = 10;
+constexpr int kMaxProcesses = 16;
+constexpr int kMaxFailuresInARow = 10;
 constexpr Duration kSoundLife = 5s;
 
 }  // namespace
 
 void LocalFleet::Start(std::vector<std::string> arguments, int games, int threads) {
-  const int processes = std::min(games, kMostProcesses);
+  const int processes = std::min(games, kMaxProcesses);
   arguments.insert(arguments.end(), {"--machine-slots", std::to_string(games * threads)});
   std::vector<Member> members;
   members.reserve(processes);
@@ -35,19 +39,19 @@ void LocalFleet::Start(std::vector<std::string> arguments, int games, int thread
 void LocalFleet::Stop() { supervisor_ = {}; }
 
 void LocalFleet::Replace(const std::string& name) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   hung_.insert(name);
 }
 
 absl::Status LocalFleet::health() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return health_;
 }
 
 void LocalFleet::Supervise(const std::stop_token& stop, const std::vector<std::string>& arguments,
                            std::vector<Member> members) {
   do {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     for (Member& member : members) {
       if (hung_.erase(member.name) > 0 && member.process) member.process->Kill();
       if (health_.ok()) health_ = KeepAlive(arguments, member);
@@ -69,7 +73,7 @@ absl::Status LocalFleet::KeepAlive(const std::vector<std::string>& arguments, Me
     const bool killed = status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
     const bool failed = !killed && Now() - member.started < kSoundLife;
     member.failures_in_a_row = failed ? member.failures_in_a_row + 1 : 0;
-    if (member.failures_in_a_row == kMostFailuresInARow) {
+    if (member.failures_in_a_row == kMaxFailuresInARow) {
       return Broken("worker {} keeps failing; last it {}", member.name, member.process->Ending());
     }
     LogWarning({"worker_restarted", {}, member.name}, "worker {} {}, and is restarted", member.name,

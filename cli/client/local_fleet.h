@@ -1,13 +1,15 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <set>
 #include <string>
 #include <thread>
 #include <vector>
 
-#include "base/process.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/process.h"
+#include "base/time.h"
 
 namespace leitai {
 
@@ -45,9 +47,9 @@ class LocalFleet {
                  std::vector<Member> members);
   static absl::Status KeepAlive(const std::vector<std::string>& arguments, Member& member);
 
-  mutable std::mutex mutex_;
-  std::set<std::string> hung_;
-  absl::Status health_;
+  mutable Mutex mutex_;
+  std::set<std::string> hung_ ABSL_GUARDED_BY(mutex_);
+  absl::Status health_ ABSL_GUARDED_BY(mutex_);
   // A child dies with the thread that started it, so one thread starts them all.
   std::jthread supervisor_;
 };

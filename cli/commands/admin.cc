@@ -1,38 +1,61 @@
 // The commands about a fleet's workers and tokens.
 #include <fcntl.h>
 
+#include <filesystem>
+#include <functional>
+#include <memory>
+
 #include "base/encoding.h"
+#include "base/files.h"
+#include "base/status.h"
 #include "base/text.h"
-#include "cli/client/venue.h"
+#include "cli/args/command.h"
+#include "cli/client/control_connection.h"
 #include "cli/commands/commands.h"
-#include "cli/output/catalog_json.h"
-#include "cli/output/job_text.h"
-#include "cli/output/table.h"
-#include "proto/wire/convert.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/report/catalog_json.h"
+#include "job/report/figures.h"
+#include "job/report/json.h"
+#include "job/report/text_table.h"
+#include "leitai/v1/admin.pb.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
 
-using FleetAction = std::function<absl::StatusOr<ExitStatus>(const Arguments&, Venue&)>;
+using FleetAction = std::function<absl::StatusOr<ExitStatus>(const Arguments&, ControlConnection&)>;
 
-// A command that has the operand `name` needs it.
+const auto kNameOperand = TextFlag({.name = "name", .placeholder = "NAME"});
+const auto kRoleFlag =
+    ChoiceFlag({"admin", "reader", "worker"}, {.name = "role", .help = "what the token may do"});
+const Flag kTokenOutputFlag =
+    PathFlag({.name = "output", .help = "a new file for the token, which only you can read"});
+
+Flag NameOperand(std::string help) {
+  Flag flag = kNameOperand;
+  flag.help = std::move(help);
+  return flag;
+}
+
+// A command that has an operand needs it.
 Command FleetCommand(Command command, FleetAction action) {
-  command.flags = command.flags + VenueFlags() + Flags{kJsonFlag};
+  command.flags = command.flags + ConnectionFlags() + Flags{kJsonFlag};
   command.run = [needed = command.operands, action = std::move(action)](
                     const Arguments& arguments) -> absl::StatusOr<ExitStatus> {
-    if (needed && !arguments.Has(needed->name)) return BadInput("give {}", needed->help);
-    ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::OpenFleet(arguments));
-    return action(arguments, *venue);
+    if (needed && !arguments.Has(*needed)) return BadInput("give {}", needed->help);
+    ASSIGN_OR_RETURN(const std::unique_ptr<ControlConnection> connection,
+                     ControlConnection::OpenFleet(arguments));
+    return action(arguments, *connection);
   };
   return command;
 }
 
-absl::StatusOr<ExitStatus> ListWorkers(const Arguments& arguments, Venue& venue) {
-  ASSIGN_OR_RETURN(const std::vector<v1::Worker> workers, venue.control().Workers());
+absl::StatusOr<ExitStatus> ShowWorkers(const Arguments& arguments, ControlConnection& connection) {
+  ASSIGN_OR_RETURN(const std::vector<v1::Worker> workers, connection.control().Workers());
   Json json = {{"workers", Json::array()}};
-  Table table({"Worker", "State", ">Slots", ">Leases", ">Games", ">Games/s", ">Forfeits", "Version",
-               "Processor", "Labels"});
+  TextTable table({"Worker", "State", ">Slots", ">Leases", ">Games", ">Mean games/s", ">Forfeits",
+                   "Version", "Processor", "Labels"});
   std::string flags;
   int64_t slots = 0;
   for (const v1::Worker& worker : workers) {
@@ -47,7 +70,7 @@ absl::StatusOr<ExitStatus> ListWorkers(const Arguments& arguments, Venue& venue)
     slots += worker.slots();
   }
   const std::string total =
-      venue.is_local()
+      connection.is_local()
           ? fmt::format("No coordinator is running on {}; --coordinator names one.\n",
                         DataFolderOf(arguments).string())
           : fmt::format("{} with {}\n", Count(std::ssize(workers), "worker"), Count(slots, "slot"));
@@ -57,35 +80,35 @@ absl::StatusOr<ExitStatus> ListWorkers(const Arguments& arguments, Venue& venue)
 absl::StatusOr<ExitStatus> Confirm(const Arguments& arguments, const absl::Status& status,
                                    std::string_view outcome) {
   RETURN_IF_ERROR(status);
-  const std::string name = arguments.Text("name");
+  const std::string name = arguments.Get(kNameOperand);
   return PrintResult(arguments, {{"name", name}}, fmt::format("{} {}\n", Printable(name), outcome));
 }
 
-absl::StatusOr<ExitStatus> IssueToken(const Arguments& arguments, Venue& venue) {
-  if (!arguments.Has("role")) return BadInput("say what the token is for, with --role");
-  ASSIGN_OR_RETURN(const std::string word, arguments.Choice("role", {"admin", "reader", "worker"}));
+absl::StatusOr<ExitStatus> IssueToken(const Arguments& arguments, ControlConnection& connection) {
+  if (!arguments.Has(kRoleFlag)) return BadInput("say what the token is for, with --role");
+  const std::string word = arguments.Get(kRoleFlag);
   v1::Role role{};
   v1::Role_Parse("ROLE_" + Upper(word), &role);
-  const std::string name = arguments.Text("name");
-  ASSIGN_OR_RETURN(const std::string secret, venue.control().IssueToken(name, role));
-  const std::optional<std::filesystem::path> output = arguments.Path("output");
+  const std::string name = arguments.Get(kNameOperand);
+  ASSIGN_OR_RETURN(const std::string secret, connection.control().IssueToken(name, role));
+  const std::optional<std::filesystem::path> output = arguments.Path(kTokenOutputFlag);
   if (!output)
     return PrintResult(arguments, {{"name", name}, {"role", word}, {"token", secret}},
                        secret + "\n");
   const Descriptor file(open(output->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!file.valid() || !WriteAll(file.get(), secret + "\n").ok()) {
     const std::string cause = ErrnoText();
-    RETURN_IF_ERROR(venue.control().RevokeToken(name));
+    RETURN_IF_ERROR(connection.control().RevokeToken(name));
     return BadInput("cannot write {}: {}", output->string(), cause);
   }
   return PrintResult(arguments, {{"name", name}, {"role", word}, {"token", nullptr}},
                      fmt::format("The token {} is in {}\n", name, output->string()));
 }
 
-absl::StatusOr<ExitStatus> ListTokens(const Arguments& arguments, Venue& venue) {
-  ASSIGN_OR_RETURN(const v1::ListTokensResponse listed, venue.control().Tokens());
+absl::StatusOr<ExitStatus> ListTokens(const Arguments& arguments, ControlConnection& connection) {
+  ASSIGN_OR_RETURN(const v1::ListTokensResponse listed, connection.control().Tokens());
   Json json = {{"tokens", Json::array()}};
-  Table table({"Token", "Role", "Issued, or its file"});
+  TextTable table({"Token", "Role", "Issued, or its file"});
   for (const v1::Token& token : listed.tokens()) {
     const std::string issued = token.has_issue_time() ? TimeText(token.issue_time()) : "";
     json["tokens"].push_back({{"name", token.name()},
@@ -100,7 +123,7 @@ absl::StatusOr<ExitStatus> ListTokens(const Arguments& arguments, Venue& venue) 
 }  // namespace
 
 Command WorkersCommand() {
-  const Flag worker = {"name", "NAME", "the worker's name"};
+  const Flag worker = NameOperand("the worker's name");
   return FleetCommand(
       {.name = "workers",
        .summary = "List the connected workers, or put one in quarantine",
@@ -110,26 +133,27 @@ Command WorkersCommand() {
                             .summary = "Give a worker no more work; its earlier games still count",
                             .example = "leitai workers quarantine node7",
                             .operands = worker},
-                           [](const Arguments& arguments, Venue& venue) {
-                             return Confirm(arguments,
-                                            venue.control().Quarantine(arguments.Text("name")),
-                                            "is in quarantine");
+                           [](const Arguments& arguments, ControlConnection& connection) {
+                             return Confirm(
+                                 arguments,
+                                 connection.control().Quarantine(arguments.Get(kNameOperand)),
+                                 "is in quarantine");
                            }),
                        FleetCommand({.name = "release",
                                      .summary = "Let a worker in quarantine play again",
                                      .example = "leitai workers release node7",
                                      .operands = worker},
-                                    [](const Arguments& arguments, Venue& venue) {
+                                    [](const Arguments& arguments, ControlConnection& connection) {
                                       return Confirm(
                                           arguments,
-                                          venue.control().Release(arguments.Text("name")),
+                                          connection.control().Release(arguments.Get(kNameOperand)),
                                           "is released");
                                     })}},
-      ListWorkers);
+      ShowWorkers);
 }
 
 Command TokenCommand() {
-  const Flag token = {"name", "NAME", "the token's name"};
+  const Flag token = NameOperand("the token's name");
   return {.name = "token",
           .summary = "Issue, list or revoke a coordinator's tokens",
           .example = "leitai token list",
@@ -139,8 +163,7 @@ Command TokenCommand() {
                    .summary = "Make a token, and print it this once",
                    .example = "leitai token issue grafana --role reader --output grafana.token",
                    .operands = token,
-                   .flags = {{"role", "admin|reader|worker", "what it may do"},
-                             {"output", "FILE", "a new file for it, which only you can read"}}},
+                   .flags = {kRoleFlag, kTokenOutputFlag}},
                   IssueToken),
               FleetCommand({.name = "list",
                             .summary = "List the tokens' names and roles",
@@ -151,8 +174,9 @@ Command TokenCommand() {
                    .summary = "End a token; one in the data folder is replaced by a new one",
                    .example = "leitai token revoke grafana",
                    .operands = token},
-                  [](const Arguments& arguments, Venue& venue) {
-                    return Confirm(arguments, venue.control().RevokeToken(arguments.Text("name")),
+                  [](const Arguments& arguments, ControlConnection& connection) {
+                    return Confirm(arguments,
+                                   connection.control().RevokeToken(arguments.Get(kNameOperand)),
                                    "is revoked");
                   })}};
 }

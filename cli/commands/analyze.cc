@@ -1,22 +1,51 @@
 // One engine in one position.
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <memory>
 
+#include "base/status.h"
+#include "base/system/core_turn.h"
 #include "base/text.h"
+#include "base/time.h"
+#include "cli/args/command.h"
 #include "cli/commands/command_cores.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/lone_engine.h"
-#include "cli/job/engine_spec.h"
-#include "cli/job/game_flags.h"
-#include "cli/output/position_json.h"
-#include "cli/output/table.h"
+#include "engine/game/analysis.h"
+#include "engine/game/engine.h"
+#include "engine/game/game.h"
+#include "engine/game/position.h"
+#include "engine/game/types.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/options/game_flags.h"
+#include "job/report/position_json.h"
+#include "job/spec/setup.h"
+#include "job/versions/engine_spec.h"
+#include "job/versions/limit_flags.h"
 #include "worker/play/referee.h"
+#include "worker/players/player.h"
 #include "worker/players/program_player.h"
+#include "worker/players/session.h"
 
 namespace leitai {
 namespace {
 
-constexpr Duration kUsualAnalysisTime = 1s;
+constexpr Duration kDefaultAnalysisTime = 1s;
+
+const auto kAnalysisSeedFlag = IntegerFlag(
+    0, INT64_MAX,
+    {.name = "seed", .help = "what the engine's random choices follow from", .usual = "0"});
+
+// Depth 0 is no limit that a job could have, so it is kept from the readers of those.
+Flags AnalysisLimitFlags() {
+  Flags flags = LimitFlags();
+  flags.front().check = [check = flags.front().check](std::string_view text) {
+    return ToInt(text) == 0 ? absl::OkStatus() : check(text);
+  };
+  return flags;
+}
 
 absl::StatusOr<Analysis> AskProgram(JobSetup& setup, const Position& position,
                                     LoneEngineHost& host) {
@@ -25,7 +54,7 @@ absl::StatusOr<Analysis> AskProgram(JobSetup& setup, const Position& position,
   ASSIGN_OR_RETURN(const ProtocolChoice choice, host.Examine(setup));
   const CommandCores cores({.threads = setup.threads()});
   const std::unique_ptr<Player> player =
-      MakeProgramPlayer(setup, engine, choice, host.surroundings());
+      MakeProgramPlayer(setup, engine, choice, host.player_context());
   RETURN_IF_ERROR(player->NewGame(position, engine.limits, setup.spec.seed()));
   ASSIGN_OR_RETURN(const Reply reply, player->Think({.position = position,
                                                      .limits = engine.limits,
@@ -74,24 +103,26 @@ std::string AnalysisText(const Analysis& analysis, const Position& position) {
 }
 
 absl::StatusOr<ExitStatus> AnalyzePosition(const Arguments& given) {
-  // Depth 0 is no limit that a job could have, so it is kept from the readers of those.
-  const bool static_only = ToInt(given.Text("depth")) == 0;
+  const Flag& depth = LimitFlags().front();
+  const bool static_only = given.Has(depth) && ToInt(given.Last(depth)->text) == 0;
   Arguments arguments = given;
-  if (static_only) arguments.Add("depth", {"1", "--depth"});
+  if (static_only) arguments.Add(depth, {"1"});
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, ReadPosition(*game, arguments));
   LoneEngineHost host(arguments);
   ASSIGN_OR_RETURN(JobSetup setup, ReadLoneEngine(*game, arguments, host.sources()));
+  setup.spec.set_seed(arguments.Get(kAnalysisSeedFlag));
   EngineSetup& engine = setup.engines.front();
   if (static_only && engine.is_program()) return BadInput("--depth 0 is for built-in engines");
   if (static_only) engine.limits = {.depth = 0};
-  if (!engine.limits.any()) engine.limits.move_time = kUsualAnalysisTime;
+  if (!engine.limits.any()) engine.limits.move_time = kDefaultAnalysisTime;
   std::optional<CommandCores> cores;
   if (!engine.is_program()) cores.emplace(CoreRequest{});
-  ASSIGN_OR_RETURN(const Analysis analysis, engine.is_program()
-                                                ? AskProgram(setup, *position, host)
-                                                : Analyze(*engine.type, *engine.settings, *position,
-                                                          engine.limits, setup.spec.seed()));
+  ASSIGN_OR_RETURN(const Analysis analysis,
+                   engine.is_program()
+                       ? AskProgram(setup, *position, host)
+                       : Analyzer(*game, *engine.type, *engine.settings, setup.spec.seed())
+                             .Analyze(*position, engine.limits));
   return PrintResult(arguments, AnalysisJson(analysis, *position),
                      AnalysisText(analysis, *position));
 }
@@ -99,16 +130,15 @@ absl::StatusOr<ExitStatus> AnalyzePosition(const Arguments& given) {
 }  // namespace
 
 Command AnalyzeCommand() {
-  return {
-      .name = "analyze",
-      .summary = "Ask an engine about one position; --depth 0 gives its static evaluation",
-      .example = "leitai analyze classic,threats=on --moves 'h2e2 h9g7' --depth 5",
-      .operands = Flag{kEngineOperands.name, "ENGINE",
-                       "a built-in engine or a program, then ,key=value pairs"},
-      .flags =
-          PositionFlags() + GameFlags() + LimitFlags() +
-          Flags{{"seed", "N", "for the engine's random choices (0)"}, kLogEnginesFlag, kJsonFlag},
-      .run = AnalyzePosition};
+  return {.name = "analyze",
+          .summary = "Ask an engine about one position; --depth 0 gives its static evaluation",
+          .example = "leitai analyze classic,threats=on --moves 'h2e2 h9g7' --depth 5",
+          .operands = TextFlag({.name = kEngineOperands.name,
+                                .help = "a built-in engine or a program, then ,key=value pairs",
+                                .placeholder = "ENGINE"}),
+          .flags = Flags{kFenFlag, kMovesFlag} + GameFlags() + AnalysisLimitFlags() +
+                   Flags{kEachFlag, kAnalysisSeedFlag, kLogEnginesFlag, kJsonFlag},
+          .run = AnalyzePosition};
 }
 
 }  // namespace leitai

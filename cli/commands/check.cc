@@ -1,15 +1,31 @@
 // A conformance report on a program.
 #include <algorithm>
+#include <array>
 
 #include "base/encoding.h"
+#include "base/status.h"
 #include "base/text.h"
+#include "base/time.h"
+#include "cli/args/command.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/examiner.h"
 #include "cli/commands/lone_engine.h"
-#include "cli/job/engine_spec.h"
-#include "cli/job/game_flags.h"
+#include "engine/game/game.h"
 #include "engine/registry.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/options/game_flags.h"
+#include "job/report/json.h"
+#include "job/spec/setup.h"
+#include "job/versions/engine_spec.h"
+#include "job/versions/program_sources.h"
+#include "leitai/v1/job.pb.h"
 #include "worker/copies/file_finder.h"
 #include "worker/play/conformance.h"
+#include "worker/players/player.h"
+#include "worker/players/probe.h"
+#include "worker/players/protocol.h"
+#include "worker/players/session.h"
 
 namespace leitai {
 namespace {
@@ -20,12 +36,15 @@ absl::StatusOr<std::vector<JobSetup>> PossibleSetups(const Arguments& arguments,
   std::vector<JobSetup> setups;
   absl::Status failure;
   for (const GameType* type : GameTypes()) {
-    if (arguments.Has("game") && type != GameTypes().front()) break;
+    if (arguments.Has(GameFlag()) && type != GameTypes().front()) break;
     Arguments chosen = arguments;
-    if (!arguments.Has("game")) chosen.Add("game", {type->name});
+    if (!arguments.Has(GameFlag())) chosen.Add(GameFlag(), {type->name});
     const auto game = ReadGame(chosen);
     absl::StatusOr<JobSetup> setup =
         game.ok() ? ReadLoneEngine(**game, chosen, sources) : game.status();
+    if (setup.ok()) {
+      if (const absl::Status fits = CheckProtocols(setup->spec); !fits.ok()) setup = fits;
+    }
     failure.Update(setup.status());
     if (!setup.ok()) continue;
     if (!setup->engines[0].is_program())
@@ -77,8 +96,8 @@ absl::StatusOr<ExitStatus> CheckEngine(const Arguments& arguments) {
   // It gets each file as it asks for it, whatever it is tried with.
   FileFinder finder(setups.front().engines[0].spec.program(), host.examiner().cache(),
                     host.examiner().holds());
-  Surroundings surroundings = host.surroundings();
-  surroundings.installer = &finder;
+  PlayerContext player_context = host.player_context();
+  player_context.installer = &finder;
   std::vector<Finding> failures;
   // A program is often silent at another game's protocols, so each game first gets a short try.
   for (const bool brief : {true, false}) {
@@ -86,9 +105,10 @@ absl::StatusOr<ExitStatus> CheckEngine(const Arguments& arguments) {
     for (const JobSetup& setup : setups) {
       JobSetup trial = setup;
       if (brief) trial.startup_timeout = std::min<Duration>(trial.startup_timeout, 1s);
-      const absl::StatusOr<Detection> known = DetectProtocol(trial, trial.engines[0], surroundings);
+      const absl::StatusOr<Detection> known =
+          DetectProtocol(trial, trial.engines[0], player_context);
       if (known.ok()) {
-        std::vector<Finding> findings = CheckConformance(setup, *known, surroundings);
+        std::vector<Finding> findings = CheckConformance(setup, *known, player_context);
         findings.push_back(FilesFinding(finder));
         return PrintFindings(arguments, findings, &*known);
       }
@@ -104,11 +124,10 @@ Command CheckEngineCommand() {
   return {.name = "check",
           .summary = "Report how a program starts, talks, keeps limits, plays and quits",
           .example = "leitai engines check /usr/games/fairy-stockfish",
-          .operands = Flag{kEngineOperands.name, "PROGRAM", "a program, then ,key=value pairs"},
-          .flags = GameFlags() +
-                   Flags{{"startup-timeout", "TIME", "how long it may take to get ready (10s)"},
-                         kLogEnginesFlag,
-                         kJsonFlag},
+          .operands = TextFlag({.name = kEngineOperands.name,
+                                .help = "a program, then ,key=value pairs",
+                                .placeholder = "PROGRAM"}),
+          .flags = GameFlags() + Flags{kStartupTimeoutFlag, kLogEnginesFlag, kJsonFlag},
           .run = CheckEngine};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/core_turn.h"
+#include "base/system/core_turn.h"
 #include "cli/output/print.h"
 
 namespace leitai {

@@ -1,6 +1,17 @@
 #include "cli/commands/commands.h"
 
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include "base/encoding.h"
+#include "base/status.h"
+#include "job/job_json.h"
+#include "job/kinds/kind.h"
+#include "job/options/arguments.h"
+#include "job/report/json.h"
+#include "job/spec/remark.h"
+#include "leitai/v1/report.pb.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -21,35 +32,41 @@ Command RootCommand() {
       .name = "leitai",
       .summary = "Leitai plays and rates Xiangqi and Gomoku engines, on one machine or many.",
       .example = "leitai match --game gomoku patterns runs --games 1000",
-      .subcommands = PlayCommands()};
-  root.subcommands.insert(
-      root.subcommands.end(),
-      {FitCommand(), JobCommand(), CoordinatorCommand(), WorkerCommand(), WorkersCommand(),
-       TokenCommand(), BackupCommand(), EnginesCommand(), AnalyzeCommand(), JudgeCommand(),
-       PerftCommand(), StatsCommand(), OpeningsCommand(),
-       PrintingCommand({.name = "manual",
-                        .summary = "Print the manual page, in roff",
-                        .example = "leitai manual | man -l -"},
-                       [] { return ManualPage(RootCommand(), LeitaiVersion()); }),
-       PrintingCommand({.name = "completion",
-                        .summary = "Print a completion script for Bash",
-                        .example = "source <(leitai completion)"},
-                       [] { return BashCompletion(RootCommand()); })});
+      .subcommands = KindCommands()};
+  const auto add = [&](const char* purpose, std::vector<Command> commands) {
+    for (Command& command : commands) {
+      command.purpose = purpose;
+      root.subcommands.push_back(std::move(command));
+    }
+  };
+  add(kToTrain, {OpeningsCommand()});
+  add("For any job", {RunFileCommand(), JobCommand()});
+  add("For a fleet",
+      {CoordinatorCommand(), WorkerCommand(), WorkersCommand(), TokenCommand(), BackupCommand()});
+  add("About engines, positions and records",
+      {EnginesCommand(), AnalyzeCommand(), JudgeCommand(), PerftCommand(), StatsCommand()});
+  add("Help", {PrintingCommand({.name = "manual",
+                                .summary = "Print the manual page, in roff",
+                                .example = "leitai manual | man -l -"},
+                               [] { return ManualPage(RootCommand(), LeitaiVersion()); }),
+               PrintingCommand({.name = "completion",
+                                .summary = "Print a completion script for Bash",
+                                .example = "source <(leitai completion)"},
+                               [] { return BashCompletion(RootCommand()); })});
   return root;
 }
 
 absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, const Json& json,
                                        std::string_view text, ExitStatus status) {
-  ASSIGN_OR_RETURN(const bool as_json, arguments.Switch(kJsonFlag.name));
-  RETURN_IF_ERROR(as_json ? PrintJson(json) : Print(text));
+  RETURN_IF_ERROR(arguments.Get(kJsonFlag) ? PrintJson(json) : Print(text));
   return status;
 }
 
 absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, Json json, std::string text,
-                                       const std::vector<std::string>& warnings) {
-  json["warnings"] = warnings;
-  for (const std::string& warning : warnings)
-    text += fmt::format("warning: {}\n", Printable(warning));
+                                       const std::vector<v1::Remark>& warnings) {
+  AddRemarksJson(warnings, json);
+  for (const v1::Remark& warning : warnings)
+    text += fmt::format("warning: {}\n", Printable(RemarkText(warning)));
   return PrintResult(arguments, json, text);
 }
 

@@ -1,17 +1,24 @@
 // The commands of `leitai`.
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/status.h"
 #include "cli/args/command.h"
-#include "cli/output/print.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/report/json.h"
+#include "leitai/v1/report.pb.h"
 
 namespace leitai {
 
 Command RootCommand();
 
-// One for each kind of job, and `run`.
-std::vector<Command> PlayCommands();
+// The commands of the kinds of job that follow these words of a command line.
+std::vector<Command> KindCommands(const std::vector<std::string>& words = {});
+Command RunFileCommand();
 Command JobCommand();
 Command CoordinatorCommand();
 Command WorkerCommand();
@@ -21,17 +28,19 @@ Command BackupCommand();
 Command EnginesCommand();
 Command CheckEngineCommand();
 Command OpeningsCommand();
-Command GenerateCommand();
+
 Command ExportCommand();
-Command FitCommand();
+
 Command AnalyzeCommand();
 Command JudgeCommand();
 Command PerftCommand();
 Command StatsCommand();
 
-inline const Flag kJsonFlag = {"json", "", "print the result as JSON"};
-inline const Flag kLogEnginesFlag = {"log-engines", "DIR",
-                                     "write all that programs say and hear into this folder"};
+inline const auto kJsonFlag = SwitchFlag({.name = "json", .help = "print the result as JSON"});
+inline const Flag kLogEnginesFlag =
+    PathFlag({.name = "log-engines",
+              .help = "write all that programs say and hear into this folder",
+              .placeholder = "DIR"});
 
 // Prints a command's result, in the form that was asked for.
 absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, const Json& json,
@@ -39,6 +48,6 @@ absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, const Json& j
 
 // The same, with warnings in both forms.
 absl::StatusOr<ExitStatus> PrintResult(const Arguments& arguments, Json json, std::string text,
-                                       const std::vector<std::string>& warnings);
+                                       const std::vector<v1::Remark>& warnings);
 
 }  // namespace leitai

@@ -1,87 +1,125 @@
 // `leitai coordinator`, and `leitai backup` of its data.
 #include <unistd.h>
 
+#include <algorithm>
+#include <filesystem>
+#include <memory>
 #include <thread>
 
-#include "base/log.h"
+#include "base/files.h"
+#include "base/status.h"
+#include "base/system/address.h"
+#include "base/system/certificate.h"
+#include "base/system/interrupt.h"
+#include "base/system/log.h"
 #include "base/text.h"
-#include "cli/client/interrupt.h"
-#include "cli/client/venue.h"
+#include "cli/args/command.h"
+#include "cli/client/control_connection.h"
+#include "cli/client/dashboard_flags.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/daemon.h"
-#include "cli/dashboard/serving.h"
+#include "cli/output/print.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/service/server.h"
 #include "coordinator/store/backup.h"
+#include "dashboard/server/web_server.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
 
-constexpr int64_t kUsualConnections = 50'000;
+const auto kListenFlag = ListenFlag({.name = "listen",
+                                     .help = "where to listen",
+                                     .usual = std::string(kDefaultAddress),
+                                     .variable = "LEITAI_LISTEN"});
+const Flag kTlsCertFlag = PathFlag({.name = "tls-cert",
+                                    .help = "a certificate and its chain, as PEM",
+                                    .otherwise = "one that it makes",
+                                    .variable = "LEITAI_TLS_CERT"});
+const Flag kTlsKeyFlag = PathFlag(
+    {.name = "tls-key", .help = "that certificate's private key", .variable = "LEITAI_TLS_KEY"});
+const Flag kTokenDirFlag =
+    PathFlag({.name = "token-dir",
+              .help = "also accept the admin.token, reader.token and worker.token in this folder",
+              .placeholder = "DIR"});
+const auto kWorkerTimeoutFlag =
+    TimeFlag({.name = "worker-timeout",
+              .help = "how long a worker may be silent before its games go to others",
+              .usual = ExactTime(FleetOptions().silence_limit)});
+const auto kFitWorkerWaitFlag =
+    TimeFlag({.name = "fit-worker-wait",
+              .help = "how long a job that failed on every worker waits for another",
+              .usual = ExactTime(FleetOptions().fit_worker_wait)});
+const auto kVerifyFlag =
+    PercentFlag(1, {.name = "verify",
+                    .help = "the share of reproducible units that a second worker plays again",
+                    .usual = ExactPercent(FleetOptions().verified_share)});
+const auto kMaxConnectionsFlag = IntegerFlag(
+    1, INT32_MAX,
+    {.name = "max-connections", .help = "refuse connections beyond this many", .usual = "50000"});
+const auto kMaxUploadFlag = SizeFlag(
+    {.name = "max-upload", .help = "refuse a larger program, folder or file", .otherwise = "4GB"});
+const auto kBackupOperand =
+    TextFlag({.name = "folder", .help = "a new folder for the copy", .placeholder = "DIR"});
 
 absl::Status ReadListeners(const Arguments& arguments, ServerOptions& options) {
-  ASSIGN_OR_RETURN(options.listen, ReadAddress(arguments, "listen"));
-  if (arguments.Has("tls-cert") != arguments.Has("tls-key"))
+  options.listen = arguments.Get(kListenFlag);
+  options.insecure = arguments.Get(kInsecureFlag);
+  if (arguments.Has(kTlsCertFlag) != arguments.Has(kTlsKeyFlag))
     return BadInput("TLS needs both --tls-cert and --tls-key");
-  if (arguments.Has("tls-cert")) {
-    ASSIGN_OR_RETURN(options.tls,
-                     Certificate::Read(*arguments.Path("tls-cert"), *arguments.Path("tls-key")));
+  if (arguments.Has(kTlsCertFlag)) {
+    ASSIGN_OR_RETURN(options.tls, Certificate::Read(*arguments.Path(kTlsCertFlag),
+                                                    *arguments.Path(kTlsKeyFlag)));
   }
-  ASSIGN_OR_RETURN(options.http, ReadWebOptions(arguments));
-  ASSIGN_OR_RETURN(options.insecure, arguments.Switch("insecure"));
   return absl::OkStatus();
 }
 
-absl::Status ReadServerLimits(const Arguments& arguments, int64_t most_files,
+absl::Status ReadServerLimits(const Arguments& arguments, int64_t max_files,
                               ServerOptions& options) {
   // The rest are for the database, locks and downloads.
-  const int64_t room = most_files - std::min<int64_t>(most_files / 2, 2048);
-  ASSIGN_OR_RETURN(const auto connections, arguments.Int("max-connections", 1, INT32_MAX));
-  if (connections > room) {
-    return BadInput("--max-connections: the system's limit of {} open files allows {}", most_files,
+  const int64_t room = max_files - std::min<int64_t>(max_files / 2, 2048);
+  if (arguments.Find(kMaxConnectionsFlag) > room) {
+    return BadInput("--max-connections: the system's limit of {} open files allows {}", max_files,
                     room);
   }
-  options.most_connections =
-      static_cast<int>(connections.value_or(std::min(room, kUsualConnections)));
-  if (arguments.Has("max-upload")) {
-    ASSIGN_OR_RETURN(options.most_upload_bytes,
-                     At("--max-upload", ParseSize(arguments.Text("max-upload"))));
-  }
-  ASSIGN_OR_RETURN(const auto timeout, arguments.Time("worker-timeout"));
-  if (timeout && *timeout < 2s) return BadInput("--worker-timeout must be at least 2s");
-  options.fleet.silence_limit = timeout.value_or(options.fleet.silence_limit);
-  ASSIGN_OR_RETURN(const auto wait, arguments.Time("fit-worker-wait"));
-  options.fleet.fit_worker_wait = wait.value_or(options.fleet.fit_worker_wait);
-  ASSIGN_OR_RETURN(const auto verify, arguments.Fraction("verify"));
-  if (verify > 1) return BadInput("--verify must be at most 100%");
-  options.fleet.verified_share = verify.value_or(options.fleet.verified_share);
+  options.max_connections = static_cast<int>(std::min(room, arguments.Get(kMaxConnectionsFlag)));
+  options.max_upload_bytes = arguments.Find(kMaxUploadFlag).value_or(options.max_upload_bytes);
+  options.fleet.silence_limit = arguments.Get(kWorkerTimeoutFlag);
+  if (options.fleet.silence_limit < 2s) return BadInput("--worker-timeout must be at least 2s");
+  options.fleet.fit_worker_wait = arguments.Get(kFitWorkerWaitFlag);
+  options.fleet.verified_share = arguments.Get(kVerifyFlag);
   return absl::OkStatus();
 }
 
 absl::StatusOr<ExitStatus> ServeCoordinator(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const int64_t most_files, PrepareToServe(arguments));
+  ASSIGN_OR_RETURN(const int64_t max_files, PrepareToServe(arguments));
   ServerOptions options{.data = DataFolderOf(arguments),
-                        .token_folder = arguments.Path("token-dir").value_or("")};
+                        .token_folder = arguments.Path(kTokenDirFlag).value_or("")};
   RETURN_IF_ERROR(ReadListeners(arguments, options));
-  RETURN_IF_ERROR(ReadServerLimits(arguments, most_files, options));
+  RETURN_IF_ERROR(ReadServerLimits(arguments, max_files, options));
+  const std::optional<WebOptions> http = ReadWebOptions(arguments);
+  WebServer* web = nullptr;
+  if (http) ServeDashboardWith(*http, options, web);
   ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(options));
   std::string places;
-  if (options.http) {
-    ASSIGN_OR_RETURN(const std::string link,
-                     SignInLink(*server->web(), *options.http, "/", STDOUT_FILENO));
-    places = fmt::format("serving {}\ndashboard: {}\n", server->web()->url(), link);
+  if (http) {
+    ASSIGN_OR_RETURN(const std::string link, SignInLink(*web, *http, "/", STDOUT_FILENO));
+    places = fmt::format("serving {}\ndashboard: {}\n", web->url(), link);
   }
   RETURN_IF_ERROR(Print(fmt::format("{}listening on {}\n", places,
                                     HostAndPort{options.listen->host, server->port()}.Text())));
   LogInfo({"started"}, "the data folder, with {} and {}, is {}; up to {} are accepted",
           kAdminTokenFile, kWorkerTokenFile, options.data.string(),
-          Count(options.most_connections, "connection"));
+          Count(options.max_connections, "connection"));
   while (!Interrupted()) std::this_thread::sleep_for(50ms);
   return kExitDone;
 }
 
 absl::StatusOr<ExitStatus> MakeBackup(const Arguments& arguments) {
-  if (!arguments.Has("folder")) return BadInput("name a new folder for the backup");
-  const std::filesystem::path target = ResolvePath(arguments.Text("folder"));
+  if (!arguments.Has(kBackupOperand)) return BadInput("name a new folder for the backup");
+  const std::filesystem::path target = ResolvePath(arguments.Get(kBackupOperand));
   ASSIGN_OR_RETURN(const int64_t jobs, BackUp(DataFolderOf(arguments), target));
   return PrintResult(arguments, {{"folder", target.string()}, {"jobs", jobs}},
                      fmt::format("{} holds {}; to use it, give it as --data\n", target.string(),
@@ -91,44 +129,22 @@ absl::StatusOr<ExitStatus> MakeBackup(const Arguments& arguments) {
 }  // namespace
 
 Command CoordinatorCommand() {
-  return {
-      .name = "coordinator",
-      .summary = "Hand jobs to workers, store their games, and with --http serve the dashboard",
-      .example = "leitai coordinator --data /srv/leitai --http 7465",
-      .flags = Flags{DataFlag(),
-                     {.name = "listen",
-                      .value = "[HOST:]PORT",
-                      .help = fmt::format("where to listen, by default {}", kDefaultAddress),
-                      .variable = "LEITAI_LISTEN"},
-                     {.name = "tls-cert",
-                      .value = "FILE",
-                      .help = "a certificate and its chain, as PEM, in place of the one it makes",
-                      .variable = "LEITAI_TLS_CERT"},
-                     {.name = "tls-key",
-                      .value = "FILE",
-                      .help = "its private key",
-                      .variable = "LEITAI_TLS_KEY"},
-                     InsecureFlag(),
-                     {"token-dir", "DIR",
-                      "also accept the admin.token, reader.token and worker.token here"},
-                     {"worker-timeout", "TIME",
-                      "how long a worker may be silent before its games go to others (20s)"},
-                     {"fit-worker-wait", "TIME",
-                      "how long a job that failed on every worker waits for another (30s)"},
-                     {"verify", "PERCENT",
-                      "the reproducible units that a second worker plays again (1%)"},
-                     {"max-connections", "N", "refuse connections beyond this many (50000)"},
-                     {"max-upload", "SIZE", "refuse a larger program, folder or file (4GB)"}} +
-               DashboardFlags(true) + LogFlags(),
-      .run = ServeCoordinator};
+  return {.name = "coordinator",
+          .summary = "Hand jobs to workers, store their games, and with --http serve the dashboard",
+          .example = "leitai coordinator --data /srv/leitai --http 7465",
+          .flags = Flags{kDataFlag, kListenFlag, kTlsCertFlag, kTlsKeyFlag, kInsecureFlag,
+                         kTokenDirFlag, kWorkerTimeoutFlag, kFitWorkerWaitFlag, kVerifyFlag,
+                         kMaxConnectionsFlag, kMaxUploadFlag} +
+                   DashboardFlags(true) + LogFlags(),
+          .run = ServeCoordinator};
 }
 
 Command BackupCommand() {
   return {.name = "backup",
           .summary = "Copy the data folder, even while jobs run",
           .example = "leitai backup /backups/monday --data /srv/leitai",
-          .operands = Flag{"folder", "DIR", "a new folder for the copy"},
-          .flags = {DataFlag(), kJsonFlag},
+          .operands = kBackupOperand,
+          .flags = {kDataFlag, kJsonFlag},
           .run = MakeBackup};
 }
 

@@ -3,27 +3,35 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
 
-#include "base/log.h"
-#include "cli/client/interrupt.h"
+#include "base/status.h"
+#include "base/system/interrupt.h"
+#include "base/system/log.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
 
 namespace leitai {
 
-Flags LogFlags() {
-  return {{.name = "log-format",
-           .value = "text|json",
-           .help = "the form of the log (text)",
-           .variable = "LEITAI_LOG_FORMAT"},
-          {"quiet", "", "log only errors"},
-          {"verbose", "", "log each unit too"}};
-}
+namespace {
+
+const auto kLogFormatFlag = ChoiceFlag({"text", "json"}, {.name = "log-format",
+                                                          .help = "the form of the log",
+                                                          .usual = "text",
+                                                          .variable = "LEITAI_LOG_FORMAT"});
+const auto kQuietFlag = SwitchFlag({.name = "quiet", .help = "log only errors"});
+const auto kVerboseFlag = SwitchFlag({.name = "verbose", .help = "log each unit too"});
+
+}  // namespace
+
+Flags LogFlags() { return {kLogFormatFlag, kQuietFlag, kVerboseFlag}; }
 
 absl::StatusOr<int64_t> PrepareToServe(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const std::string format, arguments.Choice("log-format", {"text", "json"}));
-  if (format == "json") LogAsJson();
-  if (arguments.Has("verbose")) SetLogLevel(LogLevel::kDetail);
-  if (arguments.Has("quiet")) SetLogLevel(LogLevel::kError);
+  if (arguments.Get(kLogFormatFlag) == "json") LogAsJson();
+  if (arguments.Get(kVerboseFlag)) SetLogLevel(LogLevel::kDetail);
+  if (arguments.Get(kQuietFlag)) SetLogLevel(LogLevel::kError);
+
   // Each worker takes a descriptor at the coordinator, and each engine several at its worker.
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);

@@ -1,7 +1,11 @@
 // What the commands that run until they are stopped have in common.
 #pragma once
 
-#include "cli/args/command.h"
+#include <cstdint>
+
+#include "base/status.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
 
 namespace leitai {
 

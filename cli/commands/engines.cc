@@ -1,22 +1,35 @@
 // The list of built-in engines.
+#include <string>
+#include <vector>
+
+#include "base/status.h"
 #include "base/text.h"
+#include "cli/args/command.h"
 #include "cli/commands/commands.h"
-#include "cli/output/catalog_json.h"
-#include "cli/output/table.h"
+#include "engine/game/engine.h"
+#include "engine/game/game.h"
+#include "engine/game/settings.h"
 #include "engine/registry.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/options/game_flags.h"
+#include "job/report/catalog_json.h"
+#include "job/report/text_table.h"
 
 namespace leitai {
 namespace {
 
+const auto kAllWeightsFlag = SwitchFlag({.name = "all", .help = "list every weight too"});
+
 // An evaluation may have hundreds of weights, which come last.
 std::string SettingsText(const std::vector<SettingSpec>& settings, bool all) {
-  constexpr int kUsualRows = 32;
+  constexpr int kDefaultRows = 32;
   if (settings.empty()) return "";
-  Table table({"", "Setting", ">Default", "Range", "Meaning"});
+  TextTable table({"", "Setting", ">Default", "Range", "Meaning"});
   int rows = 0;
   int left_out = 0;
   for (const SettingSpec& setting : settings) {
-    if (++rows > kUsualRows && !all && setting.type == SettingSpec::Type::kNumber) {
+    if (++rows > kDefaultRows && !all && setting.type == SettingSpec::Type::kNumber) {
       ++left_out;
       continue;
     }
@@ -29,15 +42,16 @@ std::string SettingsText(const std::vector<SettingSpec>& settings, bool all) {
 
 absl::StatusOr<ExitStatus> ListEngines(const Arguments& arguments) {
   std::vector<const GameType*> games = GameTypes();
-  if (arguments.Has("game")) {
-    ASSIGN_OR_RETURN(const GameType* game, At("--game", FindGameType(arguments.Text("game"))));
+  if (const Given* given = arguments.Last(GameFlag())) {
+    ASSIGN_OR_RETURN(const GameType* game, FindGameType(given->text));
     games = {game};
   }
   std::vector<std::string> sections;
   for (const GameType* game : games) {
     for (const EngineType& engine : game->engines) {
-      sections.push_back(fmt::format("{} {}: {}\n{}", game->name, engine.name, engine.summary,
-                                     SettingsText(engine.settings, arguments.Has("all"))));
+      sections.push_back(
+          fmt::format("{} {}: {}\n{}", game->name, engine.name, engine.summary,
+                      SettingsText(engine.settings, arguments.Get(kAllWeightsFlag))));
     }
   }
   return PrintResult(arguments, EnginesJson(games), Join(sections, "\n"));
@@ -46,13 +60,15 @@ absl::StatusOr<ExitStatus> ListEngines(const Arguments& arguments) {
 }  // namespace
 
 Command EnginesCommand() {
-  return {
-      .name = "engines",
-      .summary = "List the built-in engines and their settings, or check a program",
-      .example = "leitai engines --game gomoku",
-      .flags = {{"game", "GAME", "only this game's"}, {"all", "", "every weight too"}, kJsonFlag},
-      .run = ListEngines,
-      .subcommands = {CheckEngineCommand()}};
+  Flag game = GameFlag();
+  game.help = "list only this game's engines";
+  game.otherwise.clear();
+  return {.name = "engines",
+          .summary = "List the built-in engines and their settings, or check a program",
+          .example = "leitai engines --game gomoku",
+          .flags = {game, kAllWeightsFlag, kJsonFlag},
+          .run = ListEngines,
+          .subcommands = {CheckEngineCommand()}};
 }
 
 }  // namespace leitai

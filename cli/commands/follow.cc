@@ -2,25 +2,45 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <filesystem>
+#include <memory>
 #include <thread>
 
 #include "base/backoff.h"
-#include "base/machine.h"
+#include "base/files.h"
+#include "base/status.h"
+#include "base/system/interrupt.h"
+#include "base/system/machine.h"
 #include "base/text.h"
-#include "cli/client/interrupt.h"
+#include "base/time.h"
+#include "cli/client/dashboard_flags.h"
 #include "cli/commands/commands.h"
-#include "cli/dashboard/serving.h"
-#include "cli/job/job_file.h"
-#include "cli/output/job_json.h"
-#include "cli/output/job_text.h"
+#include "cli/output/output_file.h"
+#include "cli/output/print.h"
 #include "cli/output/progress.h"
+#include "coordinator/client/control_client.h"
+#include "dashboard/server/web_server.h"
+#include "job/job_file.h"
+#include "job/job_json.h"
+#include "job/job_report.h"
+#include "job/kinds/kind.h"
+#include "job/kinds/registry.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/report/json.h"
+#include "job/report/outcome.h"
+#include "job/report/render.h"
+#include "job/report/report.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/report.pb.h"
 #include "proto/wire/convert.h"
-#include "worker/agent/memory_shares.h"
+#include "worker/slots/memory_shares.h"
 
 namespace leitai {
 namespace {
 
-constexpr int kMostConcurrency = 1024;
 // Long enough for an open page to ask once more, and get the job's end.
 constexpr Duration kDashboardFarewell = 2s;
 
@@ -32,19 +52,21 @@ absl::Status CheckSameJob(const v1::Job& job, const v1::Job& update) {
 
 // Keeps `job` up to date, also across a restart of the coordinator. A job that runs here ends with
 // a pause, since no one else could make this command play on.
-absl::Status WatchToEnd(Venue& venue, v1::Job& job, bool runs_here, Progress& progress) {
+absl::Status WatchToEnd(ControlConnection& connection, v1::Job& job, bool runs_here,
+                        Progress& progress) {
   const auto goes_on = [&] {
     return runs_here ? job.state() == v1::JOB_STATE_RUNNING : MayGoOn(job.state());
   };
   Backoff backoff;
   for (std::optional<TimePoint> lost; goes_on(); backoff.Wait(&Interrupted())) {
-    absl::Status status = venue.control().Watch(job.id(), [&](const v1::Job& update) {
+    absl::Status status = connection.control().Watch(job.id(), [&](const v1::Job& update) {
       RETURN_IF_ERROR(CheckSameJob(job, update));
       lost.reset();
       backoff = {};
       job = update;
       if (goes_on()) progress.Show(job);
-      return MayGoOn(job.state()) && !goes_on() ? absl::CancelledError() : venue.workers().health();
+      return MayGoOn(job.state()) && !goes_on() ? absl::CancelledError()
+                                                : connection.workers().health();
     });
     if (Interrupted() || !goes_on()) break;
     if (!lost) lost = Now();
@@ -61,78 +83,104 @@ int UsualConcurrency(const JobSetup& setup) {
 }
 
 absl::Status CheckLocalFlags(const Arguments& arguments) {
-  const bool remote = arguments.Has("coordinator");
-  if (!remote && arguments.Has("detach")) {
+  const bool remote = arguments.Has(kCoordinatorFlag);
+  if (!remote && arguments.Get(kDetachFlag)) {
     return BadInput("--detach needs --coordinator, since a local job ends with its command");
   }
-  if (!remote && arguments.Has("request-id")) return BadInput("--request-id needs --coordinator");
-  if (remote && arguments.Has("http"))
+  if (!remote && arguments.Has(kRequestIdFlag)) return BadInput("--request-id needs --coordinator");
+  if (remote && ReadWebOptions(arguments))
     return BadInput("with --coordinator, give --http to the coordinator");
-  if (remote && arguments.Has(kLogEnginesFlag.name)) {
+  if (remote && arguments.Has(kLogEnginesFlag)) {
     return BadInput("with --coordinator, give --log-engines to the workers");
   }
-  return absl::OkStatus();
+  const std::optional<std::filesystem::path> result = arguments.Path(kResultFlag);
+  if (result && arguments.Get(kDetachFlag))
+    return BadInput("--output does not go with --detach; give it to `leitai job watch`");
+  return result && *result != "-" ? OutputFile::CheckWritable(*result) : absl::OkStatus();
+}
+
+// Prints the report of a job that has stopped, and writes or prints its result if that is wanted.
+// Gives whether the report is what was printed.
+absl::StatusOr<bool> PrintEnd(const Arguments& arguments, ControlClient& control,
+                              const v1::Job& job) {
+  const std::optional<ResultFormat> format =
+      KindOf(job.spec()) == nullptr ? std::nullopt : KindOf(job.spec())->result;
+  std::optional<std::filesystem::path> path = arguments.Path(kResultFlag);
+  const bool is_asked_for = path || (format && format->is_printed);
+  if (path && !format)
+    PrintNotice(fmt::format("warning: job {} gives no file for --output", job.id()));
+  if (!format ||
+      !(arguments.Get(kCsvFlag) || (is_asked_for && job.state() == v1::JOB_STATE_FINISHED))) {
+    RETURN_IF_ERROR(PrintJob(arguments, job).status());
+    return !arguments.Get(kJsonFlag);
+  }
+  if (path == "-") path.reset();
+  ASSIGN_OR_RETURN(const ResultFile file, format->make(job, control, path));
+  if (path) RETURN_IF_ERROR(OutputFile::WriteWhole(path, file.text));
+  Json json = JobJson(job);
+  json.update(file.keys);
+  Report report = JobReport(job);
+  if (!file.note.empty()) report.sections.push_back({.blocks = {file.note}});
+  RETURN_IF_ERROR(PrintResult(arguments, json, path ? TerminalReport(report) : file.text).status());
+  return path && !arguments.Get(kJsonFlag);
 }
 
 }  // namespace
 
 Flags RunningFlags() {
-  return Flags{kConcurrencyFlag, kLogEnginesFlag} + DashboardFlags(false) + VenueFlags() +
-         Flags{{"detach", "", "with --coordinator: start the job and return"}, kJsonFlag};
+  return Flags{kConcurrencyFlag, kLogEnginesFlag} + DashboardFlags(false) + ConnectionFlags() +
+         Flags{kDetachFlag, kJsonFlag};
 }
 
 absl::StatusOr<ExitStatus> PrintJob(const Arguments& arguments, const v1::Job& job,
                                     ExitStatus status) {
-  const bool as_csv = arguments.Has(kCsvFlag.name);
-  return PrintResult(arguments, JobJson(job),
-                     as_csv ? SpeedCsv(job.speed()) : JobDocument(job).Text(), status);
+  return PrintResult(arguments, JobJson(job), TerminalReport(JobReport(job)), status);
 }
 
 absl::StatusOr<ExitStatus> StartAndFollow(
     const Arguments& arguments,
     const std::function<absl::StatusOr<v1::Job>(ControlClient&)>& start) {
   RETURN_IF_ERROR(CheckLocalFlags(arguments));
-  ASSIGN_OR_RETURN(const auto concurrency,
-                   arguments.Int(kConcurrencyFlag.name, 1, kMostConcurrency));
-  ASSIGN_OR_RETURN(const bool detach, arguments.Switch("detach"));
-  const auto log_folder = arguments.Path(kLogEnginesFlag.name);
+  const auto log_folder = arguments.Path(kLogEnginesFlag);
   if (log_folder) RETURN_IF_ERROR(CreateFolders(*log_folder));
-  ASSIGN_OR_RETURN(const std::optional<WebOptions> http, ReadWebOptions(arguments));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments, http));
+  const std::optional<WebOptions> http = ReadWebOptions(arguments);
+  ASSIGN_OR_RETURN(const std::unique_ptr<ControlConnection> connection,
+                   ControlConnection::Open(arguments, http));
   DeferInterrupt();
-  ASSIGN_OR_RETURN(const v1::Job job, start(venue->control()));
+  ASSIGN_OR_RETURN(const v1::Job job, start(connection->control()));
   PrintNotice(fmt::format("job {}, seed {}", job.id(), job.spec().seed()));
   if (http) {
     ASSIGN_OR_RETURN(
         const std::string link,
-        SignInLink(*venue->web(), *http, fmt::format("/jobs/{}", job.id()), STDERR_FILENO));
+        SignInLink(*connection->web(), *http, fmt::format("/jobs/{}", job.id()), STDERR_FILENO));
     PrintNotice("dashboard: " + link);
   }
-  if (detach) {
-    PrintNotice("to follow it: " + venue->CommandFor("watch", job.id()));
+  if (arguments.Get(kDetachFlag)) {
+    PrintNotice("to follow it: " + connection->CommandFor("watch", job.id()));
     return PrintJob(arguments, job);
   }
-  if (venue->is_local() && job.state() == v1::JOB_STATE_RUNNING) {
-    ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
-    // Nothing may run beside a speed sample.
-    const int64_t games =
-        job.spec().has_speed() ? 1 : concurrency.value_or(UsualConcurrency(setup));
-    const auto left = static_cast<int64_t>(job.planned_units() - job.units());
-    venue->StartWorkers(static_cast<int>(std::min(games, left)), setup.threads(), log_folder);
+  if (connection->is_local() && job.state() == v1::JOB_STATE_RUNNING) {
+    ASSIGN_OR_RETURN(const JobSetup setup, ReadJobSetup(job.spec()));
+    int64_t at_once = setup.workload.alone()
+                          ? 1
+                          : arguments.Find(kConcurrencyFlag).value_or(UsualConcurrency(setup));
+    if (!IsWorkflow(job.spec()))
+      at_once = std::min<int64_t>(at_once, job.planned_units() - job.units());
+    connection->StartWorkers(static_cast<int>(at_once), setup.threads(), log_folder);
   }
-  absl::StatusOr<ExitStatus> status = Follow(arguments, *venue, job, venue->is_local());
+  absl::StatusOr<ExitStatus> status = Follow(arguments, *connection, job, connection->is_local());
   if (http && !Interrupted()) std::this_thread::sleep_for(kDashboardFarewell);
   return status;
 }
 
-absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::Job job,
-                                  bool runs_here) {
+absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, ControlConnection& connection,
+                                  v1::Job job, bool runs_here) {
   DeferInterrupt();
   Progress progress;
   const bool followed = MayGoOn(job.state());
-  const absl::Status watched = WatchToEnd(venue, job, runs_here, progress);
+  const absl::Status watched = WatchToEnd(connection, job, runs_here, progress);
   progress.Clear();
-  venue.workers().Stop();
+  connection.workers().Stop();
   if (absl::IsNotFound(watched)) {
     return Broken(
         "the job that this command followed was deleted, or lost when a backup was "
@@ -141,36 +189,40 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, Venue& venue, v1::
   }
   if (!watched.ok()) {
     return Broken("{}\nto go on: {}", MessageOf(watched),
-                  venue.CommandFor(runs_here ? "resume" : "watch", job.id()));
+                  connection.CommandFor(runs_here ? "resume" : "watch", job.id()));
   }
   if (MayGoOn(job.state()) && !runs_here) {
     PrintNotice(fmt::format(
         "job {} goes on without this command\nto resume watching: {}\nto end it: {}", job.id(),
-        venue.CommandFor("watch", job.id()), venue.CommandFor("cancel", job.id())));
+        connection.CommandFor("watch", job.id()), connection.CommandFor("cancel", job.id())));
     return kExitInterrupted;
   }
   // Only a watch that has ended gives the report.
   if (MayGoOn(job.state()) || !followed) {
-    ASSIGN_OR_RETURN(v1::Job whole, venue.control().Get(job.id()));
+    ASSIGN_OR_RETURN(v1::Job whole, connection.control().Get(job.id()));
     RETURN_IF_ERROR(CheckSameJob(job, whole));
     job = std::move(whole);
   }
   const bool interrupted = job.state() == v1::JOB_STATE_RUNNING;
   if (interrupted) job.set_state(v1::JOB_STATE_INTERRUPTED);
 
-  // The report repeats warnings and the error, so they go to standard error too only if it is not
+  ASSIGN_OR_RETURN(const bool printed_report, PrintEnd(arguments, connection.control(), job));
+  // The report has the warnings and the error, so they go to standard error too only if it is not
   // there to be read.
-  const bool report_is_seen =
-      isatty(STDOUT_FILENO) != 0 && !arguments.Has(kJsonFlag.name) && !arguments.Has(kCsvFlag.name);
+  const bool report_is_seen = printed_report && isatty(STDOUT_FILENO) != 0;
   if (!report_is_seen) progress.ShowWarnings(job);
-  RETURN_IF_ERROR(PrintJob(arguments, job).status());
   if (job.state() == v1::JOB_STATE_FINISHED) {
     if (job.verdict() == v1::VERDICT_FAILED) return kExitTestFailed;
     return job.verdict() == v1::VERDICT_INCONCLUSIVE ? kExitInconclusive : kExitDone;
   }
   if (!report_is_seen && !job.error().empty()) PrintNotice("error: " + job.error());
-  PrintNotice(fmt::format("job {} is {}; to resume it:\n  {}", job.id(), StateName(job.state()),
-                          venue.CommandFor("resume", job.id())));
+  const std::string output =
+      arguments.Has(kResultFlag) ? " --output " + ShellWord(arguments.Last(kResultFlag)->text) : "";
+  PrintNotice(MayResume(job)
+                  ? fmt::format("job {} is {}; to resume it:\n  {}{}", job.id(), OutcomeWord(job),
+                                connection.CommandFor("resume", job.id()), output)
+                  : fmt::format("job {} is {}; mend the cause, and start a new job", job.id(),
+                                OutcomeWord(job)));
   return interrupted || job.state() == v1::JOB_STATE_PAUSED ? kExitInterrupted : kExitBroken;
 }
 

@@ -1,51 +1,116 @@
 // The commands about jobs that exist.
 #include <algorithm>
+#include <filesystem>
+#include <memory>
 
 #include "base/encoding.h"
+#include "base/status.h"
 #include "base/text.h"
+#include "cli/args/command.h"
+#include "cli/client/control_connection.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/follow.h"
 #include "cli/commands/job_action.h"
-#include "cli/dashboard/html_report.h"
-#include "cli/job/job_flags.h"
-#include "cli/job/settings_file.h"
-#include "cli/output/job_json.h"
-#include "cli/output/job_text.h"
-#include "cli/output/junit.h"
 #include "cli/output/output_file.h"
-#include "cli/output/reproduce.h"
-#include "coordinator/jobs/game_plan.h"
+#include "coordinator/client/control_client.h"
+#include "dashboard/routes/html_report.h"
+#include "job/games/game_plan.h"
+#include "job/games/match_flags.h"
+#include "job/job_json.h"
+#include "job/job_report.h"
+#include "job/kinds/kind.h"
+#include "job/kinds/registry.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/report/figures.h"
+#include "job/report/json.h"
+#include "job/report/outcome.h"
+#include "job/report/render.h"
+#include "job/report/report.h"
+#include "job/report/text_table.h"
+#include "job/spec/job_reader.h"
+#include "leitai/v1/control.pb.h"
 
 namespace leitai {
 namespace {
 
+const auto kShowEnvFlag = SwitchFlag(
+    {.name = "show-env", .help = "show the values of env= too; it takes an admin's token"});
+const auto kMoreGamesFlag =
+    IntegerFlag(1, 2 * kMaxPairs,
+                {.name = "games",
+                 .help = "games to add for each pairing, rounded up to pairs but in self-play"});
+const auto kReuseOpeningsFlag =
+    SwitchFlag({.name = "reuse-openings", .help = "let a test go on past the end of its book"});
+const auto kDiscardedWorkerFlag = TextFlag(
+    {.name = "worker", .help = "the worker whose games to discard", .placeholder = "NAME"});
+const Flag kReportPathFlag =
+    PathFlag({.name = "output", .help = "where to write", .otherwise = "standard output"});
+
+// The forms of a report, and those of the kinds' results, by their names. Each has a file's ending.
+std::vector<std::pair<std::string, std::string>> ReportFormats() {
+  std::vector<std::pair<std::string, std::string>> formats = {
+      {"markdown", ".md"}, {"html", ".html"}, {"junit", ".xml"}};
+  for (const JobKind& kind : JobKinds()) {
+    if (kind.result &&
+        std::ranges::count(formats, std::pair(kind.result->name, kind.result->extension)) == 0)
+      formats.emplace_back(kind.result->name, kind.result->extension);
+  }
+  return formats;
+}
+
+TypedFlag<std::string> ReportFormatFlag() {
+  std::vector<std::string> names;
+  for (const auto& [name, ending] : ReportFormats()) names.push_back(name);
+  return ChoiceFlag(names, {.name = "format",
+                            .help = "the form of the report, or of the job's result",
+                            .otherwise = "by --output's ending, else markdown"});
+}
+
+std::string JobListText(const std::vector<v1::Job>& jobs) {
+  constexpr size_t kMaxAnswerBytes = 80;
+  if (jobs.empty()) return "There are no jobs.\n";
+  TextTable table({">Job", "State", "Kind", "Game", ">Played", "Created", "Name", "Result"});
+  for (const v1::Job& job : jobs) {
+    const Report report = JobReport(job);
+    table.AddRow(
+        {std::to_string(job.id()), report.outcome,
+         job.parent() == 0 ? report.kind : fmt::format("{} (of {})", report.kind, job.parent()),
+         job.spec().game(), ExtentOf(job).text.English(), TimeText(job.create_time()),
+         Printable(report.title.English(), kMaxAnswerBytes / 2),
+         Printable(report.answer.English(), kMaxAnswerBytes)});
+  }
+  return table.Text();
+}
+
 absl::StatusOr<ExitStatus> ListJobs(const Arguments& arguments) {
   std::vector<v1::Job> jobs;
   if (!HasNoDataFolder(arguments)) {
-    ASSIGN_OR_RETURN(const std::unique_ptr<Venue> venue, Venue::Open(arguments));
-    ASSIGN_OR_RETURN(jobs, venue->control().List());
+    ASSIGN_OR_RETURN(const std::unique_ptr<ControlConnection> connection,
+                     ControlConnection::Open(arguments));
+    ASSIGN_OR_RETURN(jobs, connection->control().List(!arguments.Get(kJsonFlag)));
   }
   Json json = {{"jobs", Json::array()}};
   for (const v1::Job& job : jobs) json["jobs"].push_back(JobJson(job));
-  return PrintResult(arguments, json, JobListText(jobs));
+  return PrintResult(arguments, json, arguments.Get(kJsonFlag) ? "" : JobListText(jobs));
 }
 
-const Flag kShowEnvFlag = {"show-env", "",
-                           "show the values of env= too; it takes an admin's token"};
-
-absl::StatusOr<v1::Job> GetJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  ASSIGN_OR_RETURN(const bool show_env, arguments.Switch(kShowEnvFlag.name));
-  return show_env ? venue.control().GetWithEnvironment(id) : venue.control().Get(id);
+absl::StatusOr<v1::Job> GetJob(const Arguments& arguments, ControlConnection& connection,
+                               uint64_t id) {
+  return arguments.Get(kShowEnvFlag) ? connection.control().GetWithEnvironment(id)
+                                     : connection.control().Get(id);
 }
 
-absl::StatusOr<ExitStatus> ShowJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, venue, id));
+absl::StatusOr<ExitStatus> ShowJob(const Arguments& arguments, ControlConnection& connection,
+                                   uint64_t id) {
+  ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, connection, id));
   return PrintJob(arguments, job);
 }
 
-absl::StatusOr<ExitStatus> WatchJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  ASSIGN_OR_RETURN(v1::Job job, venue.control().Get(id));
-  return Follow(arguments, venue, std::move(job), false);
+absl::StatusOr<ExitStatus> WatchJob(const Arguments& arguments, ControlConnection& connection,
+                                    uint64_t id) {
+  ASSIGN_OR_RETURN(v1::Job job, connection.control().Get(id));
+  return Follow(arguments, connection, std::move(job), false);
 }
 
 absl::StatusOr<ExitStatus> ResumeJob(const Arguments& arguments) {
@@ -55,43 +120,47 @@ absl::StatusOr<ExitStatus> ResumeJob(const Arguments& arguments) {
 
 absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
-  if (!arguments.Has("games")) return BadInput("say how many games to add, with --games");
-  ASSIGN_OR_RETURN(const auto games, arguments.Int("games", 1, 2 * kMostPairs));
+  if (!arguments.Has(kMoreGamesFlag)) return BadInput("say how many games to add, with --games");
   v1::ExtendJobRequest request;
   request.set_id(id);
-  request.set_games(*games);
-  request.set_reuse_openings(arguments.Has("reuse-openings"));
+  request.set_games(arguments.Get(kMoreGamesFlag));
+  request.set_reuse_openings(arguments.Get(kReuseOpeningsFlag));
   return StartAndFollow(arguments, [&](ControlClient& control) { return control.Extend(request); });
 }
 
-absl::StatusOr<std::string> ReportText(const v1::Job& job, std::string_view format) {
-  if (format == "csv") {
-    if (job.has_speed()) return SpeedCsv(job.speed());
-    return BadInput("only a speed job's report is a table; `job export` writes games as CSV");
+absl::StatusOr<std::string> ReportText(const v1::Job& job, const std::string& format,
+                                       JobReader& jobs) {
+  if (format == "markdown") return MarkdownReport(FullJobReport(job));
+  if (format == "junit") return JunitReport(FullJobReport(job));
+  if (format == "html") return HtmlReport(job);
+  const JobKind* own = KindOf(job.spec());
+  if (own != nullptr && own->result && own->result->name == format) {
+    ASSIGN_OR_RETURN(ResultFile file, own->result->make(job, jobs, std::nullopt));
+    return std::move(file.text);
   }
-  if (format == "settings") {
-    if (!job.has_tune()) return BadInput("only a tuning job's result is settings");
-    return SettingsFileText(fmt::format("Tuned by SPSA in {}.", Count(job.games(), "game")),
-                            ResultOfTuning(job).settings);
+  std::vector<std::string> kinds;
+  for (const JobKind& kind : JobKinds()) {
+    if (kind.result && kind.result->name == format) kinds.push_back(kind.name);
   }
-  Document document = JobDocument(job);
-  document.Add("To reproduce it:");
-  document.AddVerbatim(ReproducingCommand(job.spec()));
-  if (format == "html") return HtmlReport(job, document);
-  return format == "junit" ? JunitText(job, document.Text()) : document.Markdown();
+  return BadInput("only a {} job's result is {}; `job export` writes games and books",
+                  Join(kinds, " or "), format);
 }
 
-absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  const std::optional<std::filesystem::path> output = arguments.Path("output");
-  const std::map<std::string, std::string> by_ending = {
-      {".html", "html"}, {".xml", "junit"}, {".csv", "csv"}, {".toml", "settings"}};
-  ASSIGN_OR_RETURN(std::string format,
-                   arguments.Choice("format", {"markdown", "html", "junit", "csv", "settings"}));
-  if (const auto named = by_ending.find(Lower(output.value_or("").extension().string()));
-      named != by_ending.end() && !arguments.Has("format"))
-    format = named->second;
-  ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, venue, id));
-  ASSIGN_OR_RETURN(const std::string text, ReportText(job, format));
+absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, ControlConnection& connection,
+                                     uint64_t id) {
+  const std::optional<std::filesystem::path> output = arguments.Path(kReportPathFlag);
+  ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, connection, id));
+  const JobKind* kind = KindOf(job.spec());
+  std::string format = "markdown";
+  for (const auto& [name, ending] : ReportFormats()) {
+    // Any report may be saved as plain text.
+    const bool is_implied =
+        ending != ".txt" || (kind != nullptr && kind->result && kind->result->name == name);
+    if (is_implied && Lower(output.value_or("").extension().string()) == ending) format = name;
+  }
+  ASSIGN_OR_RETURN(
+      const std::string text,
+      ReportText(job, arguments.Find(ReportFormatFlag()).value_or(format), connection.control()));
   RETURN_IF_ERROR(OutputFile::WriteWhole(output, text));
   return kExitDone;
 }
@@ -100,51 +169,59 @@ absl::StatusOr<ExitStatus> PrintStopped(const Arguments& arguments,
                                         const absl::StatusOr<v1::Job>& job) {
   RETURN_IF_ERROR(job.status());
   return PrintResult(arguments, JobJson(*job),
-                     fmt::format("Job {}: {}, {} kept\n", job->id(), StateName(job->state()),
+                     fmt::format("Job {}: {}, {} kept\n", job->id(), OutcomeWord(*job),
                                  Count(job->games(), "game")));
 }
 
-absl::StatusOr<ExitStatus> CancelJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  return PrintStopped(arguments, venue.control().Cancel(id));
+absl::StatusOr<ExitStatus> CancelJob(const Arguments& arguments, ControlConnection& connection,
+                                     uint64_t id) {
+  return PrintStopped(arguments, connection.control().Cancel(id));
 }
 
-absl::StatusOr<ExitStatus> PauseJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  return PrintStopped(arguments, venue.control().Pause(id));
+absl::StatusOr<ExitStatus> PauseJob(const Arguments& arguments, ControlConnection& connection,
+                                    uint64_t id) {
+  return PrintStopped(arguments, connection.control().Pause(id));
 }
 
-absl::StatusOr<ExitStatus> SetJob(const Arguments& arguments, Venue& venue, uint64_t id) {
+absl::StatusOr<ExitStatus> SetJob(const Arguments& arguments, ControlConnection& connection,
+                                  uint64_t id) {
   v1::UpdateJobRequest request;
-  RETURN_IF_ERROR(ReadShare(arguments, request));
+  if (const auto priority = arguments.Find(kPriorityFlag))
+    request.set_priority(static_cast<int>(*priority));
+  if (const auto share = arguments.Find(kShareFlag)) request.set_share(*share);
   if (request.ByteSizeLong() == 0) return BadInput("give --priority or --share");
   request.set_id(id);
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Update(request));
+  ASSIGN_OR_RETURN(const v1::Job job, connection.control().Update(request));
   return PrintResult(
       arguments, JobJson(job),
       fmt::format("Job {}: priority {}, share {}\n", id, job.spec().placement().priority(),
                   job.spec().placement().share()));
 }
 
-absl::StatusOr<ExitStatus> DiscardGames(const Arguments& arguments, Venue& venue, uint64_t id) {
-  if (!arguments.Has("worker")) return BadInput("say whose games to discard, with --worker");
-  const std::string worker = arguments.Text("worker");
-  ASSIGN_OR_RETURN(const v1::Job job, venue.control().Discard(id, worker));
+absl::StatusOr<ExitStatus> DiscardGames(const Arguments& arguments, ControlConnection& connection,
+                                        uint64_t id) {
+  if (!arguments.Has(kDiscardedWorkerFlag))
+    return BadInput("say whose games to discard, with --worker");
+  const std::string worker = arguments.Get(kDiscardedWorkerFlag);
+  ASSIGN_OR_RETURN(const v1::Job job, connection.control().Discard(id, worker));
   std::string text =
       fmt::format("Job {}: {} of worker {} discarded\n", id,
                   Count(job.incidents().discarded_units().at(worker), "unit"), Printable(worker));
   if (job.state() != v1::JOB_STATE_RUNNING && job.state() != v1::JOB_STATE_FINISHED)
-    text += fmt::format("To play them again: {}\n", venue.CommandFor("resume", id));
+    text += fmt::format("To play them again: {}\n", connection.CommandFor("resume", id));
   return PrintResult(arguments, JobJson(job), text);
 }
 
-absl::StatusOr<ExitStatus> DeleteJob(const Arguments& arguments, Venue& venue, uint64_t id) {
-  RETURN_IF_ERROR(venue.control().Delete(id));
+absl::StatusOr<ExitStatus> DeleteJob(const Arguments& arguments, ControlConnection& connection,
+                                     uint64_t id) {
+  RETURN_IF_ERROR(connection.control().Delete(id));
   return PrintResult(arguments, {{"id", id}}, fmt::format("Job {} is deleted\n", id));
 }
 
 }  // namespace
 
 Command JobCommand() {
-  const Flags usual = VenueFlags() + Flags{kJsonFlag};
+  const Flags usual = ConnectionFlags() + Flags{kJsonFlag};
   return {
       .name = "job",
       .summary = "List, show, change or export jobs",
@@ -160,68 +237,61 @@ Command JobCommand() {
            .example = "leitai job show 1 --json",
            .operands = kAnyJob,
            .flags = Flags{kShowEnvFlag} + usual,
-           .run = AtVenue(ShowJob)},
+           .run = Connected(ShowJob)},
           {.name = "watch",
            .summary = "Follow a running job, then print its report",
            .example = "leitai job watch 1",
            .operands = kAnyJob,
-           .flags = usual,
-           .run = AtVenue(WatchJob)},
+           .flags = Flags{kResultFlag} + usual,
+           .run = Connected(WatchJob)},
           {.name = "resume",
-           .summary = "Play on a job that was interrupted, paused, failed or cancelled",
+           .summary = "Play on a job that was interrupted, paused, cancelled or broken",
            .example = "leitai job resume 1",
            .operands = kNamedJob,
-           .flags = RunningFlags(),
+           .flags = Flags{kResultFlag} + RunningFlags(),
            .run = ResumeJob},
           {.name = "extend",
            .summary = "Add games to a tournament, to self-play, or to a test that was inconclusive",
            .example = "leitai job extend 1 --games 1000",
            .operands = kNamedJob,
-           .flags = Flags{{"games", "N",
-                           "games to add for each pairing, rounded up to pairs but in self-play"},
-                          {"reuse-openings", "", "let a test go on past the end of its book"}} +
-                    RunningFlags(),
+           .flags = Flags{kMoreGamesFlag, kReuseOpeningsFlag} + RunningFlags(),
            .run = ExtendJob},
           {.name = "report",
            .summary = "Print a job's report for a pull request, a browser or a CI system",
            .example = "leitai job report 1 --format junit",
            .operands = kAnyJob,
-           .flags = Flags{{"format", "markdown|html|junit|csv|settings",
-                           "the form of the report (by --output's ending, else markdown)"},
-                          {"output", "FILE", "where to write (standard output)"},
-                          kShowEnvFlag} +
-                    VenueFlags(),
-           .run = AtVenue(ReportJob)},
+           .flags = Flags{ReportFormatFlag(), kReportPathFlag, kShowEnvFlag} + ConnectionFlags(),
+           .run = Connected(ReportJob)},
           {.name = "cancel",
            .summary = "Stop a job, and keep its games",
            .example = "leitai job cancel 1",
            .operands = kNamedJob,
            .flags = usual,
-           .run = AtVenue(CancelJob)},
+           .run = Connected(CancelJob)},
           {.name = "pause",
            .summary = "Stop a job until it is resumed; those who follow it wait",
            .example = "leitai job pause 1",
            .operands = kNamedJob,
            .flags = usual,
-           .run = AtVenue(PauseJob)},
+           .run = Connected(PauseJob)},
           {.name = "set",
            .summary = "Change a job's priority or share",
            .example = "leitai job set 1 --priority 5",
            .operands = kNamedJob,
-           .flags = ShareFlags() + usual,
-           .run = AtVenue(SetJob)},
+           .flags = Flags{kPriorityFlag, kShareFlag} + usual,
+           .run = Connected(SetJob)},
           {.name = "discard",
            .summary = "Stop counting a worker's games, and have others play them again",
            .example = "leitai job discard 1 --worker node7",
            .operands = kNamedJob,
-           .flags = Flags{{"worker", "NAME", "the worker"}} + usual,
-           .run = AtVenue(DiscardGames)},
+           .flags = Flags{kDiscardedWorkerFlag} + usual,
+           .run = Connected(DiscardGames)},
           {.name = "delete",
            .summary = "Remove a job that is not running, with its games, for good",
            .example = "leitai job delete 1",
            .operands = kNamedJob,
            .flags = usual,
-           .run = AtVenue(DeleteJob)},
+           .run = Connected(DeleteJob)},
           ExportCommand()}};
 }
 

@@ -1,27 +1,33 @@
 // What the commands that name a job have in common.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <vector>
 
-#include "cli/client/venue.h"
+#include "base/status.h"
+#include "cli/args/command.h"
+#include "cli/client/control_connection.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
 
 namespace leitai {
 
-inline const Flag kAnyJob = {"id", "ID", "the job's number (the newest job)"};
-inline const Flag kNamedJob = {"id", "ID", "the job's number"};
+inline const Flag kAnyJob = TextFlag(
+    {.name = "id", .help = "the job's number", .placeholder = "ID", .otherwise = "the newest job"});
+inline const Flag kNamedJob =
+    TextFlag({.name = "id", .help = "the job's number", .placeholder = "ID"});
 
 // A command that only asks about jobs should not make a data folder.
 bool HasNoDataFolder(const Arguments& arguments);
 
 // 0 stands for the newest.
 absl::StatusOr<uint64_t> ReadJobId(const Arguments& arguments);
-// At least one.
-absl::StatusOr<std::vector<uint64_t>> ReadJobIds(const Arguments& arguments);
 
-using JobAction = std::function<absl::StatusOr<ExitStatus>(const Arguments&, Venue&, uint64_t id)>;
+using JobAction =
+    std::function<absl::StatusOr<ExitStatus>(const Arguments&, ControlConnection&, uint64_t id)>;
 
-// A command's `run`, which opens the venue first.
-std::function<absl::StatusOr<ExitStatus>(const Arguments&)> AtVenue(JobAction action);
+// A command's `run`, which opens the connection first.
+std::function<absl::StatusOr<ExitStatus>(const Arguments&)> Connected(JobAction action);
 
 }  // namespace leitai

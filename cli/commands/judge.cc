@@ -1,38 +1,51 @@
 // The commands that ask the referee.
-#include "base/text.h"
+#include <memory>
+#include <optional>
+
+#include "base/status.h"
+#include "base/time.h"
+#include "cli/args/command.h"
 #include "cli/commands/commands.h"
-#include "cli/job/game_flags.h"
 #include "cli/output/judged_games.h"
-#include "cli/output/position_json.h"
+#include "engine/formats/reader.h"
+#include "engine/game/game.h"
+#include "engine/game/position.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/options/game_flags.h"
+#include "job/report/position_json.h"
 
 namespace leitai {
 namespace {
 
+const Flag kRecordOperand = PathFlag({.name = "file", .help = "a PGN, SGF or .psq file to replay"});
+const auto kPerftDepthFlag =
+    IntegerFlag(0, 12, {.name = "depth", .help = "the plies in each sequence"});
+
 absl::StatusOr<ExitStatus> JudgeFile(const Arguments& arguments) {
-  if (arguments.Has("fen") || arguments.Has("moves")) {
+  if (arguments.Has(kFenFlag) || arguments.Has(kMovesFlag)) {
     return BadInput("give a file, or --fen and --moves, but not both");
   }
   ASSIGN_OR_RETURN(const ImportOptions options, ReadImportOptions(arguments));
-  ASSIGN_OR_RETURN(const bool as_json, arguments.Switch(kJsonFlag.name));
-  JudgedGames games(as_json);
-  RETURN_IF_ERROR(ReadRecords(*arguments.Path("file"), options,
+  JudgedGames games(arguments.Get(kJsonFlag));
+  RETURN_IF_ERROR(ReadRecords(*arguments.Path(kRecordOperand), options,
                               [&](const ImportedGame& imported) { return games.Add(imported); }));
   RETURN_IF_ERROR(games.PrintAll());
   return kExitDone;
 }
 
 absl::StatusOr<ExitStatus> Judge(const Arguments& arguments) {
-  if (arguments.Has("file")) return JudgeFile(arguments);
+  if (arguments.Has(kRecordOperand)) return JudgeFile(arguments);
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, ReadPosition(*game, arguments));
-  return PrintResult(arguments, VerdictJson(*game, *position),
-                     VerdictText(*game, *position) + "\n");
+  return PrintResult(arguments, PositionJson(*game, *position),
+                     OutcomeText(*game, *position) + "\n");
 }
 
 absl::StatusOr<ExitStatus> CountMoves(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, ReadPosition(*game, arguments));
-  ASSIGN_OR_RETURN(const auto depth, arguments.Int("depth", 0, 12));
+  const std::optional<int64_t> depth = arguments.Find(kPerftDepthFlag);
   if (!depth) return BadInput("give --depth");
   const TimePoint start = Now();
   const uint64_t nodes = position->Perft(static_cast<int>(*depth));
@@ -47,8 +60,8 @@ Command JudgeCommand() {
   return {.name = "judge",
           .summary = "Give the referee's verdict on a position, or on the games in a file",
           .example = "leitai judge --game gomoku --rule renju --moves 'h8 a1 i8 a3 g9 a5 g10 a7'",
-          .operands = Flag{"file", "FILE", "a PGN, SGF or .psq file to replay"},
-          .flags = PositionFlags() + GameFlags() + Flags{kEncodingFlag, kJsonFlag},
+          .operands = kRecordOperand,
+          .flags = Flags{kFenFlag, kMovesFlag} + GameFlags() + Flags{kEncodingFlag, kJsonFlag},
           .run = Judge};
 }
 
@@ -56,8 +69,7 @@ Command PerftCommand() {
   return {.name = "perft",
           .summary = "Count the sequences of legal moves from a position",
           .example = "leitai perft --depth 4",
-          .flags = Flags{{"depth", "N", "the plies in each sequence"}} + PositionFlags() +
-                   GameFlags() + Flags{kJsonFlag},
+          .flags = Flags{kPerftDepthFlag, kFenFlag, kMovesFlag} + GameFlags() + Flags{kJsonFlag},
           .run = CountMoves};
 }
 

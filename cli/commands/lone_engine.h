@@ -1,7 +1,11 @@
 #pragma once
 
-#include "cli/args/arguments.h"
-#include "cli/job/examiner.h"
+#include "base/status.h"
+#include "cli/commands/examiner.h"
+#include "job/options/arguments.h"
+#include "job/spec/setup.h"
+#include "job/versions/program_sources.h"
+#include "worker/players/player.h"
 #include "worker/players/session.h"
 
 namespace leitai {
@@ -17,7 +21,7 @@ class LoneEngineHost {
 
   ProgramSources& sources() { return sources_; }
   ProgramExaminer& examiner() { return examiner_; }
-  const Surroundings& surroundings() const { return examiner_.surroundings(); }
+  const PlayerContext& player_context() const { return examiner_.player_context(); }
 
  private:
   ProgramSources sources_;

@@ -2,17 +2,32 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/status.h"
 #include "base/text.h"
+#include "cli/args/command.h"
 #include "cli/commands/commands.h"
-#include "cli/job/game_flags.h"
-#include "cli/job/sprt_flags.h"
-#include "cli/output/job_json.h"
-#include "cli/output/job_text.h"
 #include "cli/output/judged_games.h"
-#include "cli/output/table.h"
-#include "coordinator/jobs/game_report.h"
-#include "coordinator/jobs/imported_games.h"
-#include "coordinator/jobs/sprt.h"
+#include "engine/formats/reader.h"
+#include "job/games/game_results.h"
+#include "job/games/imported_games.h"
+#include "job/games/results_json.h"
+#include "job/games/results_report.h"
+#include "job/kinds/sprt/kind.h"
+#include "job/kinds/sprt/plan.h"
+#include "job/kinds/sprt/report.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/options/game_flags.h"
+#include "job/report/figures.h"
+#include "job/report/json.h"
+#include "job/report/render.h"
+#include "job/report/report.h"
+#include "job/report/wording.h"
+#include "job/spec/remark.h"
+#include "job/stats/elo.h"
+#include "job/stats/sprt.h"
+#include "leitai/v1/job.pb.h"
+#include "leitai/v1/report.pb.h"
 
 namespace leitai {
 namespace {
@@ -31,9 +46,17 @@ absl::StatusOr<Pentanomial> ParsePentanomial(std::string_view text) {
   return counts;
 }
 
+const TypedFlag<Pentanomial> kPentanomialFlag(
+    {.name = "pentanomial",
+     .help = "the pairs that scored 0, 1/2, 1, 1 1/2 and 2",
+     .placeholder = "A,B,C,D,E"},
+    ParsePentanomial);
+const Flag kRecordOperands =
+    PathFlag({.name = "files", .help = "PGN, SGF or .psq files", .repeatable = true});
+
 bool AsksForTest(const Arguments& arguments) {
   return std::ranges::any_of(HypothesisFlags(),
-                             [&](const Flag& flag) { return arguments.Has(flag.name); });
+                             [&](const Flag& flag) { return arguments.Has(flag); });
 }
 
 // Adds the test's figures, if one was asked for. With no counts they are only its expected lengths.
@@ -49,7 +72,9 @@ absl::Status AddTest(const Arguments& arguments, const Pentanomial& counts, Json
   report.set_upper_bound(terms.upper_bound());
   report.set_pairs(PairCount(counts));
   AddSprtJson(sprt, report, json);
-  text += (report.pairs() > 0 ? LlrText(sprt, report) : HypothesesText(sprt)) + "\n";
+  text += "SPRT   " +
+          List({report.pairs() > 0 ? LlrText(report) : "", HypothesesWording(sprt)}).English() +
+          "\n";
   const double deviation = PairDeviation(counts);
   const auto games = [&](const char* key, double elo) {
     const auto expected = static_cast<int64_t>(std::ceil(2 * ExpectedPairs(terms, elo, deviation)));
@@ -70,8 +95,8 @@ absl::StatusOr<ExitStatus> RateCounts(const Arguments& arguments) {
   Pentanomial counts{};
   std::string text;
   std::optional<v1::EloEstimate> estimate;
-  if (arguments.Has("pentanomial")) {
-    ASSIGN_OR_RETURN(counts, At("--pentanomial", ParsePentanomial(arguments.Text("pentanomial"))));
+  if (arguments.Has(kPentanomialFlag)) {
+    counts = arguments.Get(kPentanomialFlag);
     estimate = ToWire(EstimateElo(counts));
     text = fmt::format("Pairs  {}\nElo    {} (95%)\n", PairCount(counts), EloText(*estimate));
     text += estimate->all_pairs_alike()
@@ -87,17 +112,18 @@ absl::StatusOr<ExitStatus> RateCounts(const Arguments& arguments) {
 
 absl::StatusOr<ExitStatus> RateFiles(const Arguments& arguments) {
   ASSIGN_OR_RETURN(ImportOptions options, ReadImportOptions(arguments));
-  std::vector<std::string> warnings;
+  std::vector<v1::Remark> warnings;
   absl::Status first_error;
   options.leave_out = [&](const absl::Status& error) {
     first_error.Update(error);
-    warnings.push_back(fmt::format("left out: {}", MessageOf(error)));
+    warnings.push_back(Warning("game_left_out", "left out: {text}", {{"text", MessageOf(error)}}));
   };
   ImportedGames games;
-  for (const Given& file : arguments.All("files")) {
+  for (const Given& file : arguments.All(kRecordOperands)) {
     RETURN_IF_ERROR(ReadRecords(file.text, options, [&](const ImportedGame& imported) {
       if (imported.contradicts_board)
-        warnings.push_back(ContradictionText(imported) + "; the recorded result counts");
+        warnings.push_back(Warning("contradicted_result", "{text}; the recorded result counts",
+                                   {{"text", ContradictionText(imported)}}));
       return At(imported.place, games.Add(*imported.game, imported.record, imported.board));
     }));
   }
@@ -107,10 +133,10 @@ absl::StatusOr<ExitStatus> RateFiles(const Arguments& arguments) {
   // Two engines have one Elo difference, as counts of pairs do.
   AddEstimateJson(report.pairings_size() == 1 ? &report.pairings(0).estimate() : nullptr, json);
   AddTournamentJson(report, json);
-  Document document;
-  document.Add(Count(games.count(), "game"));
-  AddTournament(report, "", document);
-  std::string text = document.Text();
+  Report shown{.outcome = "result"};
+  AddTournament(report, "", [](const std::string& name) { return Wording(name); }, shown);
+  if (report.pairings_size() > 1) shown.facts.push_back({Say("Games"), Thousands(games.count())});
+  std::string text = TerminalReport(shown);
   Pentanomial counts{};
   std::ranges::copy(report.pairings(0).pentanomial(), counts.begin());
   if (AsksForTest(arguments) && report.pairings_size() > 1)
@@ -120,25 +146,24 @@ absl::StatusOr<ExitStatus> RateFiles(const Arguments& arguments) {
 }
 
 absl::StatusOr<ExitStatus> Rate(const Arguments& arguments) {
-  const bool has_counts = arguments.Has("pentanomial");
-  if (arguments.Has("files") ? has_counts : !has_counts && !AsksForTest(arguments)) {
+  const bool has_counts = arguments.Has(kPentanomialFlag);
+  if (arguments.Has(kRecordOperands) ? has_counts : !has_counts && !AsksForTest(arguments)) {
     return BadInput(
         "give --pentanomial or record files; or only a test's bounds, to learn its length");
   }
-  return arguments.Has("files") ? RateFiles(arguments) : RateCounts(arguments);
+  return arguments.Has(kRecordOperands) ? RateFiles(arguments) : RateCounts(arguments);
 }
 
 }  // namespace
 
 Command StatsCommand() {
-  return {
-      .name = "stats",
-      .summary = "Rate counts of pairs or record files, or estimate a test's length",
-      .example = "leitai stats --pentanomial 3,20,51,24,2",
-      .operands = Flag{"files", "FILE", "PGN, SGF or .psq files", true},
-      .flags = Flags{{"pentanomial", "A,B,C,D,E", "the pairs that scored 0, 1/2, 1, 1 1/2 and 2"}} +
-               HypothesisFlags() + GameFlags() + Flags{kEncodingFlag, kJsonFlag},
-      .run = Rate};
+  return {.name = "stats",
+          .summary = "Rate counts of pairs or record files, or estimate a test's length",
+          .example = "leitai stats --pentanomial 3,20,51,24,2",
+          .operands = kRecordOperands,
+          .flags = Flags{kPentanomialFlag} + HypothesisFlags() + GameFlags() +
+                   Flags{kEncodingFlag, kJsonFlag},
+          .run = Rate};
 }
 
 }  // namespace leitai

@@ -1,25 +1,30 @@
 #include "cli/output/export.h"
 
 #include <algorithm>
+#include <memory>
 
-#include "base/text_file.h"
+#include "base/files.h"
+#include "base/status.h"
+#include "base/system/text_file.h"
 #include "cli/output/output_file.h"
-#include "cli/output/stored_game.h"
+#include "engine/game/game.h"
+#include "job/games/stored_game.h"
+#include "job/report/json.h"
 
 namespace leitai {
 namespace {
 
 class GameExporter final : public Exporter {
  public:
-  GameExporter(const v1::Job& job, JobSetup setup, ExportOptions options)
-      : job_id_(job.id()), setup_(std::move(setup)), options_(std::move(options)) {}
+  GameExporter(std::shared_ptr<const Game> game, ExportOptions options)
+      : game_(std::move(game)), options_(std::move(options)) {}
 
   absl::Status Open() {
     RETURN_IF_ERROR(StartEncoding());
     if (options_.format != kJsonLinesFormat) {
       format_ = &*std::ranges::find(RecordFormats(), options_.format, &RecordFormat::name);
       // Shows whether the format suits the game, before any file is made.
-      RETURN_IF_ERROR(format_->write(*setup_.game, {}, options_.writing).status());
+      RETURN_IF_ERROR(format_->write(*game_, {}, options_.writing).status());
     }
     if (format_ != nullptr && format_->one_game_per_file) {
       if (!options_.output || options_.zstd)
@@ -34,29 +39,23 @@ class GameExporter final : public Exporter {
     return output_->Write(header);
   }
 
-  absl::Status Add(const v1::StoredUnit& unit) override {
-    for (int index = 0; index < unit.result().games_size(); ++index) {
-      const StoredGame game{job_id_, setup_, unit, index};
-      ASSIGN_OR_RETURN(const std::string text,
-                       format_ == nullptr
-                           ? JsonText(game.ToJson())
-                           : format_->write(*setup_.game, game.ToRecord(), options_.writing));
-      if (!output_) RETURN_IF_ERROR(StartEncoding());
-      const absl::StatusOr<std::string> bytes = encoder_.Convert(text, !output_);
-      if (!bytes.ok()) {
-        return BadInput("game {} has a character that {} lacks; try --encoding gb18030",
-                        game.number(), options_.writing.encoding);
-      }
-      if (output_) {
-        RETURN_IF_ERROR(output_->Write(*bytes));
-      } else {
-        const std::string attempt = unit.counted() ? "" : fmt::format("-attempt{}", unit.attempt());
-        RETURN_IF_ERROR(OutputFile::WriteWhole(
-            *options_.output / fmt::format("{:06}{}.{}", game.number(), attempt, format_->name),
-            *bytes));
-      }
+  absl::Status Add(const StoredGame& game) override {
+    ASSIGN_OR_RETURN(const std::string text,
+                     format_ == nullptr
+                         ? JsonText(game.ToJson())
+                         : format_->write(*game_, game.ToRecord(), options_.writing));
+    if (!output_) RETURN_IF_ERROR(StartEncoding());
+    const absl::StatusOr<std::string> bytes = encoder_.Convert(text, !output_);
+    if (!bytes.ok()) {
+      return BadInput("game {} has a character that {} lacks; try --encoding gb18030",
+                      game.number(), options_.writing.encoding);
     }
-    return absl::OkStatus();
+    if (output_) return output_->Write(*bytes);
+    const std::string attempt =
+        game.unit.counted() ? "" : fmt::format("-attempt{}", game.unit.attempt());
+    return OutputFile::WriteWhole(
+        *options_.output / fmt::format("{:06}{}.{}", game.number(), attempt, format_->name),
+        *bytes);
   }
 
   absl::Status Finish() override { return output_ ? output_->Finish() : absl::OkStatus(); }
@@ -70,8 +69,7 @@ class GameExporter final : public Exporter {
   }
 
   Transcoder encoder_;
-  uint64_t job_id_;
-  JobSetup setup_;
+  std::shared_ptr<const Game> game_;
   ExportOptions options_;
   // Null for JSON Lines.
   const RecordFormat* format_ = nullptr;
@@ -88,9 +86,9 @@ std::vector<std::string> GameFormats() {
   return names;
 }
 
-absl::StatusOr<std::unique_ptr<Exporter>> ExportGames(const v1::Job& job, JobSetup setup,
+absl::StatusOr<std::unique_ptr<Exporter>> ExportGames(std::shared_ptr<const Game> game,
                                                       const ExportOptions& options) {
-  auto exporter = std::make_unique<GameExporter>(job, std::move(setup), options);
+  auto exporter = std::make_unique<GameExporter>(std::move(game), options);
   RETURN_IF_ERROR(exporter->Open());
   return exporter;
 }

@@ -2,13 +2,16 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/status.h"
 #include "engine/formats/writer.h"
+#include "engine/game/game.h"
+#include "job/games/stored_game.h"
 #include "leitai/v1/control.pb.h"
-#include "proto/wire/setup.h"
 
 namespace leitai {
 
@@ -26,17 +29,17 @@ struct ExportOptions {
   bool only_unique = false;
 };
 
-// Writes a job's units as they come, in constant memory.
+// Writes a job's games as they come, in constant memory.
 class Exporter {
  public:
   virtual ~Exporter() = default;
 
-  virtual absl::Status Add(const v1::StoredUnit& unit) = 0;
+  virtual absl::Status Add(const StoredGame& game) = 0;
   virtual absl::Status Finish() = 0;
 };
 
 std::vector<std::string> GameFormats();
-absl::StatusOr<std::unique_ptr<Exporter>> ExportGames(const v1::Job& job, JobSetup setup,
+absl::StatusOr<std::unique_ptr<Exporter>> ExportGames(std::shared_ptr<const Game> game,
                                                       const ExportOptions& options);
 
 }  // namespace leitai

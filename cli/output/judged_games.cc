@@ -1,11 +1,19 @@
 #include "cli/output/judged_games.h"
 
+#include <utility>
+
 #include <absl/strings/str_replace.h>
 
 #include "base/encoding.h"
+#include "base/status.h"
 #include "base/text.h"
 #include "cli/output/output_file.h"
-#include "cli/output/position_json.h"
+#include "engine/formats/record.h"
+#include "engine/game/game.h"
+#include "engine/game/position.h"
+#include "engine/game/types.h"
+#include "job/report/json.h"
+#include "job/report/position_json.h"
 
 namespace leitai {
 namespace {
@@ -14,7 +22,7 @@ absl::Status CannotHold() { return Broken("cannot use a temporary file: {}", Err
 
 }  // namespace
 
-std::string VerdictText(const Game& game, const Position& position) {
+std::string OutcomeText(const Game& game, const Position& position) {
   const Outcome outcome = position.outcome();
   if (outcome.over()) return fmt::format("{} {}", ResultText(outcome.result), outcome.reason);
   std::string forbidden;
@@ -39,7 +47,7 @@ absl::Status JudgedGames::Add(const ImportedGame& imported) {
   ++count_;
   Json json;
   if (as_json_) {
-    json = VerdictJson(*imported.game, *position);
+    json = PositionJson(*imported.game, *position);
     json.update({{"game", imported.game->type().name},
                  {"first", record.players[kFirst]},
                  {"second", record.players[kSecond]},
@@ -51,7 +59,7 @@ absl::Status JudgedGames::Add(const ImportedGame& imported) {
                                           record.players[kSecond],
                                           std::to_string(moves.size()),
                                           std::string(ResultText(record.result)),
-                                          VerdictText(*imported.game, *position)};
+                                          OutcomeText(*imported.game, *position)};
     table_.MakeRoomFor(row);
     json = row;
   }

@@ -1,19 +1,23 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/status.h"
 #include "engine/formats/reader.h"
+#include "engine/game/game.h"
+#include "engine/game/position.h"
+#include "job/report/json.h"
+#include "job/report/text_table.h"
 
 namespace leitai {
 
 // "1-0 five", or who is to move.
-std::string VerdictText(const Game& game, const Position& position);
+std::string OutcomeText(const Game& game, const Position& position);
 
 // "file:line: the record says 1-0, but its moves end in 0-1 checkmate".
 std::string ContradictionText(const ImportedGame& imported);
@@ -36,7 +40,7 @@ class JudgedGames {
   // A line of JSON for each game: its object, or its row.
   std::unique_ptr<FILE, int (*)(FILE*)> held_{std::tmpfile(), std::fclose};
   int64_t count_ = 0;
-  Table table_{{">Game", "First", "Second", ">Plies", "Recorded", "Verdict"}};
+  TextTable table_{{">Game", "First", "Second", ">Plies", "Recorded", "Verdict"}};
   std::vector<std::string> warnings_;
 };
 

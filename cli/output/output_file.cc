@@ -4,6 +4,9 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include <utility>
+
+#include "base/status.h"
 #include "cli/output/print.h"
 
 namespace leitai {

@@ -4,8 +4,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/files.h"
+#include "base/status.h"
 
 struct ZSTD_CCtx_s;
 

@@ -4,12 +4,9 @@
 
 #include "base/encoding.h"
 #include "base/files.h"
+#include "job/report/json.h"
 
 namespace leitai {
-
-std::string JsonText(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
-}
 
 absl::Status Print(std::string_view text) {
   return At("standard output", WriteAll(STDOUT_FILENO, text));

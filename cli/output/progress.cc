@@ -3,12 +3,19 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include <absl/strings/ascii.h>
 
 #include "base/files.h"
-#include "cli/output/job_text.h"
 #include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "job/job_report.h"
+#include "job/report/figures.h"
+#include "job/report/report.h"
+#include "job/report/wording.h"
+#include "job/spec/remark.h"
 
 namespace leitai {
 namespace {
@@ -16,11 +23,6 @@ namespace {
 // The rate is taken over this many changes of the count.
 constexpr size_t kRateSamples = 150;
 constexpr std::string_view kEraseLine = "\r\x1B[K";
-
-uint64_t GamesLeft(const v1::Job& job) {
-  return job.has_sprt() ? job.sprt().games_left()
-                        : job.planned_games() - std::min(job.games(), job.planned_games());
-}
 
 int TerminalWidth() {
   winsize size{};
@@ -42,13 +44,14 @@ void Progress::Show(const v1::Job& job) {
     PrintNotice("waiting: " + waiting_);
   }
   const TimePoint now = Now();
-  const std::string status = Status(job, now);
+  const Extent extent = ExtentOf(job);
+  const std::string status = Status(extent, now);
   if (live_) {
     const int width = TerminalWidth() - 1;
     const int room =
-        job.planned_games() == 0 ? 0 : std::clamp(width - (job.has_sprt() ? 90 : 60), 0, 30);
+        extent.left == 0 ? 0 : std::clamp(width - (extent.status.empty() ? 60 : 90), 0, 30);
     const auto done =
-        static_cast<int>(room * job.games() / std::max<uint64_t>(job.games() + GamesLeft(job), 1));
+        static_cast<int>(room * extent.done / std::max<uint64_t>(extent.done + extent.left, 1));
     const std::string bar =
         room == 0 ? "" : fmt::format("[{:#<{}}{:.<{}}] ", "", done, "", room - done);
     WriteAll(STDERR_FILENO, fmt::format("{}{:.{}}", kEraseLine, bar + status, width)).IgnoreError();
@@ -61,13 +64,14 @@ void Progress::Show(const v1::Job& job) {
 }
 
 void Progress::ShowWarnings(const v1::Job& job) {
-  for (const std::string& warning : job.warnings()) {
-    // The counts in a warning grow as the job goes on.
-    std::string kind = warning;
-    std::erase_if(kind, [](char c) { return absl::ascii_isdigit(c) || c == 's'; });
-    if (!warned_.insert(kind).second) continue;
+  std::vector<v1::Remark> fresh;
+  for (const v1::Remark& remark : job.remarks()) {
+    if (warned_.insert(remark.subject() + "\n" + RemarkTopic(remark)).second)
+      fresh.push_back(remark);
+  }
+  for (const Wording& warning : GroupRemarks(fresh, true)) {
     Clear();
-    PrintNotice("warning: " + warning);
+    PrintNotice("warning: " + warning.English());
   }
 }
 
@@ -75,21 +79,20 @@ void Progress::Clear() {
   if (std::exchange(bar_shown_, false)) WriteAll(STDERR_FILENO, kEraseLine).IgnoreError();
 }
 
-std::string Progress::Status(const v1::Job& job, TimePoint now) {
-  if (samples_.empty() || samples_.back().second != job.units())
-    samples_.emplace_back(now, job.units());
+std::string Progress::Status(const Extent& extent, TimePoint now) {
+  // A workflow's next job starts from nothing.
+  if (!samples_.empty() && extent.done < samples_.back().second) samples_.clear();
+  if (samples_.empty() || samples_.back().second != extent.done)
+    samples_.emplace_back(now, extent.done);
   if (samples_.size() > kRateSamples) samples_.pop_front();
-  std::string status = ExtentText(job);
-  if (job.has_sprt())
-    status += fmt::format(", LLR {:.2f} {}", job.sprt().llr(), ModelName(job.spec().sprt()));
-  const auto [then, units_then] = samples_.front();
-  if (job.units() <= units_then || job.games() == 0) return status;
-  const double rate = (job.units() - units_then) / Seconds(now - then) * job.games() / job.units();
-  const uint64_t games_left = GamesLeft(job);
+  const std::string status = List({extent.text, extent.status}).English();
+  const auto [then, done_then] = samples_.front();
+  if (extent.done <= done_then) return status;
+  const double rate = (extent.done - done_then) / Seconds(now - then);
   return fmt::format(
-      "{}, {} games/s, {}{} left", status, ShortNumber(rate),
-      job.has_sprt() ? fmt::format("about {} games and ", ShortNumber(games_left)) : "",
-      DurationText(FromSeconds(std::clamp(std::ceil(games_left / rate), 1.0, 1e9))));
+      "{}, {} {}s/s, {}{} left", status, ShortNumber(rate), extent.noun,
+      extent.is_open_ended ? "about " : "",
+      DurationText(FromSeconds(std::clamp(std::ceil(extent.left / rate), 1.0, 1e9))));
 }
 
 }  // namespace leitai

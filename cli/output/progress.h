@@ -1,16 +1,19 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "base/time.h"
+#include "job/report/report.h"
 #include "leitai/v1/control.pb.h"
 
 namespace leitai {
 
 // Shows how a job is getting on, on standard error: a live bar on a terminal, and otherwise a line
-// now and then. Each kind of warning is shown once, as it appears.
+// now and then. Each warning is shown once, as it appears, though its figures grow.
 class Progress {
  public:
   Progress();
@@ -26,7 +29,7 @@ class Progress {
 
  private:
   // "120 of 300 games, 41.2 games/s, 4 s left".
-  std::string Status(const v1::Job& job, TimePoint now);
+  std::string Status(const Extent& extent, TimePoint now);
 
   const bool live_;
   bool bar_shown_ = false;
@@ -34,7 +37,7 @@ class Progress {
   Duration line_interval_ = 5s;
   std::string waiting_;
   std::set<std::string> warned_;
-  // The number of units at recent times.
+  // What was done at recent times.
   std::deque<std::pair<TimePoint, uint64_t>> samples_;
 };
 

@@ -1,9 +1,23 @@
 #include "cli/output/samples.h"
 
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
 #include "base/text.h"
 #include "cli/output/output_file.h"
 #include "cli/output/print.h"
 #include "coordinator/store/database.h"
+#include "engine/game/engine.h"
+#include "engine/game/game.h"
+#include "engine/game/position.h"
+#include "engine/game/types.h"
+#include "job/games/stored_game.h"
+#include "job/spec/played_game.h"
+#include "leitai/v1/record.pb.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -30,11 +44,11 @@ class SeenPositions {
 
 class SampleExporter final : public Exporter {
  public:
-  SampleExporter(JobSetup setup, ExportOptions options)
-      : setup_(std::move(setup)), options_(std::move(options)) {}
+  SampleExporter(std::shared_ptr<const Game> game, ExportOptions options)
+      : game_(std::move(game)), options_(std::move(options)) {}
 
   absl::Status Open() {
-    if (options_.format == kRapfiFormat && setup_.spec.game() != "gomoku")
+    if (options_.format == kRapfiFormat && game_->type().name != "gomoku")
       return BadInput("Rapfi's samples are for Gomoku");
     if (options_.only_unique) {
       ASSIGN_OR_RETURN(seen_, SeenPositions::Open());
@@ -43,14 +57,11 @@ class SampleExporter final : public Exporter {
     return output_->Write(options_.format == "csv" ? "position,move,score,result,game,ply\n" : "");
   }
 
-  absl::Status Add(const v1::StoredUnit& unit) override {
-    uint64_t number = unit.number() * unit.result().games_size();
-    for (const v1::GameRecord& record : unit.result().games()) {
-      ++number;
-      ++(IsForfeit(record.reason()) ? forfeited_ : unit.repeat() ? repeats_ : games_);
-      if (!IsForfeit(record.reason()) && !unit.repeat()) RETURN_IF_ERROR(AddGame(record, number));
-    }
-    return absl::OkStatus();
+  absl::Status Add(const StoredGame& game) override {
+    const bool is_forfeit = IsForfeit(game.played().reason());
+    ++(is_forfeit ? forfeited_ : game.unit.repeat() ? repeats_ : games_);
+    return is_forfeit || game.unit.repeat() ? absl::OkStatus()
+                                            : AddGame(game.played(), game.number());
   }
 
   absl::Status Finish() override {
@@ -65,7 +76,7 @@ class SampleExporter final : public Exporter {
 
  private:
   absl::Status AddGame(const v1::GameRecord& record, uint64_t number) {
-    ASSIGN_OR_RETURN(const PlayedGame game, PlayedGame::Read(*setup_.game, record));
+    ASSIGN_OR_RETURN(const PlayedGame game, PlayedGame::Read(*game_, record));
     Position& position = *game.position;
     for (int index = 0; index < std::ssize(game.moves); position.Play(game.moves[index++])) {
       const Figures figures = FiguresAt(record.figures(), index);
@@ -105,7 +116,7 @@ class SampleExporter final : public Exporter {
         half_points / 2.0, game, position.plies());
   }
 
-  JobSetup setup_;
+  std::shared_ptr<const Game> game_;
   ExportOptions options_;
   std::unique_ptr<OutputFile> output_;
   std::optional<SeenPositions> seen_;
@@ -121,26 +132,11 @@ class SampleExporter final : public Exporter {
 
 std::vector<std::string> SampleFormats() { return {"jsonl", "csv", kRapfiFormat}; }
 
-absl::StatusOr<std::unique_ptr<Exporter>> ExportSamples(JobSetup setup,
+absl::StatusOr<std::unique_ptr<Exporter>> ExportSamples(std::shared_ptr<const Game> game,
                                                         const ExportOptions& options) {
-  auto exporter = std::make_unique<SampleExporter>(std::move(setup), options);
+  auto exporter = std::make_unique<SampleExporter>(std::move(game), options);
   RETURN_IF_ERROR(exporter->Open());
   return exporter;
-}
-
-absl::StatusOr<PlayedGame> PlayedGame::Read(const Game& game, const v1::GameRecord& record) {
-  PlayedGame played;
-  ASSIGN_OR_RETURN(const std::unique_ptr<Position> whole,
-                   game.Open({record.fen(), record.moves()}));
-  ASSIGN_OR_RETURN(played.position, game.Start(record.fen()));
-  for (const Move move : whole->moves()) {
-    if (std::cmp_less(played.position->plies(), record.opening_plies())) {
-      played.position->Play(move);
-    } else {
-      played.moves.push_back(move);
-    }
-  }
-  return played;
 }
 
 }  // namespace leitai

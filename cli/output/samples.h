@@ -1,7 +1,13 @@
 // A job's positions, as samples for training.
 #pragma once
 
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
 #include "cli/output/export.h"
+#include "engine/game/game.h"
 
 namespace leitai {
 
@@ -10,17 +16,7 @@ inline constexpr const char* kRapfiFormat = "rapfi";
 std::vector<std::string> SampleFormats();
 
 // Says on standard error how many were written, and what was left out.
-absl::StatusOr<std::unique_ptr<Exporter>> ExportSamples(JobSetup setup,
+absl::StatusOr<std::unique_ptr<Exporter>> ExportSamples(std::shared_ptr<const Game> game,
                                                         const ExportOptions& options);
-
-// A stored game, up to where its engines took over.
-struct PlayedGame {
-  static absl::StatusOr<PlayedGame> Read(const Game& game, const v1::GameRecord& record);
-
-  // At the end of the opening.
-  std::unique_ptr<Position> position;
-  // From there on.
-  std::vector<Move> moves;
-};
 
 }  // namespace leitai

@@ -1,9 +1,26 @@
 #include "coordinator/core/coordinator.h"
 
 #include <algorithm>
+#include <filesystem>
 
-#include "base/sha256.h"
-#include "proto/wire/secrets.h"
+#include "base/files.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/sha256.h"
+#include "base/time.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/core/fleet_figures.h"
+#include "coordinator/core/ledger.h"
+#include "coordinator/core/roster.h"
+#include "coordinator/core/workflow_steps.h"
+#include "coordinator/scheduler/scheduler.h"
+#include "coordinator/store/data_folder.h"
+#include "coordinator/store/store.h"
+#include "engine/game/game.h"
+#include "job/games/job_book.h"
+#include "job/spec/secrets.h"
+#include "leitai/v1/admin.pb.h"
+#include "leitai/v1/control.pb.h"
 
 namespace leitai {
 namespace {
@@ -37,9 +54,9 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Open(
       new Coordinator(std::move(data), std::move(store), address, options));
   ASSIGN_OR_RETURN(made->keyring_, Keyring::Open(made->folder_, token_folder));
   if (!options.is_private) {
-    ASSIGN_OR_RETURN(made->standing_, made->folder_.LockAsCoordinator(address));
+    ASSIGN_OR_RETURN(made->daemon_lock_, made->folder_.LockAsCoordinator(address));
   }
-  RETURN_IF_ERROR(made->loop_.Call([&] { return made->dispatcher_.LoadQuarantine(); }));
+  RETURN_IF_ERROR(made->loop_.Call([&] { return made->dispatcher_.quarantine().Load(); }));
   return made;
 }
 
@@ -47,16 +64,13 @@ Coordinator::Coordinator(DataFolder folder, Store store, const std::string& addr
                          const FleetOptions& options)
     : folder_(std::move(folder)),
       store_(std::move(store)),
-      dispatcher_(store_, options,
-                  [this] {
-                    const std::lock_guard lock(stops_mutex_);
-                    ++stops_;
-                    stopped_.notify_all();
-                  }),
+      dispatcher_(store_, options, [this] { NoteStop(); }),
       loop_([this] { return dispatcher_.Settle(Now()); }),
-      desk_(folder_, address, !options.is_private, dispatcher_, loop_) {}
+      jobs_(folder_, address, !options.is_private, dispatcher_, loop_),
+      workflow_thread_([this](const std::stop_token& stop) { RunWorkflows(stop); }) {}
 
 Coordinator::~Coordinator() {
+  workflow_thread_ = {};
   loop_.Post([this] { dispatcher_.Shutdown(); });
 }
 
@@ -68,6 +82,7 @@ absl::StatusOr<std::vector<JobId>> Coordinator::JobIds() const {
 absl::StatusOr<v1::Job> Coordinator::Describe(JobId id, Detail detail) {
   ASSIGN_OR_RETURN(v1::Job job, DescribeWhole(id, detail));
   HideEnvironment(*job.mutable_spec());
+  for (v1::Job& step : *job.mutable_jobs()) HideEnvironment(*step.mutable_spec());
   return job;
 }
 
@@ -83,18 +98,25 @@ absl::StatusOr<v1::Job> Coordinator::DescribeWhole(JobId id, Detail detail) {
   ASSIGN_OR_RETURN(const Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
   owned = owned || folder_.job_locks().OwnerOf(id).has_value();
   v1::Job job = ledger.Describe(detail);
+  if (ledger.job().AsWorkflow() != nullptr) {
+    ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store, ledger, [&](JobId step) {
+                       return DescribeWhole(step, Detail::kResults);
+                     }));
+    DescribeWorkflow(state, job);
+  }
   if (job.state() == v1::JOB_STATE_RUNNING && !owned) job.set_state(v1::JOB_STATE_INTERRUPTED);
   return job;
 }
 
-absl::StatusOr<std::optional<v1::Job>> Coordinator::Summarize(JobId id) {
-  absl::StatusOr<v1::Job> job = Describe(id, Detail::kProgress);
+absl::StatusOr<std::optional<v1::Job>> Coordinator::Summarize(JobId id, Detail detail) {
+  absl::StatusOr<v1::Job> job = Describe(id, detail);
   if (job.ok()) return *std::move(job);
   if (absl::IsNotFound(job.status())) return std::nullopt;
   if (IsShortage(job.status())) return job.status();
   v1::Job unreadable;
   unreadable.set_id(id);
   unreadable.set_state(v1::JOB_STATE_FAILED);
+  unreadable.mutable_incidents()->set_fault_is_in_job(true);
   unreadable.set_error("it cannot be read: " + MessageOf(job.status()));
   return unreadable;
 }
@@ -129,10 +151,22 @@ absl::Status Coordinator::Export(
   }
 }
 
+absl::StatusOr<std::vector<Opening>> Coordinator::Book(JobId id) const {
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  ASSIGN_OR_RETURN(const StoredJob job, store.FindJob(id));
+  if (!job.spec.openings().has_book())
+    return absl::NotFoundError(fmt::format("job {} has no book", job.id));
+  ASSIGN_OR_RETURN(std::vector<Opening> book, store.Book(job.id));
+  if (book.size() != job.spec.openings().book().size())
+    return absl::AbortedError(fmt::format("job {} was deleted while it was being read", job.id));
+  RestoreBookOrder(job.spec, book);
+  return book;
+}
+
 absl::Status Coordinator::VisitGames(
     const v1::Job& job, GameQuery query,
     const std::function<void(const v1::StoredUnit&, int index)>& visit) const {
-  if (job.games() == 0) return absl::OkStatus();
+  if (job.games() == 0 || job.units() == 0) return absl::OkStatus();
   const uint64_t games_in_a_unit = job.games() / job.units();
   query.highest = std::min(query.highest, job.games());
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
@@ -147,13 +181,29 @@ absl::Status Coordinator::VisitGames(
 }
 
 uint64_t Coordinator::stops() {
-  const std::lock_guard lock(stops_mutex_);
+  const MutexLock lock(stops_mutex_);
   return stops_;
 }
 
 void Coordinator::AwaitStop(uint64_t seen, Duration patience) {
-  std::unique_lock lock(stops_mutex_);
-  stopped_.wait_for(lock, patience, [&] { return stops_ > seen; });
+  MutexLock lock(stops_mutex_);
+  const TimePoint deadline = Now() + patience;
+  while (stops_ <= seen && lock.Wait(stopped_, deadline)) {
+  }
+}
+
+void Coordinator::NoteStop() {
+  const MutexLock lock(stops_mutex_);
+  ++stops_;
+  stopped_.notify_all();
+}
+
+void Coordinator::RunWorkflows(const std::stop_token& stop) {
+  const std::stop_callback wake(stop, [this] { NoteStop(); });
+  for (uint64_t seen = stops(); !stop.stop_requested(); seen = stops()) {
+    if (jobs_.AdvanceWorkflows()) NoteStop();
+    AwaitStop(seen, 1s);
+  }
 }
 
 std::vector<v1::Worker> Coordinator::Workers() {
@@ -162,12 +212,12 @@ std::vector<v1::Worker> Coordinator::Workers() {
   return workers;
 }
 
-absl::Status Coordinator::Quarantine(const std::string& worker) {
-  return loop_.Call([&] { return dispatcher_.Quarantine(worker); });
+absl::Status Coordinator::PutInQuarantine(const std::string& worker) {
+  return loop_.Call([&] { return dispatcher_.quarantine().Impose(worker); });
 }
 
 absl::Status Coordinator::Release(const std::string& worker) {
-  return loop_.Call([&] { return dispatcher_.Release(worker); });
+  return loop_.Call([&] { return dispatcher_.quarantine().Release(worker); });
 }
 
 FleetFigures Coordinator::Figures() {
@@ -176,22 +226,23 @@ FleetFigures Coordinator::Figures() {
 
 WorkerId Coordinator::Connect(std::shared_ptr<WorkerLink> link) {
   const WorkerId id = ++last_worker_;
-  loop_.Post([this, id, link = std::move(link)] { dispatcher_.Connect(id, link, Now()); });
+  loop_.Post(
+      [this, id, link = std::move(link)] { dispatcher_.sessions().Connect(id, link, Now()); });
   return id;
 }
 
 void Coordinator::Receive(WorkerId id, std::string serialized_request) {
   loop_.Post([this, id, bytes = std::move(serialized_request)] {
     if (request_.ParseFromString(bytes)) {
-      dispatcher_.Receive(id, request_, Now());
+      dispatcher_.sessions().Receive(id, request_, Now());
     } else {
-      dispatcher_.Dismiss(id, BadInput("its message cannot be parsed"));
+      dispatcher_.sessions().Dismiss(id, BadInput("its message cannot be parsed"));
     }
   });
 }
 
 void Coordinator::Disconnect(WorkerId id) {
-  loop_.Post([this, id] { dispatcher_.Disconnect(id); });
+  loop_.Post([this, id] { dispatcher_.sessions().Disconnect(id); });
 }
 
 }  // namespace leitai

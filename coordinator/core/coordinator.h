@@ -2,12 +2,34 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
-#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
 
-#include "coordinator/core/job_desk.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/file_lock.h"
+#include "base/time.h"
+#include "coordinator/core/dispatcher.h"
+#include "coordinator/core/event_loop.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/core/fleet_figures.h"
+#include "coordinator/core/job_manager.h"
+#include "coordinator/core/ledger.h"
+#include "coordinator/core/roster.h"
+#include "coordinator/scheduler/scheduler.h"
+#include "coordinator/store/data_folder.h"
 #include "coordinator/store/keyring.h"
+#include "coordinator/store/store.h"
+#include "engine/game/game.h"
+#include "leitai/v1/admin.pb.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/fleet.pb.h"
 
 namespace leitai {
 
@@ -24,7 +46,7 @@ class Coordinator {
 
   const DataFolder& folder() const { return folder_; }
   Keyring& keyring() { return *keyring_; }
-  JobDesk& desk() { return desk_; }
+  JobManager& jobs() { return jobs_; }
 
   absl::StatusOr<std::vector<JobId>> JobIds() const;
   // Id 0 is the newest job. Its programs' variables have no values.
@@ -33,12 +55,15 @@ class Coordinator {
   absl::StatusOr<v1::Job> DescribeWhole(JobId id, Detail detail);
 
   // For a list, in which one job that is damaged is shown as failed. Nothing if it has gone.
-  absl::StatusOr<std::optional<v1::Job>> Summarize(JobId id);
+  absl::StatusOr<std::optional<v1::Job>> Summarize(JobId id, Detail detail);
 
   // Hands a job's units to `send` in batches, until that fails. Fails with Aborted if the job is
   // deleted or loses games meanwhile.
   absl::Status Export(const v1::ExportUnitsRequest& request,
                       const std::function<absl::Status(const v1::ExportUnitsResponse&)>& send);
+
+  // The openings of its book, in the order in which they were sent.
+  absl::StatusOr<std::vector<Opening>> Book(JobId id) const;
 
   // Visits the counted games that the query finds, in order: each is its unit's game `index`.
   absl::Status VisitGames(const v1::Job& job, GameQuery query,
@@ -50,7 +75,7 @@ class Coordinator {
 
   // By name.
   std::vector<v1::Worker> Workers();
-  absl::Status Quarantine(const std::string& worker);
+  absl::Status PutInQuarantine(const std::string& worker);
   absl::Status Release(const std::string& worker);
   FleetFigures Figures();
 
@@ -63,15 +88,19 @@ class Coordinator {
   Coordinator(DataFolder folder, Store store, const std::string& address,
               const FleetOptions& options);
 
+  void NoteStop();
+  // Advances the workflows whenever a job has stopped, and now and then besides.
+  void RunWorkflows(const std::stop_token& stop);
+
   const DataFolder folder_;
-  // Held by a standing coordinator.
-  std::optional<FileLock> standing_;
+  // Held by a coordinator daemon.
+  std::optional<FileLock> daemon_lock_;
   std::unique_ptr<Keyring> keyring_;
   std::atomic<WorkerId> last_worker_ = 0;
 
-  std::mutex stops_mutex_;
+  Mutex stops_mutex_;
   std::condition_variable stopped_;
-  uint64_t stops_ = 0;
+  uint64_t stops_ ABSL_GUARDED_BY(stops_mutex_) = 0;
 
   // Only for the loop's thread.
   Store store_;
@@ -80,7 +109,8 @@ class Coordinator {
   v1::WorkRequest request_;
 
   EventLoop loop_;
-  JobDesk desk_;
+  JobManager jobs_;
+  std::jthread workflow_thread_;
 };
 
 }  // namespace leitai

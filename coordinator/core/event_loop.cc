@@ -2,11 +2,13 @@
 
 #include <utility>
 
+#include "base/mutex.h"
+
 namespace leitai {
 namespace {
 
 // What tasks leave to be settled takes memory, and a large fleet can queue seconds of them.
-constexpr Duration kLongestBatch = 50ms;
+constexpr Duration kMaxBatchTime = 50ms;
 
 }  // namespace
 
@@ -19,7 +21,7 @@ EventLoop::~EventLoop() {
 }
 
 void EventLoop::Post(std::function<void()> task) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   tasks_.push_back(std::move(task));
   wake_.notify_one();
 }
@@ -29,14 +31,15 @@ void EventLoop::Run() {
   while (!stopping_) {
     const TimePoint next = settle_();
     {
-      std::unique_lock lock(mutex_);
-      wake_.wait_until(lock, next, [this] { return !tasks_.empty(); });
+      MutexLock lock(mutex_);
+      while (tasks_.empty() && lock.Wait(wake_, next)) {
+      }
       batch.swap(tasks_);
     }
     TimePoint settled = Now();
     for (auto& task : batch) {
       std::exchange(task, nullptr)();
-      if (stopping_ || Now() - settled < kLongestBatch) continue;
+      if (stopping_ || Now() - settled < kMaxBatchTime) continue;
       settle_();
       settled = Now();
     }

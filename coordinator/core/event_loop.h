@@ -3,10 +3,12 @@
 #include <condition_variable>
 #include <functional>
 #include <future>
-#include <mutex>
+#include <memory>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "base/mutex.h"
 #include "base/time.h"
 
 namespace leitai {
@@ -35,9 +37,9 @@ class EventLoop {
   void Run();
 
   std::function<TimePoint()> settle_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::vector<std::function<void()>> tasks_;
+  std::vector<std::function<void()>> tasks_ ABSL_GUARDED_BY(mutex_);
   bool stopping_ = false;
   std::thread thread_;
 };

@@ -1,10 +1,13 @@
 #include "coordinator/core/examinations.h"
 
+#include <utility>
+
 #include <google/protobuf/util/message_differencer.h>
 
 #include "base/files.h"
-#include "proto/wire/program_check.h"
-#include "proto/wire/version.h"
+#include "job/spec/program_check.h"
+#include "job/spec/version.h"
+#include "leitai/v1/job.pb.h"
 
 namespace leitai {
 

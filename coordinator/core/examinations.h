@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
+
 #include "leitai/v1/fleet.pb.h"
+#include "leitai/v1/job.pb.h"
 
 namespace leitai {
 

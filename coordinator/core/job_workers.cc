@@ -1,6 +1,10 @@
 #include "coordinator/core/job_workers.h"
 
 #include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "base/time.h"
 
 namespace leitai {
 namespace {

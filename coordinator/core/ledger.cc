@@ -1,53 +1,64 @@
 #include "coordinator/core/ledger.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/encoding.h"
+#include "base/status.h"
 #include "base/text.h"
+#include "engine/game/game.h"
+#include "job/kinds/registry.h"
+#include "job/spec/remark.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/report.pb.h"
 
 namespace leitai {
 namespace {
 
-constexpr size_t kMostNotes = 200;
-constexpr size_t kLongestNote = 1000;
-constexpr int kMostFlagged = 100;
+constexpr size_t kMaxRemarks = 200;
+constexpr size_t kMaxRemarkLength = 1000;
+constexpr int kMaxFlagged = 100;
 
 std::map<std::string, uint64_t> Sorted(const google::protobuf::Map<std::string, uint64_t>& counts) {
   return {counts.begin(), counts.end()};
 }
 
-}  // namespace
-
-std::vector<std::string> ExclusionWarnings(const v1::Incidents& incidents) {
+void WarnOfExclusions(const v1::Incidents& incidents, v1::Job& job) {
   constexpr size_t kMaxNamed = 10;
   const std::map<std::string, std::string> causes(incidents.exclusions().begin(),
                                                   incidents.exclusions().end());
-  std::vector<std::string> warnings;
+  size_t named = 0;
   for (const auto& [name, cause] : causes) {
-    if (warnings.size() == kMaxNamed) {
-      warnings.push_back(Count(causes.size() - kMaxNamed, "more worker") + " left the job so");
-      break;
+    if (named++ == kMaxNamed) {
+      return AddRemark(Warning("worker_excluded", "{workers} left the job so",
+                               {{"workers", Count(causes.size() - kMaxNamed, "more worker")}}),
+                       job);
     }
-    warnings.push_back(fmt::format(
-        "worker {} left the job, and its games are discarded and played again by others: {}", name,
-        cause));
+    AddRemark(Warning("worker_excluded",
+                      "worker {subject} left the job, and its games are discarded and played again "
+                      "by others: {text}",
+                      {{"subject", name}, {"text", cause}}),
+              job);
   }
-  return warnings;
 }
+
+}  // namespace
 
 absl::StatusOr<Ledger> Ledger::Load(Store& store, JobId id, Use use) {
   Ledger ledger;
   ASSIGN_OR_RETURN(ledger.stored_, store.FindJob(id));
   id = ledger.stored_.id;
   const std::string place = fmt::format("job {}", id);
-  ASSIGN_OR_RETURN(JobSetup setup, At(place, ReadSpec(ledger.stored_.spec)));
+  ASSIGN_OR_RETURN(JobSetup setup, At(place, ReadJobSetup(ledger.stored_.spec)));
   ledger.setup_ = std::make_shared<const JobSetup>(std::move(setup));
   std::vector<Opening> book;
   if (use == Use::kPlay) {
     ASSIGN_OR_RETURN(book, store.Book(id));
   }
   ASSIGN_OR_RETURN(ledger.job_, At(place, MakeJob(ledger.setup_, std::move(book))));
-  ASSIGN_OR_RETURN(ledger.notes_, store.Notes(id));
+  ASSIGN_OR_RETURN(ledger.remarks_, store.Remarks(id));
+  for (const v1::Remark& remark : ledger.remarks_) ledger.remark_texts_.insert(RemarkText(remark));
   ledger.MarkIncidentsSaved();
 
   ASSIGN_OR_RETURN(const std::optional<SavedTotals> saved, store.Totals(id));
@@ -126,22 +137,22 @@ absl::Status Ledger::Save(Store& store) {
 }
 
 absl::Status Ledger::WriteIncidents(Store& store) const {
-  for (const Note& note : std::span(notes_).subspan(saved_notes_))
-    RETURN_IF_ERROR(store.AddNote(stored_.id, note));
+  for (const v1::Remark& remark : std::span(remarks_).subspan(saved_remarks_))
+    RETURN_IF_ERROR(store.AddRemark(stored_.id, remark));
   return unsaved_incidents_ ? store.UpdateIncidents(stored_.id, stored_.incidents)
                             : absl::OkStatus();
 }
 
 void Ledger::MarkIncidentsSaved() {
-  saved_notes_ = notes_.size();
+  saved_remarks_ = remarks_.size();
   unsaved_incidents_ = false;
 }
 
-absl::Status Ledger::WriteFirstWarnings(Store& store, JobId id,
-                                        std::span<const std::string> warnings) {
+absl::Status Ledger::WriteFirstRemarks(Store& store, JobId id,
+                                       std::span<const v1::Remark> remarks) {
   Ledger ledger;
   ledger.stored_.id = id;
-  for (const std::string& warning : warnings) ledger.AddNote({true, warning});
+  for (const v1::Remark& remark : remarks) ledger.AddRemark(remark);
   return ledger.WriteIncidents(store);
 }
 
@@ -161,32 +172,54 @@ void Ledger::DescribeIncidents(v1::Job& job) const {
   const auto& exclusions = stored_.incidents.exclusions();
   for (const auto& [name, units] : Sorted(stored_.incidents.discarded_units())) {
     if (exclusions.contains(name)) continue;
-    job.add_warnings(fmt::format("{} of worker {} discarded, to be played by others",
-                                 Count(units, "unit"), name));
+    leitai::AddRemark(
+        Warning("games_discarded", "{units} of worker {subject} discarded, to be played by others",
+                {{"units", Count(units, "unit")}, {"subject", name}}),
+        job);
   }
   if (!doubted_.empty()) {
-    job.add_warnings(fmt::format(
-        "there is no verdict while the forfeits on worker {}{} could account for it",
-        doubted_.front(),
-        doubted_.size() > 1 ? fmt::format(" and {}", Count(std::ssize(doubted_) - 1, "other"))
-                            : ""));
+    const RemarkValues values = {{"subject", doubted_.front()},
+                                 {"others", Count(std::ssize(doubted_) - 1, "other")}};
+    leitai::AddRemark(
+        doubted_.size() == 1
+            ? Warning(
+                  "verdict_withheld",
+                  "there is no verdict while the forfeits on worker {subject} could account for it",
+                  values)
+            : Warning("verdict_withheld",
+                      "there is no verdict while the forfeits on worker {subject} and {others} "
+                      "could account for it",
+                      values),
+        job);
   }
   for (const v1::FlaggedWorker& worker : FlaggedWorkers()) {
-    if (job.flagged_workers_size() == kMostFlagged) break;
+    if (job.flagged_workers_size() == kMaxFlagged) break;
     *job.add_flagged_workers() = worker;
-    job.add_warnings(
-        fmt::format("worker {} is flagged: {}. Its games count, unless you run `leitai job discard "
-                    "{} --worker {}`",
-                    worker.name(), worker.cause(), stored_.id, ShellWord(worker.name())));
+    leitai::AddRemark(Warning("worker_flagged",
+                              "worker {subject} is flagged: {cause}. Its games count, unless you "
+                              "run `leitai job discard {id} --worker {word}`",
+                              {{"subject", worker.name()},
+                               {"cause", worker.cause()},
+                               {"id", std::to_string(stored_.id)},
+                               {"word", ShellWord(worker.name())}}),
+                      job);
   }
 }
 
-void Ledger::AddNote(const Note& note) {
-  Note kept = {note.warning, Printable(note.text, kLongestNote)};
+void Ledger::AddRemark(v1::Remark remark) {
+  constexpr size_t kMaxValues = 10;
   // Chatty programs must leave room for warnings.
-  const size_t room = note.warning ? kMostNotes : kMostNotes / 2;
-  if (notes_.size() >= room || std::ranges::find(notes_, kept) != notes_.end()) return;
-  notes_.push_back(std::move(kept));
+  const size_t room = remark.is_warning() ? kMaxRemarks : kMaxRemarks / 2;
+  if (remarks_.size() >= room || remark.values().size() > kMaxValues) return;
+  remark.DiscardUnknownFields();
+  for (std::string* text :
+       {remark.mutable_code(), remark.mutable_subject(), remark.mutable_pattern()})
+    *text = Printable(*text, kMaxRemarkLength);
+  for (auto& [name, value] : *remark.mutable_values()) value = Printable(value, kMaxRemarkLength);
+  std::string text = RemarkText(remark);
+  // A pattern can repeat a value, and a name can be of any length.
+  if (text.size() + remark.ByteSizeLong() > kMaxValues * kMaxRemarkLength) return;
+  if (remark_texts_.insert(std::move(text)).second) remarks_.push_back(std::move(remark));
 }
 
 v1::Job Ledger::Describe(Detail detail) const {
@@ -199,9 +232,10 @@ v1::Job Ledger::Describe(Detail detail) const {
   job.mutable_create_time()->set_seconds(stored_.created);
   job.set_units(counted_);
   job.set_planned_units(job_->planned_units());
-  for (const std::string& warning : ExclusionWarnings(stored_.incidents)) job.add_warnings(warning);
-  for (const Note& note : notes_)
-    *(note.warning ? job.add_warnings() : job.add_notes()) = note.text;
+  job.set_parent(stored_.parent);
+  // These come first, since they may show a fault of an engine's that the figures no longer do.
+  WarnOfExclusions(stored_.incidents, job);
+  for (const v1::Remark& remark : remarks_) leitai::AddRemark(remark, job);
   DescribeIncidents(job);
   job_->DescribeProgress(job);
   if (detail == Detail::kResults) job_->DescribeResults(job);

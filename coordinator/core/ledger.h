@@ -1,21 +1,24 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "base/status.h"
 #include "coordinator/core/worker_tally.h"
-#include "coordinator/jobs/job.h"
 #include "coordinator/store/store.h"
+#include "job/spec/job.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/report.pb.h"
 
 namespace leitai {
 
 enum class Detail : uint8_t { kProgress, kResults };
-
-// What a report says of the workers that the coordinator excluded. These are a job's first
-// warnings.
-std::vector<std::string> ExclusionWarnings(const v1::Incidents& incidents);
 
 // A stored job with its totals so far. Results reach the totals only from the store, and only in
 // the order of their units, so the owner, a reader and a restarted coordinator all agree.
@@ -29,20 +32,20 @@ class Ledger {
   // should go no further, it stops there and halt() says why.
   absl::Status CatchUp(Store& store);
 
-  // Writes the totals, the incidents and notes, and the job's state.
+  // Writes the totals, the incidents and remarks, and the job's state.
   absl::Status Save(Store& store);
 
-  // Incidents and notes cannot be counted again from the results, so they are written in the
+  // Incidents and remarks cannot be counted again from the results, so they are written in the
   // caller's transaction, beside the results. The caller marks them once that has committed.
   absl::Status WriteIncidents(Store& store) const;
   void MarkIncidentsSaved();
 
   // Likewise, in the transaction that adds the job.
-  static absl::Status WriteFirstWarnings(Store& store, JobId id,
-                                         std::span<const std::string> warnings);
+  static absl::Status WriteFirstRemarks(Store& store, JobId id,
+                                        std::span<const v1::Remark> remarks);
 
   // Beyond a bound, and for one that it has, does nothing.
-  void AddNote(const Note& note);
+  void AddRemark(v1::Remark remark);
 
   // Tells it of the machines that are in the job, which may have no counted unit yet. Whether
   // forfeits may be one machine's doing depends on there being others.
@@ -69,7 +72,9 @@ class Ledger {
   bool finished() const { return job_->Finished(counted_); }
   const absl::Status& halt() const { return halt_; }
   bool has_unsaved_changes() const { return unsaved_; }
-  bool has_unsaved_incidents() const { return unsaved_incidents_ || saved_notes_ < notes_.size(); }
+  bool has_unsaved_incidents() const {
+    return unsaved_incidents_ || saved_remarks_ < remarks_.size();
+  }
 
  private:
   Ledger() = default;
@@ -87,8 +92,9 @@ class Ledger {
   WorkerTally workers_;
   // Those because of whom the verdict is withheld.
   std::vector<std::string> doubted_;
-  std::vector<Note> notes_;
-  size_t saved_notes_ = 0;
+  std::vector<v1::Remark> remarks_;
+  std::set<std::string> remark_texts_;
+  size_t saved_remarks_ = 0;
   uint64_t counted_ = 0;
   absl::Status halt_;
   bool unsaved_ = false;

@@ -1,10 +1,14 @@
 #include "coordinator/core/roster.h"
 
+#include <algorithm>
 #include <ctime>
+#include <utility>
 
 #include "base/encoding.h"
+#include "base/status.h"
+#include "base/time.h"
+#include "job/spec/setup.h"
 #include "proto/wire/convert.h"
-#include "proto/wire/setup.h"
 
 namespace leitai {
 
@@ -23,24 +27,24 @@ Roster::Member* Roster::Find(WorkerId id) {
 }
 
 absl::Status Roster::Greet(WorkerId id, const v1::Hello& hello) {
-  constexpr size_t kLongestFact = 100;
+  constexpr size_t kMaxFactLength = 100;
   if (hello.protocol_version() != kProtocolVersion) {
     return absl::FailedPreconditionError(fmt::format(
         "the worker is Leitai {} with protocol {}, and the coordinator is Leitai {} with protocol "
         "{}; run the same release on both",
-        Printable(hello.version(), kLongestFact), hello.protocol_version(), LeitaiVersion(),
+        Printable(hello.version(), kMaxFactLength), hello.protocol_version(), LeitaiVersion(),
         kProtocolVersion));
   }
-  if (hello.name().empty() || hello.slots() < 1 || std::cmp_greater(hello.slots(), kMostSlots)) {
-    return BadInput("a worker needs a name, and from 1 to {} slots", kMostSlots);
+  if (hello.name().empty() || hello.slots() < 1 || std::cmp_greater(hello.slots(), kMaxSlots)) {
+    return BadInput("a worker needs a name, and from 1 to {} slots", kMaxSlots);
   }
   RETURN_IF_ERROR(CheckLabels({hello.labels().begin(), hello.labels().end()}));
   Member& member = members_.at(id);
   member.runs_programs = hello.runs_programs();
   v1::Worker& facts = member.facts;
-  facts.set_name(Printable(hello.name(), kLongestFact));
-  facts.set_version(Printable(hello.version(), kLongestFact));
-  facts.set_cpu(Printable(hello.cpu(), kLongestFact));
+  facts.set_name(Printable(hello.name(), kMaxFactLength));
+  facts.set_version(Printable(hello.version(), kMaxFactLength));
+  facts.set_cpu(Printable(hello.cpu(), kMaxFactLength));
   facts.set_slots(hello.slots());
   *facts.mutable_labels() = hello.labels();
   facts.mutable_connect_time()->set_seconds(std::time(nullptr));

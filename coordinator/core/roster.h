@@ -2,10 +2,13 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "base/status.h"
+#include "base/time.h"
 #include "coordinator/scheduler/scheduler.h"
 #include "leitai/v1/admin.pb.h"
 #include "leitai/v1/fleet.pb.h"

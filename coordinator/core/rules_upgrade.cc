@@ -1,10 +1,17 @@
 #include "coordinator/core/rules_upgrade.h"
 
 #include <algorithm>
+#include <memory>
+#include <utility>
 
+#include "base/status.h"
 #include "base/text.h"
+#include "engine/game/game.h"
+#include "engine/game/position.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/record.pb.h"
 #include "proto/wire/convert.h"
-#include "proto/wire/setup.h"
 
 namespace leitai {
 namespace {

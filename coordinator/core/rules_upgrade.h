@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/status.h"
 #include "coordinator/store/store.h"
 
 namespace leitai {

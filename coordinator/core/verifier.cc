@@ -1,12 +1,17 @@
 #include "coordinator/core/verifier.h"
 
-#include "base/log.h"
-#include "base/sha256.h"
+#include <tuple>
+#include <utility>
+
+#include "base/system/log.h"
+#include "base/system/sha256.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/record.pb.h"
 
 namespace leitai {
 namespace {
 
-constexpr size_t kMostMismatchedWorkers = 1000;
+constexpr size_t kMaxMismatchedWorkers = 1000;
 
 // Of all that must be equal, which is all but the times.
 uint64_t DigestOf(v1::UnitResult result) {
@@ -36,7 +41,7 @@ bool Verifier::Compare(uint64_t unit, const std::string& worker, const v1::UnitR
   if (agrees) return true;
   incidents.set_mismatched_units(incidents.mismatched_units() + 1);
   for (const std::string& name : {original.worker, worker}) {
-    if (incidents.mismatches().size() < kMostMismatchedWorkers ||
+    if (incidents.mismatches().size() < kMaxMismatchedWorkers ||
         incidents.mismatches().contains(name))
       ++(*incidents.mutable_mismatches())[name];
   }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "coordinator/core/ledger.h"
+#include "leitai/v1/record.pb.h"
 
 namespace leitai {
 

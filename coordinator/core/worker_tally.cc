@@ -1,6 +1,8 @@
 #include "coordinator/core/worker_tally.h"
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -11,7 +13,7 @@ namespace leitai {
 namespace {
 
 // Where every pod has a new name, the later ones are counted together.
-constexpr size_t kMostTalliedWorkers = 50'000;
+constexpr size_t kMaxTalliedWorkers = 50'000;
 constexpr size_t kMaxSingleSuspects = 8;
 // How seldom chance must single out a worker, in one look. For one on which most games are
 // forfeited, a short job's end is enough.
@@ -26,7 +28,7 @@ uint64_t ForfeitsIn(const v1::UnitResult& result) {
 }
 
 void WorkerTally::Count(const std::string& worker, const v1::UnitResult& result, bool repeat) {
-  const std::string name = size() < kMostTalliedWorkers || Has(worker) ? worker : "";
+  const std::string name = size() < kMaxTalliedWorkers || Has(worker) ? worker : "";
   const uint64_t forfeits = ForfeitsIn(result);
   (*totals_.mutable_games())[name] += result.games_size();
   if (forfeits > 0) (*totals_.mutable_forfeits())[name] += forfeits;

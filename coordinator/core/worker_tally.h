@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "coordinator/stats/elo.h"
-#include "coordinator/stats/outlier.h"
+#include "job/stats/elo.h"
+#include "job/stats/outlier.h"
 #include "leitai/store/v1/tally.pb.h"
 #include "leitai/v1/control.pb.h"
 

@@ -9,7 +9,7 @@
 namespace leitai {
 namespace {
 
-constexpr int64_t kMostAheadPerSlot = 256;
+constexpr int64_t kMaxAheadPerSlot = 256;
 // Between looks at every idle worker, for what only time brings.
 constexpr Duration kSweepInterval = 500ms;
 // The lowest leases are the ones that hold up a job.
@@ -18,7 +18,7 @@ constexpr int kLeasesWorthRacing = 512;
 }  // namespace
 
 uint64_t Scheduler::Window(const Job& job) {
-  return std::min(std::max<uint64_t>(kLeastWindow, 16 * job.fleet_slots),
+  return std::min(std::max<uint64_t>(kMinWindow, 16 * job.fleet_slots),
                   job.terms.lookahead.value_or(UINT64_MAX));
 }
 
@@ -122,7 +122,7 @@ bool Scheduler::HasRoom(const Worker& worker, const Job& job, bool ahead) const 
     // Reserves must leave most of the window free. Near the end, they would leave one worker with a
     // queue and the others idle.
     const uint64_t spare = std::min(Window(job) / 4, job.units.open() * job.terms.slots / 2);
-    reserve = std::min({std::max<int64_t>(horizon_ / *job.unit_time, 1), kMostAheadPerSlot,
+    reserve = std::min({std::max<int64_t>(horizon_ / *job.unit_time, 1), kMaxAheadPerSlot,
                         static_cast<int64_t>(spare) / job.fleet_slots});
   }
   return worker.load == 0 || worker.load + job.terms.slots <= worker.slots * (1 + reserve);

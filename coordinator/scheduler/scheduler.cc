@@ -9,7 +9,7 @@ namespace {
 
 using UnitState = UnitTable::Unit::State;
 
-constexpr size_t kMostWaitingChecks = 256;
+constexpr size_t kMaxWaitingChecks = 256;
 
 }  // namespace
 
@@ -170,7 +170,7 @@ bool Scheduler::PlayAgain(WorkerId id, const Lease& lease) {
   Job* job = FindJob(lease.job);
   const Worker* worker = FindWorker(id);
   if (job == nullptr || worker == nullptr || job->workers < 2 || job->terms.lookahead ||
-      job->checks.size() >= kMostWaitingChecks) {
+      job->checks.size() >= kMaxWaitingChecks) {
     return false;
   }
   job->checks[lease.unit] = {worker->machine, job->units.NextAttempt(lease.unit)};
@@ -190,7 +190,7 @@ bool Scheduler::CompleteCheck(WorkerId id, const Lease& lease) {
 }
 
 void Scheduler::Charge(Job& job, Duration took, int slots) {
-  took = std::clamp<Duration>(took, std::chrono::microseconds(1), kLongestDuration);
+  took = std::clamp<Duration>(took, std::chrono::microseconds(1), kMaxDuration);
   job.unit_time = job.unit_time ? (*job.unit_time * 7 + took) / 8 : took;
   job.used += Seconds(took) * slots / job.terms.share;
   // A job that had no use for its share cannot save up more than the fleet holds at once.

@@ -55,7 +55,7 @@ struct JobTerms {
 class Scheduler {
  public:
   // Leases reach at least this many units past the first that is missing.
-  static constexpr uint64_t kLeastWindow = 4096;
+  static constexpr uint64_t kMinWindow = 4096;
   // A unit that was on this many lost workers is then played alone, so that it alone is to blame.
   static constexpr int kStrikesBeforeAlone = 2;
   static constexpr int kStrikesBeforeFailure = 5;

@@ -1,29 +1,51 @@
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/files.h"
+#include "base/status.h"
+#include "base/time.h"
+#include "coordinator/core/coordinator.h"
+#include "coordinator/core/job_manager.h"
+#include "coordinator/core/ledger.h"
 #include "coordinator/service/services.h"
+#include "coordinator/store/keyring.h"
+#include "coordinator/store/store.h"
+#include "engine/game/game.h"
+#include "job/spec/remark.h"
+#include "job/spec/submission.h"
 #include "leitai/v1/control.grpc.pb.h"
-#include "proto/wire/channel.h"
+#include "proto/channel/channel.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
 namespace {
 
-constexpr size_t kLargestSubmission = 512 * kMebibyte;
+constexpr size_t kMaxSubmissionBytes = 512 * kMebibyte;
 // Room for 64 programs with many files, which still fits in one message to a worker.
-constexpr size_t kLargestSpec = 12 * kMebibyte;
+constexpr size_t kMaxSpecBytes = 12 * kMebibyte;
 constexpr Duration kWatchInterval = 200ms;
 
-absl::StatusOr<Submission> ReadSubmission(grpc::ServerReader<v1::SubmitJobRequest>& reader) {
+absl::StatusOr<Submission> ReceiveSubmission(grpc::ServerReader<v1::SubmitJobRequest>& reader) {
   Submission submission;
   size_t bytes = 0;
   for (v1::SubmitJobRequest part; reader.Read(&part);) {
-    bytes += part.ByteSizeLong() + sizeof(Opening) * (part.openings_size() + part.warnings_size());
-    if (bytes > kLargestSubmission || part.spec().ByteSizeLong() > kLargestSpec) {
+    bytes += part.ByteSizeLong() + sizeof(Opening) * part.openings_size() +
+             kKibibyte * (part.warnings_size() + part.remarks_size());
+    if (bytes > kMaxSubmissionBytes || part.spec().ByteSizeLong() > kMaxSpecBytes) {
       return BadInput("a job is limited to {} MiB, and with its book to {} MiB",
-                      kLargestSpec / kMebibyte, kLargestSubmission / kMebibyte);
+                      kMaxSpecBytes / kMebibyte, kMaxSubmissionBytes / kMebibyte);
     }
     if (part.has_spec()) submission.spec = part.spec();
     if (!part.request_id().empty()) submission.request_id = part.request_id();
     for (const v1::Opening& opening : part.openings()) submission.book.push_back(FromWire(opening));
-    for (const std::string& warning : part.warnings()) submission.warnings.push_back(warning);
+    for (const std::string& warning : part.warnings())
+      submission.remarks.push_back(UncodedWarning(warning));
+    for (const v1::Remark& remark : part.remarks()) submission.remarks.push_back(remark);
   }
   return submission;
 }
@@ -32,26 +54,28 @@ class ControlService final : public v1::ControlService::Service {
  public:
   using Context = grpc::ServerContext;
 
-  ControlService(Coordinator& coordinator, uint64_t most_upload_bytes)
-      : coordinator_(coordinator), most_upload_bytes_(most_upload_bytes) {}
+  ControlService(Coordinator& coordinator, uint64_t max_upload_bytes)
+      : coordinator_(coordinator), max_upload_bytes_(max_upload_bytes) {}
 
   grpc::Status SubmitJob(Context* context, grpc::ServerReader<v1::SubmitJobRequest>* reader,
                          v1::SubmitJobResponse* response) override {
     return AsAdmin(*context, [&]() -> absl::Status {
-      ASSIGN_OR_RETURN(Submission submission, ReadSubmission(*reader));
+      ASSIGN_OR_RETURN(Submission submission, ReceiveSubmission(*reader));
       // A stream also ends when its sender dies, with part of the book unsent.
       if (context->IsCancelled()) return absl::CancelledError();
-      ASSIGN_OR_RETURN(const JobId id, desk_.Submit(std::move(submission)));
+      ASSIGN_OR_RETURN(const JobId id, jobs_.Submit(std::move(submission)));
       return Fill(id, Detail::kProgress, *response);
     });
   }
 
-  grpc::Status ListJobs(Context* context, const v1::ListJobsRequest* /*request*/,
+  grpc::Status ListJobs(Context* context, const v1::ListJobsRequest* request,
                         grpc::ServerWriter<v1::ListJobsResponse>* writer) override {
     return AsReader(*context, [&](const Caller&) -> absl::Status {
       ASSIGN_OR_RETURN(const std::vector<JobId> ids, coordinator_.JobIds());
       for (const JobId id : ids) {
-        ASSIGN_OR_RETURN(std::optional<v1::Job> job, coordinator_.Summarize(id));
+        ASSIGN_OR_RETURN(std::optional<v1::Job> job,
+                         coordinator_.Summarize(
+                             id, request->with_reports() ? Detail::kResults : Detail::kProgress));
         if (!job) continue;
         v1::ListJobsResponse response;
         *response.mutable_job() = *std::move(job);
@@ -95,46 +119,46 @@ class ControlService final : public v1::ControlService::Service {
   grpc::Status ResumeJob(Context* context, const v1::ResumeJobRequest* request,
                          v1::ResumeJobResponse* response) override {
     return AsAdmin(*context, [&]() -> absl::Status {
-      RETURN_IF_ERROR(desk_.Resume(request->id()));
-      return Fill(request->id(), Detail::kProgress, *response);
+      ASSIGN_OR_RETURN(const JobId id, jobs_.Resume(request->id()));
+      return Fill(id, Detail::kProgress, *response);
     });
   }
 
   grpc::Status ExtendJob(Context* context, const v1::ExtendJobRequest* request,
                          v1::ExtendJobResponse* response) override {
     return AsAdmin(*context, [&]() -> absl::Status {
-      RETURN_IF_ERROR(desk_.Extend(*request));
-      return Fill(request->id(), Detail::kProgress, *response);
+      ASSIGN_OR_RETURN(const JobId id, jobs_.Extend(*request));
+      return Fill(id, Detail::kProgress, *response);
     });
   }
 
   grpc::Status CancelJob(Context* context, const v1::CancelJobRequest* request,
                          v1::CancelJobResponse* response) override {
     return ChangeJob(*context, &Stub::CancelJob, *request, *response,
-                     [&] { return desk_.Stop(request->id(), v1::JOB_STATE_CANCELLED); });
+                     [&] { return jobs_.Stop(request->id(), v1::JOB_STATE_CANCELLED); });
   }
 
   grpc::Status PauseJob(Context* context, const v1::PauseJobRequest* request,
                         v1::PauseJobResponse* response) override {
     return ChangeJob(*context, &Stub::PauseJob, *request, *response,
-                     [&] { return desk_.Stop(request->id(), v1::JOB_STATE_PAUSED); });
+                     [&] { return jobs_.Stop(request->id(), v1::JOB_STATE_PAUSED); });
   }
 
   grpc::Status UpdateJob(Context* context, const v1::UpdateJobRequest* request,
                          v1::UpdateJobResponse* response) override {
     return ChangeJob(*context, &Stub::UpdateJob, *request, *response,
-                     [&] { return desk_.Update(*request); });
+                     [&] { return jobs_.Update(*request); });
   }
 
   grpc::Status DiscardGames(Context* context, const v1::DiscardGamesRequest* request,
                             v1::DiscardGamesResponse* response) override {
     return ChangeJob(*context, &Stub::DiscardGames, *request, *response,
-                     [&] { return desk_.Discard(request->id(), request->worker()); });
+                     [&] { return jobs_.Discard(request->id(), request->worker()); });
   }
 
   grpc::Status DeleteJob(Context* context, const v1::DeleteJobRequest* request,
                          v1::DeleteJobResponse* /*response*/) override {
-    return AsAdmin(*context, [&] { return desk_.Delete(request->id()); });
+    return AsAdmin(*context, [&] { return jobs_.Delete(request->id()); });
   }
 
   grpc::Status ExportUnits(Context* context, const v1::ExportUnitsRequest* request,
@@ -145,6 +169,21 @@ class ControlService final : public v1::ControlService::Service {
         return writer->Write(batch) ? absl::OkStatus()
                                     : absl::CancelledError("the reader has gone");
       });
+    });
+  }
+
+  grpc::Status ExportBook(Context* context, const v1::ExportBookRequest* request,
+                          grpc::ServerWriter<v1::ExportBookResponse>* writer) override {
+    return AsReader(*context, [&](const Caller&) -> absl::Status {
+      constexpr int kBatch = 500;
+      ASSIGN_OR_RETURN(const std::vector<Opening> book, coordinator_.Book(request->id()));
+      v1::ExportBookResponse response;
+      for (const Opening& opening : book) {
+        *response.add_openings() = ToWire(opening);
+        if (response.openings_size() == kBatch) writer->Write(std::exchange(response, {}));
+      }
+      writer->Write(response);
+      return absl::OkStatus();
     });
   }
 
@@ -167,9 +206,9 @@ class ControlService final : public v1::ControlService::Service {
         uint64_t bytes = 0;
         do {
           bytes += piece.content().size();
-          if (bytes > most_upload_bytes_) {
+          if (bytes > max_upload_bytes_) {
             return BadInput("it is larger than the coordinator's --max-upload of {} MiB",
-                            most_upload_bytes_ / kMebibyte);
+                            max_upload_bytes_ / kMebibyte);
           }
           RETURN_IF_ERROR(sink(piece.content()));
         } while (reader->Read(&piece));
@@ -195,7 +234,7 @@ class ControlService final : public v1::ControlService::Service {
 
   grpc::Status QuarantineWorker(Context* context, const v1::QuarantineWorkerRequest* request,
                                 v1::QuarantineWorkerResponse* /*response*/) override {
-    return AsAdmin(*context, [&] { return coordinator_.Quarantine(request->name()); });
+    return AsAdmin(*context, [&] { return coordinator_.PutInQuarantine(request->name()); });
   }
 
   grpc::Status ReleaseWorker(Context* context, const v1::ReleaseWorkerRequest* request,
@@ -253,7 +292,7 @@ class ControlService final : public v1::ControlService::Service {
     return AsAdmin(context, [&]() -> absl::Status {
       absl::Status status = change();
       if (status.ok()) return Fill(request.id(), Detail::kResults, response);
-      if (status.code() != JobDesk::kOwnedElsewhere) return status;
+      if (status.code() != JobManager::kOwnedElsewhere) return status;
       grpc::ClientContext call;
       ASSIGN_OR_RETURN(const auto channel, ReachOwner(request.id(), call));
       return At(fmt::format("the process that runs job {}", request.id()),
@@ -262,7 +301,8 @@ class ControlService final : public v1::ControlService::Service {
   }
 
   absl::StatusOr<std::shared_ptr<grpc::Channel>> ReachOwner(JobId id, grpc::ClientContext& call) {
-    const std::string owner = coordinator_.folder().job_locks().OwnerOf(id).value_or("");
+    ASSIGN_OR_RETURN(const std::optional<std::string> found, jobs_.OwnerOf(id));
+    const std::string owner = found.value_or("");
     if (!owner.starts_with("unix-abstract:")) {
       return absl::AbortedError(fmt::format("job {} is changing owners; try again", id));
     }
@@ -273,16 +313,16 @@ class ControlService final : public v1::ControlService::Service {
   }
 
   Coordinator& coordinator_;
-  JobDesk& desk_ = coordinator_.desk();
+  JobManager& jobs_ = coordinator_.jobs();
   Keyring& keyring_ = coordinator_.keyring();
-  const uint64_t most_upload_bytes_;
+  const uint64_t max_upload_bytes_;
 };
 
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator,
-                                                  uint64_t most_upload_bytes) {
-  return std::make_unique<ControlService>(coordinator, most_upload_bytes);
+                                                  uint64_t max_upload_bytes) {
+  return std::make_unique<ControlService>(coordinator, max_upload_bytes);
 }
 
 }  // namespace leitai

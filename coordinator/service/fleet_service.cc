@@ -1,12 +1,21 @@
 #include <list>
-#include <mutex>
+#include <memory>
 #include <semaphore>
+#include <utility>
 
 #include <absl/strings/str_replace.h>
 
+#include "base/mutex.h"
+#include "base/status.h"
+#include "coordinator/core/coordinator.h"
+#include "coordinator/core/roster.h"
+#include "coordinator/scheduler/scheduler.h"
 #include "coordinator/service/services.h"
+#include "coordinator/store/keyring.h"
+#include "leitai/v1/admin.pb.h"
 #include "leitai/v1/fleet.grpc.pb.h"
-#include "proto/wire/channel.h"
+#include "leitai/v1/fleet.pb.h"
+#include "proto/channel/channel.h"
 
 namespace leitai {
 namespace {
@@ -23,7 +32,7 @@ class WorkStream final : public WorkReactor, public WorkerLink {
     stream->self_ = stream;
     absl::StatusOr<Caller> caller = Authorize(context, coordinator.keyring(), v1::ROLE_WORKER);
     if (caller.ok()) {
-      const std::lock_guard lock(stream->mutex_);
+      const MutexLock lock(stream->mutex_);
       stream->caller_ = *std::move(caller);
       stream->id_ = coordinator.Connect(stream);
     } else {
@@ -45,28 +54,28 @@ class WorkStream final : public WorkReactor, public WorkerLink {
   }
 
   void Send(v1::WorkResponse response) override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (ending_) return;
-    if (unsent_.size() >= kMostUnsent) return Close(absl::UnavailableError("it does not read"));
+    if (unsent_.size() >= kMaxUnsent) return Close(absl::UnavailableError("it does not read"));
     const grpc::Slice bytes(response.SerializeAsString());
     unsent_.emplace_back(&bytes, 1);
     if (unsent_.size() == 1) StartWrite(&unsent_.front());
   }
 
   void ReadNext() override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (!ending_) StartRead(&incoming_);
   }
 
   void Close(const absl::Status& cause) override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (std::exchange(ending_, true)) return;
     coordinator_.Disconnect(id_);
     Finish(ToGrpc(cause));
   }
 
  private:
-  static constexpr size_t kMostUnsent = 10'000;
+  static constexpr size_t kMaxUnsent = 10'000;
 
   void OnReadDone(bool ok) override {
     if (!ok) return Close(absl::OkStatus());
@@ -81,7 +90,7 @@ class WorkStream final : public WorkReactor, public WorkerLink {
   }
 
   void OnWriteDone(bool ok) override {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     unsent_.pop_front();
     if (!ok) return Close(absl::OkStatus());
     if (!ending_ && !unsent_.empty()) StartWrite(&unsent_.front());
@@ -97,9 +106,9 @@ class WorkStream final : public WorkReactor, public WorkerLink {
   std::shared_ptr<WorkStream> self_;
   WorkerId id_ = 0;
   grpc::ByteBuffer incoming_;
-  std::recursive_mutex mutex_;
-  std::list<grpc::ByteBuffer> unsent_;
-  bool ending_ = false;
+  RecursiveMutex mutex_;
+  std::list<grpc::ByteBuffer> unsent_ ABSL_GUARDED_BY(mutex_);
+  bool ending_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 // Downloads block, and each has a thread. The streams of work, which are many, have none.
@@ -130,10 +139,10 @@ class FleetService final
 
  private:
   // The rest ask again, and so leave threads for users.
-  static constexpr int kMostDownloads = 128;
+  static constexpr int kMaxDownloads = 128;
 
   Coordinator& coordinator_;
-  std::counting_semaphore<> downloads_{kMostDownloads};
+  std::counting_semaphore<> downloads_{kMaxDownloads};
 };
 
 }  // namespace

@@ -9,7 +9,8 @@
 
 #include <netinet/tcp.h>
 
-#include "base/log.h"
+#include "base/status.h"
+#include "base/system/log.h"
 
 namespace leitai {
 namespace {
@@ -35,13 +36,13 @@ in_port_t& PortOf(sockaddr* address) { return reinterpret_cast<sockaddr_in*>(add
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Gate>> Gate::Bind(const HostAndPort& address, int most_connections) {
+absl::StatusOr<std::unique_ptr<Gate>> Gate::Bind(const HostAndPort& address, int max_connections) {
   const addrinfo wanted{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (const int error = getaddrinfo(address.host.c_str(), nullptr, &wanted, &found); error != 0)
     return BadInput("cannot listen on {}: {}", address.Text(), gai_strerror(error));
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
-  std::unique_ptr<Gate> gate(new Gate(most_connections));
+  std::unique_ptr<Gate> gate(new Gate(max_connections));
   gate->port_ = address.port;
   int error = 0;
   for (; found != nullptr; found = found->ai_next) {
@@ -106,7 +107,7 @@ void Gate::Admit(int listener, const Handler& handler) {
     last_complaint_ = Now();
     return LogWarning({"connection_refused"},
                       "connections are being refused, since {} are open; see --max-connections",
-                      most_connections_);
+                      max_connections_);
   }
   SetOption(connection, IPPROTO_TCP, TCP_NODELAY, 1);
   connections_[connection] = InodeOf(connection);
@@ -114,12 +115,12 @@ void Gate::Admit(int listener, const Handler& handler) {
 }
 
 bool Gate::HasRoom() {
-  if (connections_.size() >= most_connections_ && Now() - last_count_ > 50ms) {
+  if (connections_.size() >= max_connections_ && Now() - last_count_ > 50ms) {
     std::erase_if(connections_,
                   [](const auto& entry) { return InodeOf(entry.first) != entry.second; });
     last_count_ = Now();
   }
-  return connections_.size() < most_connections_;
+  return connections_.size() < max_connections_;
 }
 
 }  // namespace leitai

@@ -5,12 +5,14 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <string_view>
 #include <thread>
 #include <unordered_map>
 #include <vector>
 
-#include "base/address.h"
 #include "base/files.h"
+#include "base/status.h"
+#include "base/system/address.h"
 #include "base/time.h"
 
 namespace leitai {
@@ -24,7 +26,7 @@ class Gate {
 
   // Port 0 takes any that is free.
   static absl::StatusOr<std::unique_ptr<Gate>> Bind(const HostAndPort& address,
-                                                    int most_connections);
+                                                    int max_connections);
 
   // A socket of this machine alone, which has this name and no file. Only this user's processes and
   // root's get in, and any number of them.
@@ -36,12 +38,12 @@ class Gate {
   void Open(Handler handler);
 
  private:
-  explicit Gate(int most_connections) : most_connections_(most_connections) {}
+  explicit Gate(int max_connections) : max_connections_(max_connections) {}
 
   void Admit(int listener, const Handler& handler);
   bool HasRoom();
 
-  const size_t most_connections_;
+  const size_t max_connections_;
   int port_ = 0;
   bool is_private_ = false;
   std::vector<Descriptor> listeners_;

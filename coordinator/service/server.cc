@@ -1,27 +1,33 @@
 #include "coordinator/service/server.h"
 
+#include <chrono>
+
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include "base/log.h"
-#include "base/sha256.h"
+#include "base/status.h"
+#include "base/system/log.h"
+#include "base/system/sha256.h"
+#include "coordinator/core/coordinator.h"
 #include "coordinator/service/gate.h"
 #include "coordinator/service/services.h"
-#include "proto/wire/channel.h"
+#include "coordinator/store/keyring.h"
+#include "leitai/v1/admin.pb.h"
+#include "proto/channel/channel.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
 
 // Each call but a worker's stream has a thread while it lasts.
-constexpr int kMostCallThreads = 1024;
+constexpr int kMaxCallThreads = 1024;
 
 void SetLimits(grpc::ServerBuilder& builder) {
-  builder.SetMaxReceiveMessageSize(kLargestMessage);
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostCallThreads));
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxCallThreads));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 64);
   // gRPC would grow each busy connection's buffer for reading, and its window.
   builder.AddChannelArgument(GRPC_ARG_TCP_MAX_READ_CHUNK_SIZE, 8192);
@@ -58,29 +64,29 @@ void OpenGate(Gate& gate, Acceptor& acceptor) {
 
 class GrpcServer final : public Server {
  public:
+  explicit GrpcServer(ServerOptions options) : options_(std::move(options)) {}
+
   ~GrpcServer() override {
-    web_.reset();
+    companion_.reset();
     gate_.reset();
     private_gate_.reset();
     // Workers' streams never end by themselves, so they are cancelled at once.
     if (server_) server_->Shutdown(std::chrono::system_clock::now());
   }
 
-  absl::Status Listen(const ServerOptions& options) {
-    if (options.listen) {
-      ASSIGN_OR_RETURN(gate_, Gate::Bind(*options.listen, options.most_connections));
+  absl::Status Listen() {
+    if (options_.listen) {
+      ASSIGN_OR_RETURN(gate_, Gate::Bind(*options_.listen, options_.max_connections));
     }
     ASSIGN_OR_RETURN(private_gate_, Gate::BindPrivate(address_.substr(address_.find(':') + 1)));
-    ASSIGN_OR_RETURN(coordinator_, Coordinator::Open(options.data, address_, options.fleet,
-                                                     options.token_folder));
-    if (options.http) {
-      ASSIGN_OR_RETURN(const auto tls, CertificateFor(options.http->address, options));
-      ASSIGN_OR_RETURN(web_, WebServer::Start(*coordinator_, address_, !options.fleet.is_private,
-                                              *options.http, tls));
+    ASSIGN_OR_RETURN(coordinator_, Coordinator::Open(options_.data, address_, options_.fleet,
+                                                     options_.token_folder));
+    if (options_.start_companion) {
+      ASSIGN_OR_RETURN(companion_, options_.start_companion(*this));
     }
     // Before any worker can connect, and be told that its jobs are gone.
-    if (!options.fleet.is_private) RETURN_IF_ERROR(coordinator_->desk().ResumeUnfinished());
-    control_ = MakeControlService(*coordinator_, options.most_upload_bytes);
+    if (!options_.fleet.is_private) RETURN_IF_ERROR(coordinator_->jobs().ResumeUnfinished());
+    control_ = MakeControlService(*coordinator_, options_.max_upload_bytes);
     fleet_ = MakeFleetService(*coordinator_);
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -89,7 +95,7 @@ class GrpcServer final : public Server {
     builder.RegisterService(control_.get()).RegisterService(fleet_.get());
     private_acceptor_ = AddAcceptor(builder, std::nullopt);
     if (gate_) {
-      ASSIGN_OR_RETURN(const auto tls, CertificateFor(*options.listen, options));
+      ASSIGN_OR_RETURN(const auto tls, CertificateFor(*options_.listen));
       acceptor_ = AddAcceptor(builder, tls);
     }
     server_ = builder.BuildAndStart();
@@ -103,17 +109,18 @@ class GrpcServer final : public Server {
 
   const std::string& private_address() const override { return address_; }
   int port() const override { return gate_ ? gate_->port() : 0; }
-  WebServer* web() const override { return web_.get(); }
+  Coordinator& coordinator() override { return *coordinator_; }
 
- private:
-  absl::StatusOr<std::optional<Certificate>> CertificateFor(const HostAndPort& address,
-                                                            const ServerOptions& options) const {
-    if (options.tls || address.is_loopback()) return options.tls;
-    if (!options.insecure) return coordinator_->folder().ReadCertificate();
+  absl::StatusOr<std::optional<Certificate>> CertificateFor(
+      const HostAndPort& address) const override {
+    if (options_.tls || address.is_loopback()) return options_.tls;
+    if (!options_.insecure) return coordinator_->folder().ReadCertificate();
     LogWarning({"insecure"}, "traffic on {} is not encrypted", address.Text());
     return std::nullopt;
   }
 
+ private:
+  const ServerOptions options_;
   const std::string address_ = fmt::format("unix-abstract:leitai-{:016x}", SecretNumber());
   std::unique_ptr<Coordinator> coordinator_;
   std::unique_ptr<grpc::Service> control_;
@@ -123,7 +130,7 @@ class GrpcServer final : public Server {
   std::unique_ptr<Acceptor> private_acceptor_;
   std::unique_ptr<Gate> gate_;
   std::unique_ptr<Gate> private_gate_;
-  std::unique_ptr<WebServer> web_;
+  std::shared_ptr<void> companion_;
 };
 
 }  // namespace
@@ -139,8 +146,8 @@ absl::StatusOr<Caller> Authorize(const grpc::ServerContextBase& context, Keyring
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   PrepareGrpc();
-  auto server = std::make_unique<GrpcServer>();
-  RETURN_IF_ERROR(server->Listen(options));
+  auto server = std::make_unique<GrpcServer>(options);
+  RETURN_IF_ERROR(server->Listen());
   return server;
 }
 

@@ -1,17 +1,21 @@
 // The two gRPC services. Each checks the caller's token and hands on to the coordinator.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
 
+#include "base/status.h"
 #include "coordinator/core/coordinator.h"
+#include "coordinator/store/keyring.h"
+#include "leitai/v1/admin.pb.h"
 
 namespace leitai {
 
 std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator,
-                                                  uint64_t most_upload_bytes);
+                                                  uint64_t max_upload_bytes);
 std::unique_ptr<grpc::Service> MakeFleetService(Coordinator& coordinator);
 
 absl::StatusOr<Caller> Authorize(const grpc::ServerContextBase& context, Keyring& keyring,

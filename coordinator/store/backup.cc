@@ -6,7 +6,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "coordinator/store/data_folder.h"
-#include "proto/wire/program_files.h"
+#include "job/spec/program_files.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "base/machine.h"
-#include "base/sha256.h"
+#include "base/system/machine.h"
+#include "base/system/sha256.h"
 #include "base/text.h"
 #include "coordinator/store/old_passwords.h"
 #include "coordinator/store/schema.h"

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "base/certificate.h"
-#include "base/content_store.h"
-#include "base/file_lock.h"
+#include "base/system/certificate.h"
+#include "base/system/content_store.h"
+#include "base/system/file_lock.h"
 #include "coordinator/store/job_locks.h"
 #include "coordinator/store/store.h"
 
@@ -26,7 +26,7 @@ class DataFolder {
   // Creates or migrates what is there, as need be, and closes it to other users.
   static absl::StatusOr<DataFolder> Open(const std::filesystem::path& path);
 
-  // The address of the standing coordinator that runs on this folder, if one does.
+  // The address of the coordinator daemon that runs on this folder, if one does.
   static std::optional<std::string> CoordinatorOf(const std::filesystem::path& path);
 
   const std::filesystem::path& path() const { return path_; }
@@ -44,7 +44,7 @@ class DataFolder {
   absl::StatusOr<Store> Connect() const;
   absl::StatusOr<Database> OpenDatabase() const;
 
-  // Makes the caller the folder's one standing coordinator, whom others reach at `address`.
+  // Makes the caller the folder's one coordinator daemon, whom others reach at `address`.
   absl::StatusOr<FileLock> LockAsCoordinator(std::string_view address) const;
 
   JobLocks& job_locks() const { return *job_locks_; }

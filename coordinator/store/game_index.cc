@@ -9,9 +9,9 @@ namespace {
 
 // Runs a statement for each of a unit's games, with the values of its row.
 absl::Status ForEachRow(Database& database, const char* sql, JobId job, uint64_t unit,
-                        const std::vector<GameKind>& games) {
+                        const std::vector<GameFacets>& games) {
   uint64_t number = unit * games.size();
-  for (const GameKind& game : games) {
+  for (const GameFacets& game : games) {
     RETURN_IF_ERROR(database.Run(
         sql, {job, game.first, game.second, int64_t{game.result}, game.reason, ++number}));
   }
@@ -26,17 +26,18 @@ absl::Status Store::IndexGames(const Attempt& attempt) {
 }
 
 absl::Status Store::UnindexGames(JobId job, uint64_t unit) {
-  std::vector<GameKind> games;
-  RETURN_IF_ERROR(VisitResult(
-      job, unit, [&](const v1::StoredUnit& stored) { games = GameKind::AllIn(stored.result()); }));
+  std::vector<GameFacets> games;
+  RETURN_IF_ERROR(VisitResult(job, unit, [&](const v1::StoredUnit& stored) {
+    games = GameFacets::AllIn(stored.result());
+  }));
   return ForEachRow(
       database_,
       "DELETE FROM games WHERE (job, first, second, result, reason, number) = (?, ?, ?, ?, ?, ?)",
       job, unit, games);
 }
 
-absl::StatusOr<std::optional<GameKind>> Store::KindAfter(JobId job, const GameKind& kind) {
-  std::optional<GameKind> next;
+absl::StatusOr<std::optional<GameFacets>> Store::FacetsAfter(JobId job, const GameFacets& kind) {
+  std::optional<GameFacets> next;
   // With ">" and no number, SQLite would walk through all the games of this kind.
   RETURN_IF_ERROR(database_.Run(
       "SELECT first, second, result, reason FROM games WHERE job = ? AND "
@@ -66,8 +67,8 @@ absl::StatusOr<std::vector<uint64_t>> Store::FindGames(JobId job, const GameQuer
                           "(?, ?, ?, ?, ?) AND number BETWEEN ? AND ? ORDER BY number DESC LIMIT ?"
                         : "SELECT number FROM games WHERE (job, first, second, result, reason) = "
                           "(?, ?, ?, ?, ?) AND number BETWEEN ? AND ? ORDER BY number LIMIT ?";
-  for (std::optional<GameKind> kind = GameKind{.first = -1};;) {
-    ASSIGN_OR_RETURN(kind, KindAfter(job, *kind));
+  for (std::optional<GameFacets> kind = GameFacets{.first = -1};;) {
+    ASSIGN_OR_RETURN(kind, FacetsAfter(job, *kind));
     if (!kind) return found;
     if (!query.is_wanted(*kind)) continue;
     ASSIGN_OR_RETURN(const std::vector<uint64_t> more,

@@ -3,6 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
+#include "base/mutex.h"
+#include "base/status.h"
+
 namespace leitai {
 namespace {
 
@@ -29,7 +34,7 @@ absl::StatusOr<std::shared_ptr<JobLocks>> JobLocks::Open(const std::filesystem::
 absl::StatusOr<std::shared_ptr<JobLock>> JobLocks::Acquire(uint64_t job, std::string_view address) {
   struct flock range = RangeOf(job, F_WRLCK);
   {
-    const std::lock_guard guard(mutex_);
+    const MutexLock guard(mutex_);
     if (held_.contains(job)) return nullptr;
     if (fcntl(file_.get(), F_OFD_SETLK, &range) != 0) {
       if (errno == EAGAIN || errno == EACCES) return nullptr;
@@ -46,7 +51,7 @@ absl::StatusOr<std::shared_ptr<JobLock>> JobLocks::Acquire(uint64_t job, std::st
 }
 
 std::optional<std::string> JobLocks::OwnerOf(uint64_t job) {
-  const std::lock_guard guard(mutex_);
+  const MutexLock guard(mutex_);
   struct flock range = RangeOf(job, F_RDLCK);
   const off_t start = range.l_start;
   if (!held_.contains(job) && fcntl(file_.get(), F_OFD_GETLK, &range) == 0 &&
@@ -59,7 +64,7 @@ std::optional<std::string> JobLocks::OwnerOf(uint64_t job) {
 }
 
 void JobLocks::Release(uint64_t job) {
-  const std::lock_guard guard(mutex_);
+  const MutexLock guard(mutex_);
   struct flock range = RangeOf(job, F_UNLCK);
   fcntl(file_.get(), F_OFD_SETLK, &range);
   held_.erase(job);

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "base/files.h"
+#include "base/mutex.h"
+#include "base/status.h"
 
 namespace leitai {
 
@@ -36,9 +40,9 @@ class JobLocks : public std::enable_shared_from_this<JobLocks> {
 
   const std::filesystem::path path_;
   const Descriptor file_;
-  std::mutex mutex_;
-  // Guarded by mutex_. The operating system does not keep a descriptor from its own locks.
-  std::set<uint64_t> held_;
+  Mutex mutex_;
+  // The operating system does not keep a descriptor from its own locks.
+  std::set<uint64_t> held_ ABSL_GUARDED_BY(mutex_);
 };
 
 // The ownership of a job, which ends with the object.

@@ -2,13 +2,20 @@
 
 #include <algorithm>
 #include <ctime>
+#include <memory>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 
 #include "base/encoding.h"
-#include "base/log.h"
-#include "base/sha256.h"
+#include "base/files.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/log.h"
+#include "base/system/sha256.h"
 #include "base/text.h"
+#include "base/time.h"
+#include "coordinator/store/database.h"
 #include "proto/wire/tokens.h"
 
 namespace leitai {
@@ -18,8 +25,8 @@ namespace {
 constexpr Duration kKeyringFreshness = 5ms;
 // A file that gives no token may be half written for this long.
 constexpr Duration kRewritePatience = 5s;
-constexpr size_t kShortestToken = 16;
-constexpr size_t kMostTokens = 1000;
+constexpr size_t kMinTokenLength = 16;
+constexpr size_t kMaxTokens = 1000;
 
 absl::Status AddTokenFile(const std::filesystem::path& file, const std::string& name, v1::Role role,
                           std::multimap<std::string, v1::Token>& tokens) {
@@ -27,8 +34,8 @@ absl::Status AddTokenFile(const std::filesystem::path& file, const std::string& 
   if (!std::filesystem::exists(file, ignored)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string text, ReadToken(file));
   const std::string secret = TokenParts::Of(text).secret;
-  if (secret.size() < kShortestToken) {
-    return BadInput("{}: a token needs {} characters or more", file.string(), kShortestToken);
+  if (secret.size() < kMinTokenLength) {
+    return BadInput("{}: a token needs {} characters or more", file.string(), kMinTokenLength);
   }
   v1::Token token;
   token.set_name(name);
@@ -132,7 +139,7 @@ absl::StatusOr<Caller> Keyring::Authorize(std::string_view header, v1::Role need
   const std::string hash = header.starts_with(kTokenScheme)
                                ? Sha256(TokenParts::Of(header.substr(kTokenScheme.size())).secret)
                                : "";
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const v1::Token* token = FindByHash(hash);
   if (token == nullptr) {
     return Unknown(fmt::format(
@@ -147,7 +154,7 @@ absl::StatusOr<Caller> Keyring::Authorize(std::string_view header, v1::Role need
 }
 
 absl::Status Keyring::Recheck(const Caller& caller) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (FindByHash(caller.token_hash) != nullptr) return absl::OkStatus();
   return Unknown(fmt::format("the token {} was revoked", Quoted(caller.token_name)));
 }
@@ -155,10 +162,10 @@ absl::Status Keyring::Recheck(const Caller& caller) {
 absl::StatusOr<std::string> Keyring::Issue(const std::string& name, v1::Role role) {
   RETURN_IF_ERROR(CheckTokenName(name));
   if (RoleName(role).empty()) return BadInput("a token needs a role");
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   RETURN_IF_ERROR(Reload());
   if (FindByName(name) != nullptr) return BadInput("there is already a token {}", Quoted(name));
-  if (tokens_.size() >= kMostTokens) return BadInput("there may be {} tokens at most", kMostTokens);
+  if (tokens_.size() >= kMaxTokens) return BadInput("there may be {} tokens at most", kMaxTokens);
   const std::string secret = SecretText();
   RETURN_IF_ERROR(
       database_.Run("INSERT INTO tokens VALUES (?, ?, ?, ?)",
@@ -168,7 +175,7 @@ absl::StatusOr<std::string> Keyring::Issue(const std::string& name, v1::Role rol
 }
 
 absl::Status Keyring::Revoke(const std::string& name) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   RETURN_IF_ERROR(Reload());
   const v1::Token* token = FindByName(name);
   if (token == nullptr) {
@@ -189,7 +196,7 @@ absl::Status Keyring::Revoke(const std::string& name) {
 }
 
 absl::StatusOr<std::vector<v1::Token>> Keyring::List() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   RETURN_IF_ERROR(Reload());
   std::vector<v1::Token> tokens;
   tokens.reserve(tokens_.size());

@@ -2,11 +2,17 @@
 
 #include <filesystem>
 #include <map>
-#include <mutex>
+#include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/time.h"
 #include "coordinator/store/data_folder.h"
+#include "coordinator/store/database.h"
 #include "leitai/v1/admin.pb.h"
 
 namespace leitai {
@@ -45,28 +51,28 @@ class Keyring {
         provided_(std::move(provided)),
         database_(std::move(database)) {}
 
-  // With the mutex held. A reload that fails leaves the tokens as they were.
-  absl::Status Reload();
-  void ReadTokenFiles(Tokens& tokens);
+  // A reload that fails leaves the tokens as they were.
+  absl::Status Reload() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ReadTokenFiles(Tokens& tokens) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // The error for a token that is not known.
-  absl::Status Unknown(const std::string& cause) const;
-  const v1::Token* FindByHash(const std::string& hash);
-  const v1::Token* FindByName(const std::string& name) const;
+  absl::Status Unknown(const std::string& cause) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  const v1::Token* FindByHash(const std::string& hash) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  const v1::Token* FindByName(const std::string& name) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::filesystem::path own_;
   const std::string fingerprint_;
   const std::filesystem::path provided_;
-  std::mutex mutex_;
-  Database database_;
+  Mutex mutex_;
+  Database database_ ABSL_GUARDED_BY(mutex_);
   // By the secret's hash, so that the time of a look-up tells nothing of any secret.
-  Tokens tokens_;
-  TimePoint loaded_;
+  Tokens tokens_ ABSL_GUARDED_BY(mutex_);
+  TimePoint loaded_ ABSL_GUARDED_BY(mutex_);
   // What is wrong with a token's file. Once we are open, that costs only its own token.
-  absl::Status bad_file_;
-  TimePoint bad_since_;
+  absl::Status bad_file_ ABSL_GUARDED_BY(mutex_);
+  TimePoint bad_since_ ABSL_GUARDED_BY(mutex_);
   // Why the tokens may be out of date.
-  absl::Status doubt_;
-  bool is_open_ = false;
+  absl::Status doubt_ ABSL_GUARDED_BY(mutex_);
+  bool is_open_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace leitai

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "base/url.h"
+#include "base/system/url.h"
 #include "coordinator/store/seal.h"
-#include "proto/wire/secrets.h"
+#include "job/spec/secrets.h"
 
 namespace leitai {
 namespace {

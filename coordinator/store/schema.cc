@@ -79,12 +79,13 @@ constexpr std::array kMigrations = {
     sha256 TEXT NOT NULL
   );
 )sql",
-    // Specs now hold versions and profiles, which an older Leitai
-    // would pass over. A workflow is a job that has jobs of its own.
+    // Its specs hold versions and profiles, which an older Leitai would pass over. A workflow is a
+    // job that has jobs of its own.
     R"sql(
   ALTER TABLE jobs ADD COLUMN note TEXT NOT NULL DEFAULT '';
   ALTER TABLE jobs ADD COLUMN parent INTEGER;   -- the workflow that made it
   ALTER TABLE jobs ADD COLUMN step TEXT;        -- what that workflow calls it
+  ALTER TABLE notes ADD COLUMN remark BLOB;     -- leitai.v1.Remark
   CREATE UNIQUE INDEX one_job_a_step ON jobs (parent, step) WHERE parent IS NOT NULL;
   CREATE TABLE outputs (                -- stored files that a job made, for later jobs to name
     job INTEGER NOT NULL,

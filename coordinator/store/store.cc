@@ -3,10 +3,12 @@
 #include <ctime>
 #include <thread>
 
+#include "base/status.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "coordinator/store/seal.h"
-#include "proto/wire/version.h"
+#include "job/spec/remark.h"
+#include "job/spec/version.h"
 
 namespace leitai {
 namespace {
@@ -23,9 +25,11 @@ absl::Status Store::AddJob(StoredJob& job, const std::vector<Opening>& book,
       job.id,
       database_.Number(
           "INSERT INTO jobs (key, created, state, standing_owner, spec, incidents, request_id, "
-          "request_hash) VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?) RETURNING id",
-          {job.key, job.created, int64_t{job.state}, int64_t{job.standing_owner},
-           Blob{Seal(job.spec)}, Blob{Seal(job.incidents)}, request.id, request.hash}));
+          "request_hash, parent, step) VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, nullif(?, 0), "
+          "?) RETURNING id",
+          {job.key, job.created, int64_t{job.state}, int64_t{job.daemon_owner},
+           Blob{Seal(job.spec)}, Blob{Seal(job.incidents)}, request.id, request.hash, job.parent,
+           job.step}));
   for (uint64_t number = 0; number < book.size(); ++number) {
     RETURN_IF_ERROR(database_.Run("INSERT INTO openings VALUES (?, ?, ?, ?)",
                                   {job.id, number, book[number].fen, book[number].moves}));
@@ -51,7 +55,7 @@ absl::Status Store::UpdateJob(const StoredJob& job) {
   return database_.Run(
       "UPDATE jobs SET state = ?, error = ?, standing_owner = ?, epoch = ?, spec = ?, "
       "incidents = ? WHERE id = ?",
-      {int64_t{job.state}, job.error, int64_t{job.standing_owner}, int64_t{job.epoch},
+      {int64_t{job.state}, job.error, int64_t{job.daemon_owner}, int64_t{job.epoch},
        Blob{Seal(job.spec)}, Blob{Seal(job.incidents)}, job.id});
 }
 
@@ -63,16 +67,19 @@ absl::StatusOr<StoredJob> Store::FindJob(JobId id) {
   absl::StatusOr<StoredJob> found =
       absl::NotFoundError(id == 0 ? "there are no jobs" : fmt::format("there is no job {}", id));
   RETURN_IF_ERROR(database_.Run(
-      "SELECT id, key, created, state, error, standing_owner, epoch, spec, incidents FROM jobs "
-      "WHERE id = coalesce(nullif(?, 0), (SELECT max(id) FROM jobs))",
+      "SELECT id, key, created, state, error, standing_owner, epoch, spec, incidents, parent, step "
+      "FROM jobs "
+      "WHERE id = coalesce(nullif(?, 0), (SELECT max(id) FROM jobs WHERE parent IS NULL))",
       {id}, [&](const Row& row) {
         found = StoredJob{.id = static_cast<JobId>(row.Int(0)),
                           .key = static_cast<uint64_t>(row.Int(1)),
                           .created = row.Int(2),
                           .state = static_cast<v1::JobState>(row.Int(3)),
                           .error = std::string(row.Bytes(4)),
-                          .standing_owner = row.Int(5) != 0,
-                          .epoch = static_cast<uint32_t>(row.Int(6))};
+                          .daemon_owner = row.Int(5) != 0,
+                          .epoch = static_cast<uint32_t>(row.Int(6)),
+                          .parent = static_cast<JobId>(row.Int(9)),
+                          .step = std::string(row.Bytes(10))};
         if (!Unseal(row.Bytes(7), found->spec) || !Unseal(row.Bytes(8), found->incidents))
           found = database_.Damage(fmt::format("job {}", row.Int(0)));
         return false;
@@ -83,10 +90,15 @@ absl::StatusOr<StoredJob> Store::FindJob(JobId id) {
 
 absl::Status Store::DeleteJob(JobId job) {
   return Transact([&]() -> absl::Status {
-    for (const char* sql : {"DELETE FROM jobs WHERE id = ?", "DELETE FROM notes WHERE job = ?",
-                            "DELETE FROM totals WHERE job = ?", "DELETE FROM outputs WHERE job = ?",
-                            "INSERT INTO deleted_jobs VALUES (?)"}) {
-      RETURN_IF_ERROR(database_.Run(sql, {job}));
+    ASSIGN_OR_RETURN(const std::vector<JobId> ids,
+                     Numbers("SELECT id FROM jobs WHERE ?1 IN (id, parent)", {job}));
+    for (const JobId id : ids) {
+      for (const char* sql :
+           {"DELETE FROM jobs WHERE id = ?", "DELETE FROM notes WHERE job = ?",
+            "DELETE FROM totals WHERE job = ?", "DELETE FROM outputs WHERE job = ?",
+            "INSERT INTO deleted_jobs VALUES (?)"}) {
+        RETURN_IF_ERROR(database_.Run(sql, {id}));
+      }
     }
     return absl::OkStatus();
   });
@@ -117,8 +129,9 @@ absl::StatusOr<std::vector<JobId>> Store::JobIds() {
 }
 
 absl::StatusOr<std::vector<JobId>> Store::UnfinishedJobIds() {
-  return Numbers("SELECT id FROM jobs WHERE state = ? AND standing_owner ORDER BY id",
-                 {int64_t{v1::JOB_STATE_RUNNING}});
+  return Numbers(
+      "SELECT id FROM jobs WHERE state = ? AND standing_owner AND parent IS NULL ORDER BY id",
+      {int64_t{v1::JOB_STATE_RUNNING}});
 }
 
 absl::StatusOr<std::vector<Opening>> Store::Book(JobId job) {
@@ -131,19 +144,34 @@ absl::StatusOr<std::vector<Opening>> Store::Book(JobId job) {
   return book;
 }
 
-absl::Status Store::AddNote(JobId job, const Note& note) {
-  return database_.Run("INSERT OR IGNORE INTO notes VALUES (?, ?, ?)",
-                       {job, int64_t{note.warning}, note.text});
+absl::Status Store::AddRemark(JobId job, const v1::Remark& remark) {
+  return database_.Run("INSERT OR IGNORE INTO notes VALUES (?, ?, ?, ?)",
+                       {job, int64_t{remark.is_warning()}, RemarkText(remark), Blob{Seal(remark)}});
 }
 
-absl::StatusOr<std::vector<Note>> Store::Notes(JobId job) {
-  std::vector<Note> notes;
-  RETURN_IF_ERROR(database_.Run("SELECT warning, text FROM notes WHERE job = ? ORDER BY rowid",
-                                {job}, [&](const Row& row) {
-                                  notes.push_back({row.Int(0) != 0, std::string(row.Bytes(1))});
-                                  return true;
-                                }));
-  return notes;
+absl::StatusOr<std::vector<v1::Remark>> Store::Remarks(JobId job) {
+  std::vector<v1::Remark> remarks;
+  RETURN_IF_ERROR(
+      database_.Run("SELECT warning, text, remark FROM notes WHERE job = ? ORDER BY rowid", {job},
+                    [&](const Row& row) {
+                      v1::Remark& remark = remarks.emplace_back();
+                      // Format 1 has only the text.
+                      if (!Unseal(row.Bytes(2), remark))
+                        remark = UncodedWarning(std::string(row.Bytes(1)));
+                      remark.set_is_warning(row.Int(0) != 0);
+                      return true;
+                    }));
+  return remarks;
+}
+
+absl::StatusOr<std::map<std::string, JobId>> Store::Steps(JobId workflow) {
+  std::map<std::string, JobId> steps;
+  RETURN_IF_ERROR(
+      database_.Run("SELECT step, id FROM jobs WHERE parent = ?", {workflow}, [&](const Row& row) {
+        steps.emplace(row.Bytes(0), row.Int(1));
+        return true;
+      }));
+  return steps;
 }
 
 absl::Status Store::SaveTotals(JobId job, const SavedTotals& totals) {

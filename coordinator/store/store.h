@@ -1,11 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/status.h"
 #include "coordinator/store/database.h"
 #include "engine/game/game.h"
 #include "leitai/v1/control.pb.h"
@@ -21,11 +25,14 @@ struct StoredJob {
   // Running, whether or not a process still runs it: only its lock tells.
   v1::JobState state = v1::JOB_STATE_RUNNING;
   std::string error;
-  // Last run by a standing coordinator, and not by a command's private one.
-  bool standing_owner = false;
+  // Last run by a coordinator daemon, and not by a command's private one.
+  bool daemon_owner = false;
   uint32_t epoch = 0;
   v1::JobSpec spec;
   v1::Incidents incidents;
+  // The workflow that made it, or 0, and what that workflow calls it.
+  JobId parent = 0;
+  std::string step;
 };
 
 // What makes a submission safe to repeat.
@@ -35,17 +42,10 @@ struct RequestMark {
   std::string hash;
 };
 
-struct Note {
-  bool warning = false;
-  std::string text;
-
-  bool operator==(const Note&) const = default;
-};
-
 // What a list of games can be filtered by.
-struct GameKind {
-  static std::vector<GameKind> AllIn(const v1::UnitResult& result) {
-    std::vector<GameKind> kinds;
+struct GameFacets {
+  static std::vector<GameFacets> AllIn(const v1::UnitResult& result) {
+    std::vector<GameFacets> kinds;
     for (const v1::GameRecord& game : result.games())
       kinds.push_back({game.first(), game.second(), game.result(), game.reason()});
     return kinds;
@@ -64,7 +64,7 @@ struct GameQuery {
   size_t most = 0;
   bool from_the_end = false;
   // If empty, all are.
-  std::function<bool(const GameKind&)> is_wanted;
+  std::function<bool(const GameFacets&)> is_wanted;
 };
 
 struct Attempt {
@@ -77,7 +77,7 @@ struct Attempt {
   // A sealed v1::UnitResult.
   std::string result;
   // Those in it, if it is its unit's result.
-  std::vector<GameKind> games;
+  std::vector<GameFacets> games;
 };
 
 struct SavedTotals {
@@ -102,21 +102,24 @@ class Store {
   absl::StatusOr<std::optional<JobId>> JobOfRequest(const RequestMark& request);
   absl::Status UpdateJob(const StoredJob& job);
   absl::Status UpdateIncidents(JobId job, const v1::Incidents& incidents);
-  // Id 0 is the newest.
+  // Id 0 is the newest that no workflow made.
   absl::StatusOr<StoredJob> FindJob(JobId id);
   absl::StatusOr<std::vector<JobId>> JobIds();
-  // Those that a standing coordinator was running.
+  // A workflow's jobs, by their steps.
+  absl::StatusOr<std::map<std::string, JobId>> Steps(JobId workflow);
+  // Those that a coordinator daemon was running, but for the jobs of workflows.
   absl::StatusOr<std::vector<JobId>> UnfinishedJobIds();
   absl::StatusOr<std::vector<Opening>> Book(JobId job);
 
-  // The job is gone at once. Purge then frees what it and other deleted jobs took, a little at a
-  // time so that other writers are not kept waiting. Neither may be called within a transaction.
+  // The job is gone at once, with any that it made. Purge then frees what it and other deleted jobs
+  // took, a little at a time so that other writers are not kept waiting. Neither may be called
+  // within a transaction.
   absl::Status DeleteJob(JobId job);
   absl::Status Purge();
 
-  // Does nothing for a note that the job has.
-  absl::Status AddNote(JobId job, const Note& note);
-  absl::StatusOr<std::vector<Note>> Notes(JobId job);
+  // Does nothing for a remark that the job has.
+  absl::Status AddRemark(JobId job, const v1::Remark& remark);
+  absl::StatusOr<std::vector<v1::Remark>> Remarks(JobId job);
 
   absl::Status SaveTotals(JobId job, const SavedTotals& totals);
   // Nothing if there are none, or they are damaged.
@@ -158,7 +161,7 @@ class Store {
   absl::Status IndexGames(const Attempt& attempt);
   absl::Status UnindexGames(JobId job, uint64_t unit);
   // The next in the index's order, if any.
-  absl::StatusOr<std::optional<GameKind>> KindAfter(JobId job, const GameKind& kind);
+  absl::StatusOr<std::optional<GameFacets>> FacetsAfter(JobId job, const GameFacets& kind);
 
   absl::StatusOr<std::vector<uint64_t>> Numbers(const char* sql,
                                                 std::initializer_list<Database::Value> values = {});

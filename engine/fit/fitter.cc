@@ -59,7 +59,7 @@ Fitter::Fitter(const EngineType& type, const Settings& start, const Options& opt
 }
 
 bool Fitter::full() const {
-  return std::ssize(training_.samples) + std::ssize(held_out_.samples) >= options_.most_positions;
+  return std::ssize(training_.samples) + std::ssize(held_out_.samples) >= options_.max_positions;
 }
 
 void Fitter::AddGame(Position& position, std::span<const PlayedMove> moves, Result result) {

@@ -27,7 +27,7 @@ struct Options {
   // many times the one before: Sutton's TD(lambda). 0 takes the position's own score alone.
   double score_decay = 0;
   // Bounds the memory. A position takes about 50 bytes, and 8 more for each weight that it uses.
-  int64_t most_positions = 1'000'000;
+  int64_t max_positions = 1'000'000;
 };
 
 // A move of a game, with the mover's score for it if there is one.
@@ -66,7 +66,7 @@ class Fitter {
   // `position`: usually the end of the opening. `result` must be that of a finished game.
   void AddGame(Position& position, std::span<const PlayedMove> moves, Result result);
 
-  // Whether `most_positions` is reached, so that further games are ignored.
+  // Whether `max_positions` is reached, so that further games are ignored.
   bool full() const;
 
   // Takes seconds for a million positions. Fails if the games say nothing about the evaluation.

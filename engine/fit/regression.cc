@@ -8,10 +8,10 @@
 namespace leitai::fit {
 namespace {
 
-constexpr int kMostSteps = 30;
-constexpr int kMostHalvings = 20;
+constexpr int kMaxSteps = 30;
+constexpr int kMaxHalvings = 20;
 // A step that lowers the mean loss by less is the last.
-constexpr double kLeastGain = 1e-7;
+constexpr double kMinGain = 1e-7;
 
 double Logistic(double x) { return 1 / (1 + std::exp(-x)); }
 
@@ -44,10 +44,10 @@ class Solver {
   std::vector<double> Solve() const {
     std::vector<double> changes(unknowns_.size());
     double cost = Cost(changes);
-    for (int step = 0; step < kMostSteps; ++step) {
+    for (int step = 0; step < kMaxSteps; ++step) {
       const double before = cost;
       Descend(NewtonStep(changes), changes, cost);
-      if (before - cost < kLeastGain) break;
+      if (before - cost < kMinGain) break;
     }
     return changes;
   }
@@ -95,7 +95,7 @@ class Solver {
   // Takes the longest of the whole step, its half and so on that lowers the cost, if any does.
   void Descend(const Eigen::VectorXd& step, std::vector<double>& changes, double& cost) const {
     std::vector<double> tried(changes.size());
-    for (int halvings = 0; halvings < kMostHalvings; ++halvings) {
+    for (int halvings = 0; halvings < kMaxHalvings; ++halvings) {
       for (size_t i = 0; i < tried.size(); ++i) {
         tried[i] = std::clamp(changes[i] + std::ldexp(step[i], -halvings), unknowns_[i].lowest,
                               unknowns_[i].highest);

@@ -20,8 +20,8 @@ std::string_view WithoutComment(std::string_view line) {
 }
 
 absl::StatusOr<std::optional<Opening>> ParseBookLine(const Game& game, std::string_view line) {
-  if (line.size() > kLongestBookLine) {
-    return BadInput("the line is longer than the limit of {} KiB", kLongestBookLine / kKibibyte);
+  if (line.size() > kMaxBookLineLength) {
+    return BadInput("the line is longer than the limit of {} KiB", kMaxBookLineLength / kKibibyte);
   }
   const std::string folded = FoldToAscii(line);
   const std::string_view content = WithoutComment(folded);
@@ -79,12 +79,12 @@ class BookBuilder {
       opening.moves.resize(opening.moves.size() - rest.size());
     }
     ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, game_.Open(opening));
-    if (position->outcome().over() || position->plies() >= kLongestGame) {
+    if (position->outcome().over() || position->plies() >= kMaxGamePlies) {
       if (book_.decided++ == 0) book_.first_decided_line = line;
     } else if (!seen_.insert(position->key()).second) {
       ++book_.duplicates;
-    } else if (book_.openings.size() == kMostOpenings) {
-      return BadInput("the book has more than the limit of {} openings", kMostOpenings);
+    } else if (book_.openings.size() == kMaxOpenings) {
+      return BadInput("the book has more than the limit of {} openings", kMaxOpenings);
     } else {
       book_.openings.push_back(std::move(opening));
     }
@@ -121,7 +121,7 @@ absl::StatusOr<Book> BookOfRecords(const Game& game, std::string_view text, cons
   const ImportRequest request{
       .options = {.game = game.type().name},
       .default_rules = rules,
-      .variations_before = static_cast<size_t>(most_plies.value_or(kLongestGame)),
+      .variations_before = static_cast<size_t>(most_plies.value_or(kMaxGamePlies)),
       .leave_out_variation = [&](const absl::Status& error) { builder.LeaveOutVariation(error); }};
   Cursor cursor(text, name);
   RETURN_IF_ERROR(ImportGames(cursor, request, add));
@@ -168,7 +168,7 @@ absl::StatusOr<Book> ParseBookFile(const Game& game, std::string_view bytes,
 
 absl::StatusOr<Book> ReadBook(const Game& game, const std::filesystem::path& path,
                               std::optional<int> most_plies, const std::string& encoding) {
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kLargestBook));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxBookBytes));
   return ParseBookFile(game, bytes, path.string(), most_plies, encoding);
 }
 

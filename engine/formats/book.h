@@ -12,9 +12,9 @@
 
 namespace leitai {
 
-inline constexpr size_t kLargestBook = 256 * kMebibyte;
-inline constexpr size_t kLongestBookLine = 64 * kKibibyte;
-inline constexpr size_t kMostOpenings = 2'000'000;
+inline constexpr size_t kMaxBookBytes = 256 * kMebibyte;
+inline constexpr size_t kMaxBookLineLength = 64 * kKibibyte;
+inline constexpr size_t kMaxOpenings = 2'000'000;
 
 struct Book {
   // Distinct and playable, in the file's order.

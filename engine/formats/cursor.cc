@@ -9,7 +9,7 @@ namespace leitai {
 Cursor::Cursor(GameFile& file, std::string_view name) : file_(&file), name_(name) { Refill(); }
 
 void Cursor::Refill() {
-  constexpr size_t kLookahead = 3 * kLongestRecordText;
+  constexpr size_t kLookahead = 3 * kMaxRecordTextLength;
   if (file_ == nullptr || rest_.size() >= kLookahead) return;
   std::string window(rest_);
   while (file_ != nullptr && window.size() < 4 * kLookahead) {

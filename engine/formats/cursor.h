@@ -18,7 +18,7 @@ class Cursor {
   // Holds only a window of the file, which must outlive the cursor.
   Cursor(GameFile& file, std::string_view name);
 
-  // All that is left, or more than twice kLongestRecordText of it.
+  // All that is left, or more than twice kMaxRecordTextLength of it.
   std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
   char peek() const { return done() ? '\0' : rest_.front(); }

@@ -26,8 +26,8 @@ std::vector<const DraftMove*> Draft::MovesOf(int variation) const {
 }
 
 absl::Status AddMove(Draft& draft, DraftMove move, int variation) {
-  if (draft.PliesOf(variation) >= kLongestGame) {
-    return BadInput("the game is longer than the limit of {} plies", kLongestGame);
+  if (draft.PliesOf(variation) >= kMaxGamePlies) {
+    return BadInput("the game is longer than the limit of {} plies", kMaxGamePlies);
   }
   (variation == kMainLine ? draft.moves : draft.variations[variation].moves)
       .push_back(std::move(move));
@@ -36,11 +36,11 @@ absl::Status AddMove(Draft& draft, DraftMove move, int variation) {
 
 absl::Status Unclosed(std::string_view what) {
   return BadInput("{} is not closed, or is longer than the limit of {} KiB", what,
-                  kLongestRecordText / kKibibyte);
+                  kMaxRecordTextLength / kKibibyte);
 }
 
 absl::Status TooDeep() {
-  return BadInput("variations are nested deeper than the limit of {}", kDeepestVariation);
+  return BadInput("variations are nested deeper than the limit of {}", kMaxVariationDepth);
 }
 
 std::string ReadDate(std::string_view text) {

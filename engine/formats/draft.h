@@ -55,10 +55,10 @@ struct Draft {
 // and returns at the end of the text or where a game in another form starts a line.
 using DraftVisitor = std::function<absl::Status(absl::StatusOr<Draft>)>;
 
-// Adds a move, unless the game would pass kLongestGame.
+// Adds a move, unless the game would pass kMaxGamePlies.
 absl::Status AddMove(Draft& draft, DraftMove move, int variation = kMainLine);
 
-// The error for something longer than kLongestRecordText, or that never ends.
+// The error for something longer than kMaxRecordTextLength, or that never ends.
 absl::Status Unclosed(std::string_view what);
 
 absl::Status TooDeep();

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/text_file.h"
+#include "base/system/text_file.h"
 
 namespace leitai {
 

@@ -131,7 +131,7 @@ class Importer {
     return absl::OkStatus();
   }
 
-  // Xiangqi's ranks are counted from 0 or from 1, and only the moves tell which. The way of the
+  // Ranks are counted from 0 or from 1, and only the moves tell which. The way of the
   // game before is tried first.
   absl::StatusOr<ImportedGame> Check(const Draft& draft, int variation) {
     size_t played = 0;
@@ -155,7 +155,7 @@ class Importer {
       ASSIGN_OR_RETURN(const auto normal, game.Start(""));
       record.fen = position->start_fen() == normal->start_fen() ? "" : position->start_fen();
     }
-    NotationReader reader(first_rank);
+    const NotationReader reader = game.type().records.make_reader(first_rank);
     record.moves.reserve(draft.PliesOf(variation));
     for (const DraftMove* written : draft.MovesOf(variation)) {
       const absl::StatusOr<Move> move = ReadMove(game, *position, reader, *written);
@@ -188,13 +188,13 @@ class Importer {
   }
 
   static absl::StatusOr<Move> ReadMove(const Game& game, const Position& position,
-                                       NotationReader& reader, const DraftMove& written) {
+                                       const NotationReader& reader, const DraftMove& written) {
     if (written.side && *written.side != position.turn()) {
       const std::array<std::string, 2>& sides = game.type().side_names;
       return BadInput("{} is given as {}'s, but {} is to move", Quoted(written.move.text),
                       sides[*written.side], sides[position.turn()]);
     }
-    return reader.Read(position, written.move.text);
+    return reader(position, written.move.text);
   }
 
   // A game that goes on after its end was most likely played under another rule.

@@ -19,8 +19,8 @@ std::optional<double> ToDecimal(std::string_view text) {
 bool ReadScore(std::string_view text, Figures& figures) {
   // XBoard adds the moves to mate to this.
   constexpr int kXboardMate = 100'000;
-  constexpr int kLongestMate = kMateScore - kMaxEvaluation;
-  constexpr double kLargestScore = 2e7;
+  constexpr int kMaxMatePlies = kMateScore - kMaxEvaluation;
+  constexpr double kMaxScore = 2e7;
   if (text.size() > 2 && (text[0] == '+' || text[0] == '-') && (text[1] == 'M' || text[1] == 'm')) {
     const std::optional<int64_t> plies = ToInt(text.substr(2));
     if (!plies || *plies < 0 || *plies > kMateScore) return false;
@@ -28,9 +28,9 @@ bool ReadScore(std::string_view text, Figures& figures) {
     return true;
   }
   const std::optional<double> units = ToDecimal(text);
-  if (!units || std::abs(*units) > kLargestScore) return false;
+  if (!units || std::abs(*units) > kMaxScore) return false;
   const int score = static_cast<int>(std::lround(*units * 100));
-  if (const int moves = std::abs(score) - kXboardMate; moves > 0 && moves < kLongestMate / 2) {
+  if (const int moves = std::abs(score) - kXboardMate; moves > 0 && moves < kMaxMatePlies / 2) {
     figures.SetMate(score > 0 ? 2 * moves - 1 : -2 * moves);
   } else {
     figures.score = score;
@@ -67,7 +67,7 @@ std::optional<Duration> ReadMoveTime(std::string_view word, bool needs_unit) {
   const std::optional<double> rest = ToDecimal(word);
   if (!minutes || !rest || *minutes < 0 || *rest < 0) return std::nullopt;
   const double seconds = *minutes * 60 + (millis ? *rest / 1000 : *rest);
-  if (seconds > Seconds(kLongestDuration)) return std::nullopt;
+  if (seconds > Seconds(kMaxDuration)) return std::nullopt;
   return FromSeconds(seconds);
 }
 

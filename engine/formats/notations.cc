@@ -1,36 +1,31 @@
 #include "engine/formats/notations.h"
 
+#include <algorithm>
+#include <memory>
+
 #include "base/text.h"
-#include "engine/gomoku/notation.h"
-#include "engine/xiangqi/chinese.h"
-#include "engine/xiangqi/notation.h"
-#include "engine/xiangqi/wxf.h"
+#include "engine/game/notation.h"
+#include "engine/game/position.h"
+#include "engine/registry.h"
 
 namespace leitai {
 namespace {
 
-struct Notation {
-  std::string_view name;
-  std::string_view format_tag;
-  // Null for the game's own notation.
-  std::string (*text)(const xiangqi::Board&, Move);
-};
-
-std::string StandardIccsText(const xiangqi::Board& /*board*/, Move move) {
-  return Upper(xiangqi::IccsText(move).insert(2, "-"));
-}
-
-absl::StatusOr<Notation> FindNotation(std::string_view name) {
-  constexpr std::array<Notation, 4> kNotations = {{{"iccs", "ICCS", StandardIccsText},
-                                                   {"ucci", "ICCS", nullptr},
-                                                   {"wxf", "WXF", xiangqi::WxfText},
-                                                   {"chinese", "Chinese", xiangqi::ChineseText}}};
-  std::vector<std::string> known;
-  for (const Notation& notation : kNotations) {
-    if (EqualsIgnoreCase(notation.name, name)) return notation;
-    known.emplace_back(notation.name);
+// Null for the game's own way of writing moves.
+absl::StatusOr<const Notation*> FindNotation(const GameType& game, std::string_view name) {
+  const auto is_it = [&](const Notation& notation) {
+    return EqualsIgnoreCase(notation.name, name);
+  };
+  const std::vector<Notation>& own = game.records.notations;
+  if (const auto found = std::ranges::find_if(own, is_it); found != own.end()) return &*found;
+  for (const GameType* other : GameTypes()) {
+    const auto found = std::ranges::find_if(other->records.notations, is_it);
+    if (found == other->records.notations.end()) continue;
+    if (found->is_coordinates) return own.empty() ? nullptr : own.data();
+    return BadInput("the {} notation holds only {} moves; leave out --notation", found->pgn_format,
+                    MakeGame(other->name).value()->Title());
   }
-  return BadInput("there is no notation {}; {}", Quoted(name), Suggestion(name, known));
+  return BadInput("there is no notation {}; {}", Quoted(name), Suggestion(name, NotationNames()));
 }
 
 }  // namespace
@@ -43,39 +38,49 @@ std::string RulesText(const Game& game) {
   return text;
 }
 
+std::vector<std::string> NotationNames() {
+  std::vector<std::string> names;
+  for (const GameType* game : GameTypes()) {
+    for (const Notation& notation : game->records.notations) {
+      if (std::ranges::count(names, notation.name) == 0) names.push_back(notation.name);
+    }
+  }
+  return names;
+}
+
 absl::StatusOr<WrittenMoves> WriteMoves(const Game& game, const Record& record,
                                         std::string_view notation) {
-  ASSIGN_OR_RETURN(const Notation chosen, FindNotation(notation));
+  ASSIGN_OR_RETURN(const Notation* chosen, FindNotation(game.type(), notation));
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, game.Start(record.fen));
-  const auto* as_xiangqi = dynamic_cast<const xiangqi::Position*>(position.get());
-  if (chosen.format_tag != "ICCS" && as_xiangqi == nullptr) {
-    return BadInput("the {} notation holds only Xiangqi moves; leave out --notation",
-                    chosen.format_tag);
-  }
-  const bool is_own = chosen.text == nullptr || as_xiangqi == nullptr;
-  WrittenMoves written{.notation = as_xiangqi == nullptr ? "" : chosen.format_tag};
+  WrittenMoves written;
+  if (chosen != nullptr) written.notation = chosen->pgn_format;
   for (const RecordedMove& recorded : record.moves) {
     const absl::StatusOr<Move> move = position->ParseMove(recorded.text);
     if (!move.ok()) return At(fmt::format("move {}", position->plies() + 1), move.status());
-    written.texts.push_back(is_own ? position->MoveText(*move)
-                                   : chosen.text(as_xiangqi->board(), *move));
+    written.texts.push_back(chosen == nullptr ? position->MoveText(*move)
+                                              : chosen->write(*position, *move));
     position->Play(*move);
   }
   written.moves = position->moves();
   return written;
 }
 
-bool NotationReader::Recognizes(std::string_view text) {
-  return IsPoint(text) || xiangqi::MoveReader::Recognizes(text);
+bool LooksLikeMove(std::string_view text) {
+  return std::ranges::any_of(GameTypes(),
+                             [&](const GameType* game) { return game->records.is_move(text); });
 }
 
-bool NotationReader::IsPoint(std::string_view text) {
-  return gomoku::TakePoint(text) && text.empty();
+std::string OpeningLine(const GameType& game, const Opening& opening) {
+  std::string moves = opening.moves;
+  if (!game.records.spaces_in_books) std::erase(moves, ' ');
+  if (opening.fen.empty()) return moves.empty() ? "startpos" : moves;
+  return moves.empty() ? opening.fen : opening.fen + " moves " + moves;
 }
 
-absl::StatusOr<Move> NotationReader::Read(const Position& position, std::string_view text) {
-  const auto* as_xiangqi = dynamic_cast<const xiangqi::Position*>(&position);
-  return as_xiangqi == nullptr ? position.ParseMove(text) : xiangqi_.Read(*as_xiangqi, text);
+std::string BookText(const GameType& game, const std::vector<Opening>& book) {
+  std::string text;
+  for (const Opening& opening : book) text += OpeningLine(game, opening) + "\n";
+  return text;
 }
 
 }  // namespace leitai

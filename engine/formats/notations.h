@@ -1,17 +1,22 @@
-// The notations in which records give each game's moves and rules.
+// A record's moves and rules, as its game writes them.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/status.h"
 #include "engine/formats/record.h"
-#include "engine/xiangqi/move_reader.h"
+#include "engine/game/game.h"
+#include "engine/game/types.h"
 
 namespace leitai {
 
 // "rule=renju size=15".
 std::string RulesText(const Game& game);
+
+// Those of all games, the usual one first.
+std::vector<std::string> NotationNames();
 
 struct WrittenMoves {
   // As PGN's Format tag names it; empty in a game that has only one.
@@ -24,22 +29,11 @@ struct WrittenMoves {
 absl::StatusOr<WrittenMoves> WriteMoves(const Game& game, const Record& record,
                                         std::string_view notation);
 
-// Reads one game's moves in order, in any of its notations. Texts must have been through
-// FoldToAscii.
-class NotationReader {
- public:
-  // `first_rank` is the number of Red's back rank in Xiangqi.
-  explicit NotationReader(int first_rank = 0) : xiangqi_(first_rank) {}
+// Whether the text has the shape of a move in any game.
+bool LooksLikeMove(std::string_view text);
 
-  // Whether `text` has the shape of a move in any game.
-  static bool Recognizes(std::string_view text);
-  // Whether it has the shape of a Gomoku point.
-  static bool IsPoint(std::string_view text);
-
-  absl::StatusOr<Move> Read(const Position& position, std::string_view text);
-
- private:
-  xiangqi::MoveReader xiangqi_;
-};
+// A line of a book that reads back as the opening.
+std::string OpeningLine(const GameType& game, const Opening& opening);
+std::string BookText(const GameType& game, const std::vector<Opening>& book);
 
 }  // namespace leitai

@@ -56,12 +56,12 @@ struct PgnWord {
 // The number of the move that `text` starts with, if it starts with a numbered move.
 std::optional<int64_t> LeadingMoveNumber(std::string_view text) {
   const std::string folded =
-      FoldToAscii(text.substr(0, std::min(text.find('\n'), kLongestRecordWord)));
+      FoldToAscii(text.substr(0, std::min(text.find('\n'), kMaxRecordWordLength)));
   std::string_view rest = folded;
   PgnWord word(TakeWord(rest, " \t{(,;"));
   const std::optional<int64_t> number = word.number;
   while (number && word.move.empty() && !rest.empty()) word = PgnWord(TakeWord(rest, " \t{(,;"));
-  return NotationReader::Recognizes(word.move) ? number : std::nullopt;
+  return LooksLikeMove(word.move) ? number : std::nullopt;
 }
 
 class PgnReader {
@@ -111,7 +111,7 @@ class PgnReader {
       return absl::OkStatus();
     }
     if (cursor_.at_line_start() || std::exchange(after_result_, false)) {
-      const std::optional<int64_t> number = LeadingMoveNumber(rest.substr(0, kLongestRecordWord));
+      const std::optional<int64_t> number = LeadingMoveNumber(rest.substr(0, kMaxRecordWordLength));
       if (number == 1) {
         Begin();
         return absl::OkStatus();
@@ -156,7 +156,7 @@ class PgnReader {
 
   // A variation takes the place of the move before it.
   absl::Status OpenVariation() {
-    if (open_lines_.size() == kDeepestVariation) return TooDeep();
+    if (open_lines_.size() == kMaxVariationDepth) return TooDeep();
     if (open_lines_.empty()) variation_line_ = cursor_.line();
     const int parent = CurrentLine();
     const size_t first = parent == kMainLine ? 0 : draft_.variations[parent].start;
@@ -176,7 +176,7 @@ class PgnReader {
   }
 
   absl::StatusOr<std::string_view> TakeComment() {
-    const std::string_view start = cursor_.rest().substr(0, kLongestRecordText);
+    const std::string_view start = cursor_.rest().substr(0, kMaxRecordTextLength);
     const size_t end = start.find('}');
     // Otherwise a comment that was left open would swallow the start of the next game.
     if (end == std::string_view::npos || HasPgnTags(start.substr(0, end))) {
@@ -196,11 +196,11 @@ class PgnReader {
   }
 
   absl::Status ReadWords() {
-    const std::string_view rest = cursor_.rest().substr(0, kLongestRecordWord + 1);
+    const std::string_view rest = cursor_.rest().substr(0, kMaxRecordWordLength + 1);
     const size_t length = PgnWordLength(rest);
-    if (length > kLongestRecordWord) {
+    if (length > kMaxRecordWordLength) {
       return cursor_.Here(BadInput("{} is longer than the limit of {} bytes for a move",
-                                   Quoted(rest), kLongestRecordWord));
+                                   Quoted(rest), kMaxRecordWordLength));
     }
     // Games with no tags need no result between them.
     if (header_.empty() && open_lines_.empty() && draft_.moves.size() > 1 &&

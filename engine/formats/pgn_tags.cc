@@ -1,17 +1,22 @@
 #include "engine/formats/pgn_tags.h"
 
 #include <algorithm>
+#include <map>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
 #include "base/encoding.h"
+#include "base/status.h"
 #include "base/text.h"
+#include "engine/formats/cursor.h"
 #include "engine/formats/notations.h"
 #include "engine/formats/reader.h"
-#include "engine/gomoku/game.h"
-#include "engine/xiangqi/fen.h"
-#include "engine/xiangqi/game.h"
+#include "engine/formats/record.h"
+#include "engine/game/game.h"
+#include "engine/game/notation.h"
+#include "engine/game/types.h"
+#include "engine/registry.h"
 
 namespace leitai {
 namespace {
@@ -95,7 +100,7 @@ std::optional<Result> ParsePgnResult(std::string_view text) {
 }
 
 absl::StatusOr<PgnTagPair> TakeTag(Cursor& cursor) {
-  const std::string_view start = cursor.rest().substr(0, kLongestRecordText);
+  const std::string_view start = cursor.rest().substr(0, kMaxRecordTextLength);
   std::string_view line = start.substr(0, start.find('\n'));
   // A value that was pasted from a file's line can end with that line's end.
   if (const size_t next = start.find_first_not_of(kWhitespace, line.size());
@@ -114,8 +119,8 @@ absl::StatusOr<PgnTagPair> TakeTag(Cursor& cursor) {
 }
 
 absl::Status PgnHeader::Add(PgnTagPair tag) {
-  if (tags_.size() == kMostRecordTags) {
-    return BadInput("the game has more than the limit of {} tags", kMostRecordTags);
+  if (tags_.size() == kMaxRecordTags) {
+    return BadInput("the game has more than the limit of {} tags", kMaxRecordTags);
   }
   tags_.push_back(std::move(tag));
   return absl::OkStatus();
@@ -145,23 +150,27 @@ void PgnHeader::FillGame(Draft& draft) const {
     }
   }
   const std::string named = Lower(Value(Value("variant").empty() ? "game" : "variant"));
-  if (named == "renju") draft.rules.emplace("rule", named);
-  draft.game = GameName(named, draft);
+  for (const GameType* type : GameTypes()) {
+    const auto other_name = type->records.pgn_names.find(named);
+    if (other_name != type->records.pgn_names.end()) {
+      draft.rules.insert(other_name->second.begin(), other_name->second.end());
+    } else if (named != type->name) {
+      continue;
+    }
+    draft.game = type->name;
+    return;
+  }
+  draft.game = Value("variant").empty() ? RecognizeGame(draft) : named;
 }
 
-std::string PgnHeader::GameName(const std::string& named, const Draft& draft) const {
-  if (named == "renju" || named == gomoku::Type().name) return gomoku::Type().name;
-  if (named == "chinese chess") return xiangqi::Type().name;
-  if (!Value("variant").empty()) return named;
-  const auto is_point = [](const DraftMove& move) {
-    return NotationReader::IsPoint(move.move.text);
-  };
-  if (Has("red") || !draft.record.fen.empty() || !std::ranges::all_of(draft.moves, is_point)) {
-    return xiangqi::Type().name;
+std::string PgnHeader::RecognizeGame(const Draft& draft) const {
+  RecordClues clues{.has_fen = !draft.record.fen.empty()};
+  for (const PgnTagPair& tag : tags_) clues.tags.push_back(tag.name);
+  for (const DraftMove& move : draft.moves) clues.moves.push_back(move.move.text);
+  for (const GameType* type : GameTypes()) {
+    if (type->records.recognizes(clues)) return type->name;
   }
-  // All that marks c-gomoku-cli's games, which have no moves.
-  const bool names_black_first = Has("white") && IndexOf("black") + 1 == IndexOf("white");
-  return !draft.moves.empty() || names_black_first ? gomoku::Type().name : "";
+  return draft.moves.empty() ? "" : GameTypes().front()->name;
 }
 
 absl::Status PgnHeader::FillResult(Record& record) const {
@@ -196,9 +205,10 @@ absl::Status PgnHeader::Fill(Draft& draft) const {
   }
   RETURN_IF_ERROR(FillResult(record));
   FillGame(draft);
-  if (draft.game == gomoku::Type().name && !draft.rules.contains("size")) {
-    // We call the first player White, and always name the size. Others go by the stones: Black
-    // starts, and "1-0" is still White's win.
+  const absl::StatusOr<const GameType*> type = FindGameType(draft.game);
+  if (!type.ok()) return absl::OkStatus();
+  const RecordConventions& conventions = (*type)->records;
+  if (conventions.white_is_second(draft.rules)) {
     std::swap(record.players[kFirst], record.players[kSecond]);
     std::swap(record.time_controls[kFirst], record.time_controls[kSecond]);
     std::swap(record.versions[kFirst], record.versions[kSecond]);
@@ -206,12 +216,8 @@ absl::Status PgnHeader::Fill(Draft& draft) const {
       record.result = WinFor(record.result == Result::kFirstWins ? kSecond : kFirst);
     }
   }
-  if (draft.game == xiangqi::Type().name && record.fen.empty() && !draft.moves.empty() &&
-      draft.moves.front().side == kSecond) {
-    xiangqi::Setup setup = xiangqi::StartSetup();
-    setup.board.PassTurn();
-    record.fen = xiangqi::FenText(setup);
-  }
+  if (record.fen.empty() && !draft.moves.empty() && draft.moves.front().side == kSecond)
+    record.fen = conventions.second_side_start;
   return absl::OkStatus();
 }
 

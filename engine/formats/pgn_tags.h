@@ -46,8 +46,8 @@ class PgnHeader {
   // Empty if it is absent or unknown.
   std::string Value(std::string_view name) const;
 
-  // `named` is what the Variant or Game tag says. Empty if nothing tells.
-  std::string GameName(const std::string& named, const Draft& draft) const;
+  // For a record that does not name its game. Empty if nothing tells.
+  std::string RecognizeGame(const Draft& draft) const;
   void FillGame(Draft& draft) const;
   absl::Status FillResult(Record& record) const;
 

@@ -7,7 +7,6 @@
 #include "engine/formats/move_comment.h"
 #include "engine/formats/notations.h"
 #include "engine/formats/pgn.h"
-#include "engine/xiangqi/game.h"
 
 namespace leitai {
 namespace {
@@ -29,8 +28,8 @@ std::string PgnTags(const Game& game, const Record& record) {
   const std::array<std::string, 2>& sides = game.type().side_names;
   std::string date = record.date.empty() ? "????.??.??" : record.date;
   std::ranges::replace(date, '-', '.');
-  // Xiangqi's PGN standard puts this tag first.
-  std::string tags = &game.type() == &xiangqi::Type() ? PgnTag("Game", "Chinese Chess") : "";
+  const std::string& game_tag = game.type().records.pgn_game_tag;
+  std::string tags = game_tag.empty() ? "" : PgnTag("Game", game_tag);
   tags += PgnTag("Event", or_unknown(record.event)) + PgnTag("Site", "?") + PgnTag("Date", date) +
           PgnTag("Round", or_unknown(record.round));
   // Rating tools know only White and Black, and give "1-0" to White.

@@ -31,7 +31,7 @@ bool StartsAnyGame(std::string_view text) {
 
 // Files that end without a line end may have been joined.
 std::string_view TakePsqLine(Cursor& cursor) {
-  const std::string_view start = cursor.rest().substr(0, kLongestRecordWord);
+  const std::string_view start = cursor.rest().substr(0, kMaxRecordWordLength);
   const size_t next = start.substr(0, start.find('\n')).find(kPsqMark, 1);
   const bool is_joined = next != std::string_view::npos && !start.starts_with('"') &&
                          StartsPsqGame(start.substr(next));
@@ -45,9 +45,9 @@ class PsqReader {
       : draft_{.line = line, .game = gomoku::Type().name, .result_from_board = true} {}
 
   absl::Status Read(std::string_view line, int64_t number) {
-    if (line.size() > kLongestRecordText) {
+    if (line.size() > kMaxRecordTextLength) {
       return BadInput("the line is longer than the limit of {} KiB",
-                      kLongestRecordText / kKibibyte);
+                      kMaxRecordTextLength / kKibibyte);
     }
     const std::string folded = FoldToAscii(line);
     const std::vector<std::string_view> words = Words(folded, kPsqSeparators);
@@ -97,7 +97,7 @@ class PsqReader {
     if (words.size() > 2) {
       const std::optional<int64_t> millis = ToInt(words[2]);
       if (!millis) return BadInput("{}: {} is not a time in ms", place, Quoted(words[2]));
-      if (*millis >= 0 && *millis <= Millis(kLongestDuration)) move.move.time = *millis * 1ms;
+      if (*millis >= 0 && *millis <= Millis(kMaxDuration)) move.move.time = *millis * 1ms;
     }
     return AddMove(draft_, std::move(move));
   }

@@ -32,14 +32,14 @@ absl::Status ParseRecords(std::string_view bytes, std::string_view name,
 absl::Status ReadRecords(const std::filesystem::path& path, const ImportOptions& options,
                          const GameVisitor& visit) {
   std::error_code not_a_file;
-  if (std::filesystem::file_size(path, not_a_file) <= kLargestRecordFile && !not_a_file) {
+  if (std::filesystem::file_size(path, not_a_file) <= kMaxRecordFileBytes && !not_a_file) {
     if (auto bytes = std::make_unique<std::ifstream>(path, std::ios::binary); bytes->is_open()) {
       return ImportFile(GameFile::Open(std::move(bytes), options.encoding), path.string(), options,
                         visit);
     }
   }
   // A pipe cannot be read twice, and for all else this says what is wrong.
-  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kLargestRecordFile));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxRecordFileBytes));
   return ParseRecords(bytes, path.string(), options, visit);
 }
 

@@ -11,13 +11,13 @@
 
 namespace leitai {
 
-inline constexpr size_t kLargestRecordFile = 1024 * kMebibyte;
+inline constexpr size_t kMaxRecordFileBytes = 1024 * kMebibyte;
 // For a tag, a comment or a property's value. Lines may have any length.
-inline constexpr size_t kLongestRecordText = 64 * kKibibyte;
+inline constexpr size_t kMaxRecordTextLength = 64 * kKibibyte;
 // For a move, or any other word among the moves.
-inline constexpr size_t kLongestRecordWord = 256;
-inline constexpr size_t kMostRecordTags = 1000;
-inline constexpr int kDeepestVariation = 1000;
+inline constexpr size_t kMaxRecordWordLength = 256;
+inline constexpr size_t kMaxRecordTags = 1000;
+inline constexpr int kMaxVariationDepth = 1000;
 
 struct ImportedGame {
   std::shared_ptr<const Game> game;

@@ -23,7 +23,7 @@ bool StartsWithSgfMove(std::string_view text) {
 // game to be cut short and the next to begin.
 bool StartsWithSgfRoot(std::string_view text) {
   if (!StartsSgfGame(text)) return false;
-  text = text.substr(text.find(';') + 1, kLongestRecordWord);
+  text = text.substr(text.find(';') + 1, kMaxRecordWordLength);
   const std::string node = "]" + Upper(text.substr(0, text.find_first_of(";()")));
   return std::ranges::any_of(std::array{"]GM[", "]FF[", "]SZ["}, [&](const char* name) {
     return node.find(name) != std::string::npos;
@@ -39,7 +39,7 @@ std::string SgfName(std::string_view word) {
 }
 
 absl::StatusOr<std::string> TakeSgfValue(Cursor& cursor) {
-  const std::string_view text = cursor.rest().substr(0, kLongestRecordText);
+  const std::string_view text = cursor.rest().substr(0, kMaxRecordTextLength);
   std::string value;
   for (size_t i = 1; i < text.size(); ++i) {
     if (text[i] == ']') {
@@ -143,7 +143,7 @@ class SgfReader {
   };
 
   absl::Status OpenBranch() {
-    if (forks_.size() == kDeepestVariation) return TooDeep();
+    if (forks_.size() == kMaxVariationDepth) return TooDeep();
     const std::optional<Fork> again = std::exchange(closed_fork_, std::nullopt);
     forks_.push_back(again.value_or(Fork{line_, draft_.PliesOf(line_)}));
     if (again) {
@@ -167,7 +167,7 @@ class SgfReader {
   }
 
   absl::Status ReadProperty() {
-    const std::string_view rest = cursor_.rest().substr(0, kLongestRecordWord);
+    const std::string_view rest = cursor_.rest().substr(0, kMaxRecordWordLength);
     const std::string_view word =
         cursor_.Take(std::ranges::find_if_not(rest, absl::ascii_isalpha) - rest.begin());
     cursor_.SkipSpace();
@@ -278,7 +278,7 @@ bool StartsSgfGame(std::string_view text) {
 
 bool IsSgf(std::string_view text) {
   // A title or a mail's header may come first.
-  text = text.substr(0, kLongestRecordText);
+  text = text.substr(0, kMaxRecordTextLength);
   text = text.substr(0, text.find_first_of("[{"));
   for (Cursor cursor(text, ""); !cursor.done(); cursor.TakeLine()) {
     cursor.SkipSpace();

@@ -9,7 +9,7 @@
 namespace leitai {
 
 struct WriteOptions {
-  // iccs, ucci, wxf or chinese. The last two are for Xiangqi alone.
+  // One of NotationNames.
   std::string notation = "iccs";
   // What the caller will convert the text to, for a form that names it.
   std::string encoding = "UTF-8";

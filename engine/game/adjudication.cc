@@ -27,7 +27,7 @@ Outcome Adjudicator::Adjudicate(const Position& position) const {
       plies / 2 + position.moves_before_start() >= rules_.draw_after) {
     return {Result::kDraw, kAdjudicatedDraw};
   }
-  if (plies >= (rules_.max_plies > 0 ? rules_.max_plies : kLongestGame)) {
+  if (plies >= (rules_.max_plies > 0 ? rules_.max_plies : kMaxGamePlies)) {
     return {Result::kDraw, kMaxPlies};
   }
   return {};

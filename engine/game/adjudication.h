@@ -13,7 +13,7 @@ inline constexpr std::string_view kAdjudicatedWin = "adjudicated_win";
 inline constexpr std::string_view kAdjudicatedDraw = "adjudicated_draw";
 
 // No game is longer, whatever the rules' options, so that a record has a bound.
-inline constexpr int kLongestGame = 5000;
+inline constexpr int kMaxGamePlies = 5000;
 
 // A rule whose count is 0 is off.
 struct AdjudicationRules {

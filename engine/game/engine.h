@@ -71,7 +71,7 @@ inline Limits Scaled(Limits limits, double factor) {
 }
 
 // How the caller follows and interrupts a search. Unlike limits, these never steer it.
-struct Oversight {
+struct SearchControl {
   const std::atomic<bool>* stop = nullptr;
   TimePoint deadline = TimePoint::max();
   std::function<void(const Thought&)> on_depth;
@@ -88,7 +88,7 @@ class Engine {
 
   // `position` must be of the engine's game.
   virtual Thought Think(const Position& position, const Limits& limits,
-                        const Oversight& oversight) = 0;
+                        const SearchControl& control) = 0;
 };
 
 // A static evaluation, for the side to move, as constant + sum of coefficient x setting. It is

@@ -4,10 +4,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/random.h"
+#include "base/status.h"
 #include "engine/game/engine.h"
+#include "engine/game/notation.h"
 #include "engine/game/position.h"
 #include "engine/game/settings.h"
 
@@ -42,6 +46,10 @@ struct GameType {
   // One whose play never changes.
   std::string reference_engine = "classic";
   std::string strongest_engine = "modern";
+  RecordConventions records;
+  // The reason of games that a ruling on a chase ends, if it has such rulings. Engines' own rules
+  // often differ from the referee's there.
+  std::string_view chase_reason;
   std::unique_ptr<Game> (*create)(const GameType& type, const Settings& rules) = nullptr;
 };
 

@@ -3,7 +3,7 @@
 namespace leitai {
 namespace {
 
-constexpr uint32_t kMostDraws = 1000;
+constexpr uint32_t kMaxDraws = 1000;
 
 // Null if the game is over by then.
 std::unique_ptr<Position> Proposal(const Game& game, uint64_t seed, int plies, uint32_t draw) {
@@ -17,7 +17,7 @@ std::unique_ptr<Position> Proposal(const Game& game, uint64_t seed, int plies, u
 
 absl::StatusOr<DrawnOpening> GenerateOpening(const Game& game, uint64_t seed, int plies) {
   std::optional<DrawnOpening> playable;
-  for (uint32_t draw = 0; draw < kMostDraws; ++draw) {
+  for (uint32_t draw = 0; draw < kMaxDraws; ++draw) {
     const std::unique_ptr<Position> position = Proposal(game, seed, plies, draw);
     if (!position) continue;
     if (game.IsBalanced(*position)) return DrawnOpening{{.moves = position->MovesText()}, draw};
@@ -29,7 +29,7 @@ absl::StatusOr<DrawnOpening> GenerateOpening(const Game& game, uint64_t seed, in
 
 absl::StatusOr<Opening> RedrawOpening(const Game& game, uint64_t seed, int plies, uint32_t draw) {
   const std::unique_ptr<Position> position =
-      draw < kMostDraws ? Proposal(game, seed, plies, draw) : nullptr;
+      draw < kMaxDraws ? Proposal(game, seed, plies, draw) : nullptr;
   if (!position) return BadInput("draw {} is no opening", draw);
   return Opening{.moves = position->MovesText()};
 }

@@ -28,6 +28,9 @@ class Position {
   // The points of the line that won the game, in a game that is won so.
   virtual std::vector<Move> WinningLine() const { return {}; }
 
+  // Whether the side to move is in check, in a game that has checks.
+  virtual bool InCheck() const { return false; }
+
   // Equal for equal boards with the same side to move.
   virtual uint64_t key() const = 0;
 

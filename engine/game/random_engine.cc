@@ -11,7 +11,7 @@ class RandomEngine final : public Engine {
   void NewGame(uint64_t seed) override { random_ = Random(seed); }
 
   Thought Think(const Position& position, const Limits& /*limits*/,
-                const Oversight& /*oversight*/) override {
+                const SearchControl& /*control*/) override {
     std::vector<Move> moves = position.LegalMoves();
     if (moves.empty()) return {};
     if (const std::vector<Move> forbidden = position.ForbiddenMoves();

@@ -9,7 +9,7 @@ namespace leitai {
 namespace {
 
 constexpr int kSuiteSize = 10;
-constexpr int kLongestSuiteGame = 80;
+constexpr int kMaxSuiteGamePlies = 80;
 // A search that finds a forced end stops early, and would say little about speed.
 constexpr int kPliesFromTheEnd = 12;
 
@@ -25,7 +25,7 @@ absl::StatusOr<std::vector<Opening>> PositionSuite(const Game& game) {
                      GenerateOpening(game, seed, game.type().default_opening_plies));
     ASSIGN_OR_RETURN(const std::unique_ptr<Position> played, game.Open(drawn.opening));
     ASSIGN_OR_RETURN(const std::unique_ptr<Position> chosen, game.Open(drawn.opening));
-    while (played->plies() < kLongestSuiteGame && !played->outcome().over()) {
+    while (played->plies() < kMaxSuiteGamePlies && !played->outcome().over()) {
       played->Play(engine->Think(*played, {.depth = 2}, {}).move.value());
     }
     const int plies =

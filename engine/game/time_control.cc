@@ -29,7 +29,7 @@ absl::StatusOr<TimeControl> ParseTimeControlParts(std::string_view text) {
   ASSIGN_OR_RETURN(control.base, ParseBaseTime(text));
   // With no base time, each side starts with one increment.
   if (control.base == 0s && control.period_moves == 0) control.base = control.increment;
-  if (control.base > kLongestDuration) return BadInput("the base time must be at most a week");
+  if (control.base > kMaxDuration) return BadInput("the base time must be at most a week");
   if (control.base < 1ms) return BadInput("the base time must be at least 1 ms");
   return control;
 }
@@ -64,7 +64,7 @@ void Clock::Charge(Duration spent) {
     remaining_ += control_.base;
     moves_to_go_ = control_.period_moves;
   }
-  remaining_ = std::min(remaining_, 2 * kLongestDuration);
+  remaining_ = std::min(remaining_, 2 * kMaxDuration);
 }
 
 }  // namespace leitai

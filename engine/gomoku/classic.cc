@@ -16,10 +16,10 @@ class ClassicEngine final : public Engine {
   void NewGame(uint64_t /*seed*/) override {}
 
   Thought Think(const leitai::Position& position, const Limits& limits,
-                const Oversight& oversight) override {
+                const SearchControl& control) override {
     if (position.outcome().over()) return FinalThought(position);
     ClassicTree tree(Position::Of(position), options_);
-    return search_.Run(tree, limits, oversight);
+    return search_.Run(tree, limits, control);
   }
 
  private:

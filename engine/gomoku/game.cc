@@ -1,8 +1,21 @@
 #include "engine/gomoku/game.h"
 
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/random.h"
+#include "base/status.h"
+#include "engine/game/engine.h"
+#include "engine/game/notation.h"
+#include "engine/game/position.h"
+#include "engine/game/settings.h"
 #include "engine/gomoku/classic.h"
 #include "engine/gomoku/kills.h"
 #include "engine/gomoku/modern.h"
+#include "engine/gomoku/notation.h"
 #include "engine/gomoku/openings.h"
 #include "engine/gomoku/patterns.h"
 #include "engine/gomoku/runs.h"
@@ -51,6 +64,25 @@ class GomokuGame final : public Game {
   Rule rule_;
 };
 
+bool IsPoint(std::string_view text) { return TakePoint(text) && text.empty(); }
+
+bool RecognizesGomoku(const RecordClues& clues) {
+  if (!clues.moves.empty()) return std::ranges::all_of(clues.moves, IsPoint);
+  // All that marks c-gomoku-cli's games, which have no moves.
+  const auto black = std::ranges::find(clues.tags, "black");
+  return black != clues.tags.end() && black + 1 != clues.tags.end() && black[1] == "white";
+}
+
+RecordConventions GomokuRecords() {
+  return {.is_move = IsPoint,
+          .pgn_names = {{"renju", {{"rule", "renju"}}}},
+          .recognizes = RecognizesGomoku,
+          // We always name the size. Others go by the stones: Black starts, and "1-0" is still
+          // White's win.
+          .white_is_second = [](const SettingTexts& rules) { return !rules.contains("size"); },
+          .spaces_in_books = false};
+}
+
 }  // namespace
 
 const GameType& Type() {
@@ -66,6 +98,7 @@ const GameType& Type() {
                 SettingSpec::Number("size", 15, kMinSize, kMaxSize, "the board's width")},
       .engines = {WithKills(PatternsType()), WithKills(RunsType()), WithKills(ClassicType()),
                   ModernType(), WithKills(RandomEngineType())},
+      .records = GomokuRecords(),
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
         return std::make_unique<GomokuGame>(type, rules);
       }};

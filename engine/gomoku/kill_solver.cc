@@ -17,17 +17,18 @@ bool SharesAFive(Move a, Move b) {
 
 }  // namespace
 
-std::vector<Move> KillSolver::Solve(Kills kills, int64_t most_nodes, const Budget& budget) {
+std::vector<Move> KillSolver::Solve(Kills kills, int64_t max_nodes, const Budget& budget) {
   budget_ = &budget;
   hasty_ = false;
-  last_node_ = nodes_ + most_nodes;
+  last_node_ = nodes_ + max_nodes;
   for (const bool threes : {false, true}) {
     if (kills < (threes ? Kills::kThrees : Kills::kFours)) break;
     threes_ = threes;
     failures_.assign(kFailuresKept, {});
     cut_short_ = true;
     // Short wins first. A failure that is remembered may hide a cut, so threes always go on.
-    for (int round = 1; round < kLongestLine / 4 && (cut_short_ || threes) && !gave_up(); ++round) {
+    for (int round = 1; round < kMaxLineLength / 4 && (cut_short_ || threes) && !gave_up();
+         ++round) {
       cut_short_ = false;
       const Allowance allowance = threes ? Allowance{round + 1, round} : Allowance{2 * round, 0};
       if (const int plies = Attack(0, allowance, kNoMove)) {
@@ -88,7 +89,7 @@ void KillSolver::ListAttacks(Allowance allowance, Move last, Points& moves) {
 int KillSolver::Attack(int ply, Allowance allowance, Move last) {
   const Side side = board_.turn();
   if (board_.Can(side, kMakesFive)) return Record(ply, board_.AnyThreat(side, kMakesFive), 0);
-  if (ply + 3 > kLongestLine) return 0;
+  if (ply + 3 > kMaxLineLength) return 0;
   Failure* failure = hasty_ ? nullptr : &failures_[board_.key() % kFailuresKept];
   if (failure != nullptr && failure->key == board_.key() &&
       failure->allowance.fours >= allowance.fours &&

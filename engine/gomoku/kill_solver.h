@@ -19,8 +19,8 @@ class KillSolver {
   explicit KillSolver(ShapeBoard& board) : board_(board) {}
 
   // The line, against the longest defence, to the end of the game. Empty if it finds none within
-  // `most_nodes` more nodes and the budget, which is asked about all of nodes().
-  std::vector<Move> Solve(Kills kills, int64_t most_nodes, const Budget& budget);
+  // `max_nodes` more nodes and the budget, which is asked about all of nodes().
+  std::vector<Move> Solve(Kills kills, int64_t max_nodes, const Budget& budget);
 
   // A hasty look for fours that each lead to the next, for the leaves of a search.
   Shortcut Glance();
@@ -30,7 +30,7 @@ class KillSolver {
   bool gave_up() const { return nodes_ >= last_node_; }
 
  private:
-  static constexpr int kLongestLine = 80;
+  static constexpr int kMaxLineLength = 80;
 
   // What the attacker may still spend.
   struct Allowance {
@@ -59,7 +59,7 @@ class KillSolver {
   int64_t nodes_ = 0;
   int64_t last_node_ = 0;
   std::vector<Failure> failures_;
-  std::array<std::array<Move, kLongestLine + 1>, kLongestLine + 2> lines_;
+  std::array<std::array<Move, kMaxLineLength + 1>, kMaxLineLength + 2> lines_;
 };
 
 }  // namespace leitai::gomoku

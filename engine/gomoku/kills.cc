@@ -8,11 +8,11 @@ namespace {
 // Second-guesses one move of an engine.
 class KillAdviser {
  public:
-  KillAdviser(const Position& position, Kills kills, int64_t most_nodes)
-      : board_(position), solver_(board_), kills_(kills), most_nodes_(most_nodes) {}
+  KillAdviser(const Position& position, Kills kills, int64_t max_nodes)
+      : board_(position), solver_(board_), kills_(kills), max_nodes_(max_nodes) {}
 
   std::vector<Move> FindWin(const Budget& budget) {
-    return solver_.Solve(kills_, most_nodes_, budget);
+    return solver_.Solve(kills_, max_nodes_, budget);
   }
 
   Move Improve(Move own, const Budget& budget) {
@@ -32,8 +32,8 @@ class KillAdviser {
  private:
   // The solver is asked about many moves, so each gets a part of its nodes.
   static constexpr int kShares = 8;
-  static constexpr size_t kMostRefutations = 40;
-  static constexpr size_t kMostPreparations = 12;
+  static constexpr size_t kMaxRefutations = 40;
+  static constexpr size_t kMaxPreparations = 12;
 
   bool Forces(Move point, Threats any) const {
     return (board_.ThreatsAt(board_.turn(), point) & any) != 0;
@@ -48,7 +48,7 @@ class KillAdviser {
   std::vector<Move> KillAfter(Move point, bool passes = false) {
     board_.Make(point);
     if (passes) board_.Pass();
-    std::vector<Move> kill = solver_.Solve(kills_, most_nodes_ / kShares + 1, *budget_);
+    std::vector<Move> kill = solver_.Solve(kills_, max_nodes_ / kShares + 1, *budget_);
     if (passes) board_.Pass();
     board_.Undo();
     return kill;
@@ -71,14 +71,14 @@ class KillAdviser {
     std::vector<Move> points = Candidates(Other(board_.turn()), kMakesFour);
     std::ranges::stable_partition(points,
                                   [&](Move point) { return std::ranges::count(kill, point) > 0; });
-    points.resize(std::min(points.size(), kMostRefutations));
+    points.resize(std::min(points.size(), kMaxRefutations));
     const auto found = std::ranges::find_if(points, [&](Move point) { return IsSafe(point); });
     return found == points.end() ? std::nullopt : std::optional(*found);
   }
 
   std::optional<Move> Preparation() {
     std::vector<Move> points = Candidates(board_.turn(), kMakesFour | kMakesThree);
-    points.resize(std::min(points.size(), kMostPreparations));
+    points.resize(std::min(points.size(), kMaxPreparations));
     const auto found = std::ranges::find_if(
         points, [&](Move point) { return SetsUpKill(point) && IsSafe(point); });
     return found == points.end() ? std::nullopt : std::optional(*found);
@@ -87,7 +87,7 @@ class KillAdviser {
   ShapeBoard board_;
   KillSolver solver_;
   Kills kills_;
-  int64_t most_nodes_;
+  int64_t max_nodes_;
   const Budget* budget_ = nullptr;
 };
 
@@ -96,25 +96,25 @@ class KillingEngine final : public Engine {
   KillingEngine(std::unique_ptr<Engine> engine, const Settings& settings)
       : engine_(std::move(engine)),
         kills_(static_cast<Kills>(settings.Get("kills"))),
-        most_nodes_(settings.Get("kill_nodes")) {}
+        max_nodes_(settings.Get("kill_nodes")) {}
 
   void NewGame(uint64_t seed) override { engine_->NewGame(seed); }
 
   Thought Think(const leitai::Position& position, const Limits& limits,
-                const Oversight& oversight) override {
+                const SearchControl& control) override {
     if (position.outcome().over() || limits.depth == 0) {
-      return engine_->Think(position, limits, oversight);
+      return engine_->Think(position, limits, control);
     }
-    KillAdviser adviser(Position::Of(position), kills_, most_nodes_);
-    if (std::vector<Move> line = adviser.FindWin(Budget(PartOf(limits, 25), oversight));
+    KillAdviser adviser(Position::Of(position), kills_, max_nodes_);
+    if (std::vector<Move> line = adviser.FindWin(Budget(PartOf(limits, 25), control));
         !line.empty()) {
       return KillThought(std::move(line), adviser.nodes());
     }
-    Thought thought = engine_->Think(position, PartOf(limits, 50), oversight);
+    Thought thought = engine_->Think(position, PartOf(limits, 50), control);
     Limits rest = PartOf(limits, 25);
     if (rest.nodes) *rest.nodes += adviser.nodes();
     if (thought.move && !thought.figures.mate) {
-      const Move move = adviser.Improve(*thought.move, Budget(rest, oversight));
+      const Move move = adviser.Improve(*thought.move, Budget(rest, control));
       if (move != thought.move) thought.pv = {move};
       thought.move = move;
     }
@@ -125,7 +125,7 @@ class KillingEngine final : public Engine {
  private:
   std::unique_ptr<Engine> engine_;
   Kills kills_;
-  int64_t most_nodes_;
+  int64_t max_nodes_;
 };
 
 }  // namespace

@@ -150,7 +150,7 @@ class ModernEngine final : public Engine {
   void NewGame(uint64_t /*seed*/) override { search_.Clear(); }
 
   Thought Think(const leitai::Position& any, const Limits& limits,
-                const Oversight& oversight) override {
+                const SearchControl& control) override {
     const TimePoint start = Now();
     const Position& position = Position::Of(any);
     if (position.outcome().over()) return FinalThought(position);
@@ -162,10 +162,10 @@ class ModernEngine final : public Engine {
     KillSolver& solver = tree.solver();
     if (limits.depth != 0) {
       std::vector<Move> line =
-          solver.Solve(kills_, kill_nodes_, Budget(PartOf(limits, 20), oversight));
+          solver.Solve(kills_, kill_nodes_, Budget(PartOf(limits, 20), control));
       if (!line.empty()) return KillThought(std::move(line), solver.nodes());
     }
-    return search_.Run(tree, limits, oversight, {.start = start, .nodes = solver.nodes()});
+    return search_.Run(tree, limits, control, {.start = start, .nodes = solver.nodes()});
   }
 
  private:

@@ -43,11 +43,11 @@ bool CountsFor(Side side, int profile, const ShapeTables& tables) {
 }  // namespace
 
 std::vector<SettingSpec> ShapeWeights::Specs() {
-  constexpr int kMostWeight = 10000;
+  constexpr int kMaxShapeWeight = 10000;
   std::vector<SettingSpec> specs;
   const auto add = [&](const char* term, std::string name, const char* help) {
     specs.push_back(SettingSpec::Weight(term, std::move(name), kFittedShapeWeights.at(specs.size()),
-                                        -kMostWeight, kMostWeight, help));
+                                        -kMaxShapeWeight, kMaxShapeWeight, help));
   };
   const auto add_points = [&](const char* term, std::string_view prefix, const char* help) {
     for (int higher = kTwo; higher <= kOpenFour; ++higher) {

@@ -10,13 +10,13 @@ SettingSpec WeightEngine::TiesSetting() {
 }
 
 Thought WeightEngine::Think(const leitai::Position& position, const Limits& /*limits*/,
-                            const Oversight& oversight) {
+                            const SearchControl& control) {
   const Position& gomoku = Position::Of(position);
   const Board& board = gomoku.board();
   WeightMap weights{};
   Weigh(board, weights);
   Thought thought{.figures = {.depth = 1, .nodes = board.size() * board.size() - board.stones()}};
-  if (oversight.wants_weights) {
+  if (control.wants_weights) {
     auto& scored = thought.weights.emplace();
     board.ForEachEmpty([&](Move point) {
       if (weights[Code(point)] != 0) scored.emplace_back(point, weights[Code(point)]);

@@ -25,7 +25,7 @@ class WeightEngine : public Engine {
 
   void NewGame(uint64_t seed) final { random_ = Random(seed); }
   Thought Think(const leitai::Position& position, const Limits& limits,
-                const Oversight& oversight) final;
+                const SearchControl& control) final;
 
  private:
   // Adds to `weights`, for the side to move.

@@ -101,12 +101,12 @@ class AlphaBeta {
     if constexpr (kSelective) {
       // A shorter mate is known already.
       if (node.alpha >= kMateScore - node.ply - 1) return kMateScore - node.ply - 1;
-      if (const std::optional<int> score = Recall(node)) return *score;
-      if (const std::optional<int> score = CutOffEarly(node)) return *score;
-      node.depth -= selectivity_.ReductionWithoutMove(node);
+      if (const std::optional<int> score = ProbeTranspositionTable(node)) return *score;
+      if (const std::optional<int> score = PruneNode(node)) return *score;
+      node.depth -= selectivity_.InternalIterativeReduction(node);
     }
     const Best best = SearchMoves(node);
-    if constexpr (kSelective) Remember(node, best);
+    if constexpr (kSelective) StoreInTranspositionTable(node, best);
     return best.score;
   }
 
@@ -120,7 +120,7 @@ class AlphaBeta {
       int score = 0;
       if constexpr (kSelective) {
         if (move == node.excluded) continue;
-        if (!IsLoss(best.score) && Skips(node, picker, move, count, alpha)) continue;
+        if (!IsLoss(best.score) && Prunes(node, picker, move, count, alpha)) continue;
         score = SearchSelectively(node, picker, move, count, alpha);
       } else {
         tree_->Make(move);
@@ -152,7 +152,7 @@ class AlphaBeta {
   }
 
   // Fills in the node from the hash table or the evaluation. Gives a score if the table settles it.
-  std::optional<int> Recall(Node& node) {
+  std::optional<int> ProbeTranspositionTable(Node& node) {
     const Finding& known = node.known = table_.Find(tree_->key(), node.ply);
     if (!node.principal() && node.ply > 0 && known.depth >= node.depth &&
         known.Settles(node.alpha, node.beta)) {
@@ -172,7 +172,7 @@ class AlphaBeta {
     return std::nullopt;
   }
 
-  void Remember(const Node& node, const Best& best) {
+  void StoreInTranspositionTable(const Node& node, const Best& best) {
     if (stopped_) return;
     Finding::Bound bound = best.score >= node.beta ? Finding::kAtLeast : Finding::kExact;
     if (best.score <= node.alpha) bound = Finding::kAtMost;
@@ -185,14 +185,14 @@ class AlphaBeta {
   }
 
   // A score, if the mover stands so well that no move need be searched.
-  std::optional<int> CutOffEarly(const Node& node) {
+  std::optional<int> PruneNode(const Node& node) {
     if (node.principal() || node.ply == 0 || node.in_check || IsMate(node.beta) ||
         !tree_->MayPass()) {
       return std::nullopt;
     }
-    if (selectivity_.StandsAbove(node)) return (node.estimate + node.beta) / 2;
-    if (!selectivity_.TriesPass(node)) return std::nullopt;
-    Window reply = node.Child(selectivity_.DepthAfterPass(node), node.beta - 1, node.beta);
+    if (selectivity_.IsReverseFutile(node)) return (node.estimate + node.beta) / 2;
+    if (!selectivity_.TriesNullMove(node)) return std::nullopt;
+    Window reply = node.Child(selectivity_.NullMoveDepth(node), node.beta - 1, node.beta);
     reply.after_pass = true;
     order_.NoteMove(*tree_, node.ply, kNoMove);
     tree_->Pass();
@@ -205,7 +205,7 @@ class AlphaBeta {
 
   // Whether a move is not worth a search. Asked only once another move has avoided a loss. A move
   // that forces a reply always is, since so many mates begin with a sacrifice.
-  bool Skips(const Node& node, Picker& picker, Move move, int count, int alpha) {
+  bool Prunes(const Node& node, Picker& picker, Move move, int count, int alpha) {
     if (node.ply == 0 || node.in_check) return false;
     if (tree_->CapturedValue(move) != 0) {
       return picker.doubtful() && Loses(move, selectivity_.AllowedLoss(node.depth)) &&
@@ -215,7 +215,7 @@ class AlphaBeta {
         std::max(node.depth - 1 - selectivity_.Reduction(node, count, picker.merit()), 0);
     // What holds for this move holds for those after it.
     const bool futile = selectivity_.IsFutile(node, depth, alpha);
-    if (futile || selectivity_.IsLate(node, count)) picker.SkipIdle();
+    if (futile || selectivity_.IsPastMoveCount(node, count)) picker.SkipIdle();
     return !picker.forcing() &&
            (futile || Loses(move, selectivity_.AllowedLoss(depth) * depth / 3));
   }
@@ -274,7 +274,7 @@ class AlphaBeta {
   [[gnu::noinline]] int Quiesce(const Window& window) {
     Node node{window};
     node.depth = 0;
-    if (const std::optional<int> score = Recall(node)) return *score;
+    if (const std::optional<int> score = ProbeTranspositionTable(node)) return *score;
     Best best{.score = node.in_check ? node.ply - kMateScore : node.estimate};
     if (best.score < node.beta && !node.in_check) {
       const Shortcut win = tree_->FindWin();
@@ -282,7 +282,7 @@ class AlphaBeta {
       if (win.plies > 0) best.score = kMateScore - node.ply - win.plies;
     }
     if (best.score < node.beta) SearchCaptures(node, best);
-    Remember(node, best);
+    StoreInTranspositionTable(node, best);
     return best.score;
   }
 

@@ -39,9 +39,9 @@ int Doubt::percent() const {
   return std::max(150 - 12 * steady_depths_, 70) * (100 + fall) / 100;
 }
 
-Budget::Budget(const Limits& limits, const Oversight& oversight, bool flexible, TimePoint start)
-    : oversight_(&oversight),
-      most_nodes_(limits.nodes.value_or(std::numeric_limits<int64_t>::max())),
+Budget::Budget(const Limits& limits, const SearchControl& control, bool flexible, TimePoint start)
+    : control_(&control),
+      max_nodes_(limits.nodes.value_or(std::numeric_limits<int64_t>::max())),
       flexible_(flexible),
       start_(start) {
   if (limits.clock) {
@@ -62,13 +62,13 @@ Budget::Budget(const Limits& limits, const Oversight& oversight, bool flexible, 
 }
 
 bool Budget::Exhausted(int64_t nodes) const {
-  if (nodes >= most_nodes_) return true;
-  if (oversight_->stop != nullptr && oversight_->stop->load(std::memory_order_relaxed)) return true;
-  return Now() >= std::min(hard_stop_, oversight_->deadline);
+  if (nodes >= max_nodes_) return true;
+  if (control_->stop != nullptr && control_->stop->load(std::memory_order_relaxed)) return true;
+  return Now() >= std::min(hard_stop_, control_->deadline);
 }
 
 int64_t Budget::NextCheck(int64_t nodes) const {
-  return std::min(nodes + kNodesBetweenChecks, most_nodes_);
+  return std::min(nodes + kNodesBetweenChecks, max_nodes_);
 }
 
 bool Budget::AllowsAnotherDepth(const Doubt& doubt) const {

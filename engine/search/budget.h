@@ -36,9 +36,9 @@ struct Spent {
 // Decides when a search stops.
 class Budget {
  public:
-  // `oversight` must outlive the budget. A `flexible` one gives doubt more of a
+  // `control` must outlive the budget. A `flexible` one gives doubt more of a
   // clock's time.
-  Budget(const Limits& limits, const Oversight& oversight, bool flexible = false,
+  Budget(const Limits& limits, const SearchControl& control, bool flexible = false,
          TimePoint start = Now());
 
   // Whether to abandon the depth in hand, with `nodes` visited.
@@ -51,8 +51,8 @@ class Budget {
   bool AllowsAnotherDepth(const Doubt& doubt) const;
 
  private:
-  const Oversight* oversight_;
-  int64_t most_nodes_;
+  const SearchControl* control_;
+  int64_t max_nodes_;
   bool flexible_;
   TimePoint start_;
   // How long after the start a depth may usually begin.

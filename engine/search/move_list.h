@@ -11,7 +11,7 @@ namespace leitai {
 template <size_t kCapacity>
 class MoveList {
  public:
-  static constexpr size_t kMostMoves = kCapacity;
+  static constexpr size_t kMaxMoves = kCapacity;
 
   void push_back(Move move) { moves_[size_++] = move; }
   size_t size() const { return size_; }

@@ -60,7 +60,7 @@ class PlainOrder {
     }
 
    private:
-    static constexpr int64_t kPlaces = std::bit_ceil(Tree::Moves::kMostMoves);
+    static constexpr int64_t kPlaces = std::bit_ceil(Tree::Moves::kMaxMoves);
 
     // Of equal priorities, the earlier place ranks higher.
     static int64_t Rank(int64_t priority, size_t place) {
@@ -78,7 +78,7 @@ class PlainOrder {
     PlainOrder& order_;
     Tree& tree_;
     typename Tree::Moves moves_;
-    std::array<int64_t, Tree::Moves::kMostMoves> ranks_;
+    std::array<int64_t, Tree::Moves::kMaxMoves> ranks_;
     size_t first_place_ = 0;
     size_t next_ = 0;
   };

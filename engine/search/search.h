@@ -21,9 +21,9 @@ class Search {
 
   // With only a depth and no `deepening`, searches straight to it. Otherwise deepens ply by ply,
   // and always finishes depth 1. Leaves `tree` as it was.
-  Thought Run(Tree& tree, const Limits& limits, const Oversight& oversight,
+  Thought Run(Tree& tree, const Limits& limits, const SearchControl& control,
               const Spent& spent = {}) {
-    const Budget budget(limits, oversight, switches_.time_management, spent.start);
+    const Budget budget(limits, control, switches_.time_management, spent.start);
     alpha_beta_.Begin(tree, budget, spent.nodes);
     const bool forced = limits.timed() && HasOneMove(tree);
     const int last = std::min(limits.depth.value_or(kMaxDepth), kMaxDepth);
@@ -34,7 +34,7 @@ class Search {
       const int score = SearchDepth(depth, thought);
       if (alpha_beta_.stopped()) break;
       thought.figures = Conclude(depth, score);
-      if (oversight.on_depth) oversight.on_depth(thought);
+      if (control.on_depth) control.on_depth(thought);
       doubt.Note(thought);
       if (forced || IsProven(thought) || !budget.AllowsAnotherDepth(doubt)) break;
     }

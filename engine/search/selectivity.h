@@ -44,22 +44,22 @@ class Selectivity {
  public:
   explicit Selectivity(const SearchSwitches& switches) : switches_(switches) {}
 
-  bool StandsAbove(const Node& node) const {
+  bool IsReverseFutile(const Node& node) const {
     const int half_plies = 2 * node.depth - (node.improving ? 1 : 0);
     return switches_.futility && node.depth <= kShallow &&
            node.estimate - switches_.standing_margin * half_plies / 2 >= node.beta;
   }
 
-  bool TriesPass(const Node& node) const {
+  bool TriesNullMove(const Node& node) const {
     return switches_.null_move && !node.after_pass && node.depth >= 2 && node.estimate >= node.beta;
   }
-  int DepthAfterPass(const Node& node) const {
+  int NullMoveDepth(const Node& node) const {
     const int lead = (node.estimate - node.beta) / (2 * switches_.standing_margin + 1);
     return node.depth - 1 - switches_.null_reduction - node.depth / 4 - std::min(lead, 3);
   }
 
   // A node with no move from an earlier depth was not important then.
-  int ReductionWithoutMove(const Node& node) const {
+  int InternalIterativeReduction(const Node& node) const {
     const bool unknown = node.known.move == kNoMove && node.ply > 0 && switches_.hash > 0;
     return switches_.reductions && unknown && node.depth >= 4 ? 1 : 0;
   }
@@ -77,7 +77,7 @@ class Selectivity {
     return std::max(parts / kPly, 0);
   }
 
-  bool IsLate(const Node& node, int count) const {
+  bool IsPastMoveCount(const Node& node, int count) const {
     const int moves = (3 + node.depth * node.depth) * switches_.late_moves;
     return switches_.late_move_pruning && count * (node.improving ? 100 : 200) >= moves;
   }

@@ -92,7 +92,7 @@ class StagedOrder {
     bool doubtful() const { return stage_ == kPutOff; }
 
     void NoteFailure(Move quiet) {
-      if (failures_.size() < failures_.kMostMoves) failures_.push_back(quiet);
+      if (failures_.size() < failures_.kMaxMoves) failures_.push_back(quiet);
     }
 
     void NoteCutoff(Move move, int depth) {
@@ -107,13 +107,13 @@ class StagedOrder {
    private:
     enum Stage : uint8_t { kHashMove, kListCaptures, kCaptures, kQuiet, kPutOff };
 
-    static constexpr int kMostHistory = 8192;
-    static constexpr int kMostMerit = 32000;
+    static constexpr int kMaxHistory = 8192;
+    static constexpr int kMaxMerit = 32000;
     static constexpr int32_t kForcing = 0x10000;
 
     // A merit above a move, so that one comparison orders both. The merit's last bit is kForcing.
     static int32_t Rank(Move move, int merit, bool forces = false) {
-      return (std::clamp(merit, -kMostMerit, kMostMerit) & ~1) * 0x10000 + (forces ? kForcing : 0) +
+      return (std::clamp(merit, -kMaxMerit, kMaxMerit) & ~1) * 0x10000 + (forces ? kForcing : 0) +
              static_cast<int>(move);
     }
 
@@ -136,7 +136,7 @@ class StagedOrder {
       const int weight = order_.switches_.history_weight;
       const Move killer = order_.killers_[ply_];
       int size = 0;
-      int most_promise = -kMostMerit;
+      int most_promise = -kMaxMerit;
       const auto prospect_of = tree_.QuietProspects();
       for (const Move move : moves) {
         const auto [promise, forces] = prospect_of(move);
@@ -169,7 +169,7 @@ class StagedOrder {
       const int index = tree_.Index(move);
       for (Record* record : Histories()) {
         int16_t& history = (*record)[index];
-        history += bonus - history * std::abs(bonus) / kMostHistory;
+        history += bonus - history * std::abs(bonus) / kMaxHistory;
       }
     }
 
@@ -184,7 +184,7 @@ class StagedOrder {
     int most_promise_ = 0;
     int size_ = 0;
     size_t next_put_off_ = 0;
-    std::array<int32_t, Tree::Moves::kMostMoves> ranks_;
+    std::array<int32_t, Tree::Moves::kMaxMoves> ranks_;
     typename Tree::Moves put_off_;
     MoveList<32> failures_;
   };

@@ -60,7 +60,7 @@ class GomocupSession final : public Session {
 
   void HandleOverlongLine() override {
     const absl::Status error =
-        BadInput("a line is longer than the limit of {} KiB", kLongestCommand / kKibibyte);
+        BadInput("a line is longer than the limit of {} KiB", kMaxCommandLength / kKibibyte);
     if (listing_) return listing_->status.Update(error);
     Complain(error);
   }

@@ -13,7 +13,7 @@ bool GomocupLimits::Has(std::string_view key) {
 
 absl::Status GomocupLimits::Set(std::string_view key, std::string_view value) {
   ASSIGN_OR_RETURN(const int64_t number, At(key, ParseInt(value, INT64_MIN, INT64_MAX)));
-  const Duration time = std::clamp<int64_t>(number, 0, Millis(kLongestDuration)) * 1ms;
+  const Duration time = std::clamp<int64_t>(number, 0, Millis(kMaxDuration)) * 1ms;
   const std::optional<int64_t> count = number > 0 ? std::optional(number) : std::nullopt;
   if (key == "timeout_turn") turn_ = time;
   if (key == "timeout_match") match_ = time;
@@ -39,14 +39,14 @@ void GomocupLimits::Charge(Duration time) {
 }
 
 Limits GomocupLimits::ForMove() const {
-  constexpr Duration kUsualTurn = 5s;
+  constexpr Duration kDefaultTurn = 5s;
   Limits limits{.depth = depth_, .nodes = nodes_, .move_time = turn_};
   if (match_ ? *match_ > Duration::zero() : left_.has_value()) {
     const Duration left = std::max(left_ ? *left_ : *match_ - spent_, Duration::zero());
-    // The manager's word for no limit, 2147483647, was cut to kLongestDuration.
-    if (left < kLongestDuration / 2) limits.clock.emplace(TimeControl{.base = left});
+    // The manager's word for no limit, 2147483647, was cut to kMaxDuration.
+    if (left < kMaxDuration / 2) limits.clock.emplace(TimeControl{.base = left});
   }
-  if (!limits.any()) limits.move_time = kUsualTurn;
+  if (!limits.any()) limits.move_time = kDefaultTurn;
   return limits;
 }
 

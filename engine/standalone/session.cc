@@ -3,7 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <mutex>
+#include <array>
+#include <utility>
+
+#include "base/mutex.h"
+#include "base/status.h"
+#include "engine/game/game.h"
+#include "engine/game/settings.h"
 
 namespace leitai::standalone {
 namespace {
@@ -33,7 +39,7 @@ void Converse(Session& session) {
 bool LineFeeder::Feed(std::string_view bytes) {
   for (const char c : bytes) {
     if (c != '\n' && c != '\r') {
-      overlong_ = line_.size() == kLongestCommand;
+      overlong_ = line_.size() == kMaxCommandLength;
       if (!overlong_) line_ += c;
       continue;
     }
@@ -59,9 +65,9 @@ int RunProgram(const GameType& game, SessionFactory make_session, int argc, char
     fmt::print("{}", Usage(argv[0], *configuration));
     return 0;
   }
-  std::mutex output;
+  Mutex output;
   const auto send = [&](const std::string& lines) {
-    const std::scoped_lock lock(output);
+    const MutexLock lock(output);
     // With nobody listening there is nobody to tell, and the input will close too.
     WriteAll(STDOUT_FILENO, lines).IgnoreError();
   };

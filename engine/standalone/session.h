@@ -11,7 +11,7 @@
 
 namespace leitai::standalone {
 
-inline constexpr size_t kLongestCommand = 64 * kKibibyte;
+inline constexpr size_t kMaxCommandLength = 64 * kKibibyte;
 
 struct SessionOptions {
   // Sends lines that each end in '\n'. Called from two threads, possibly at once.
@@ -28,7 +28,7 @@ class Session {
   // Takes any line. Returns false if it ends the conversation.
   virtual bool Handle(std::string_view line) = 0;
 
-  // Stands in for a line that was longer than kLongestCommand.
+  // Stands in for a line that was longer than kMaxCommandLength.
   virtual void HandleOverlongLine() = 0;
 
   // No more lines will come.

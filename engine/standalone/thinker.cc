@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/mutex.h"
+#include "base/time.h"
+
 namespace leitai::standalone {
 
 void Thinker::Start(Task task) {
@@ -38,23 +41,25 @@ void Thinker::Stop() {
 
 void Thinker::Finish() {
   if (!until_stopped_) {
-    std::unique_lock lock(mutex_);
-    ended_.wait_for(lock, patience_, [&] { return !searching_; });
+    MutexLock lock(mutex_);
+    const TimePoint deadline = Now() + patience_;
+    while (searching_ && lock.Wait(ended_, deadline)) {
+    }
   }
   Stop();
 }
 
 void Thinker::Think(const Task& task, TimePoint start) {
-  Oversight oversight{.stop = &stop_};
+  SearchControl control{.stop = &stop_};
   if (task.on_depth) {
-    oversight.on_depth = [&](const Thought& thought) {
+    control.on_depth = [&](const Thought& thought) {
       task.on_depth(*task.position, thought, Now() - start);
     };
   }
-  const Thought thought = task.engine->Think(*task.position, task.limits, oversight);
+  const Thought thought = task.engine->Think(*task.position, task.limits, control);
   if (task.until_stopped) stop_.wait(false);
   task.on_answer(*task.position, thought, Now() - start);
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   searching_ = false;
   ended_.notify_one();
 }

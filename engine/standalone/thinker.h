@@ -4,10 +4,12 @@
 #include <condition_variable>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <thread>
 
+#include "base/mutex.h"
+#include "base/time.h"
 #include "engine/game/engine.h"
+#include "engine/game/position.h"
 
 namespace leitai::standalone {
 
@@ -51,9 +53,9 @@ class Thinker {
   std::thread thread_;
   std::atomic<bool> stop_ = false;
   bool until_stopped_ = false;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable ended_;
-  bool searching_ = false;
+  bool searching_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace leitai::standalone

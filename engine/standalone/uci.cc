@@ -95,7 +95,8 @@ class UciSession final : public Session {
 
   // It may have been a position, and the last one must not be answered in its place.
   void HandleOverlongLine() override {
-    SetPosition(BadInput("a line is longer than the limit of {} KiB", kLongestCommand / kKibibyte));
+    SetPosition(
+        BadInput("a line is longer than the limit of {} KiB", kMaxCommandLength / kKibibyte));
     Complain(position_.status());
   }
 

@@ -27,7 +27,7 @@ absl::StatusOr<GoCommand> ParseGo(std::string_view arguments, Side turn, Duratio
     return std::clamp(numbers.at(name), min, max);
   };
   const auto time = [&](const char* name, Duration unit) -> std::optional<Duration> {
-    if (const auto count = number(name, 0, kLongestDuration / unit)) return *count * unit;
+    if (const auto count = number(name, 0, kMaxDuration / unit)) return *count * unit;
     return std::nullopt;
   };
 

@@ -86,9 +86,9 @@ class ClassicEngine final : public Engine {
   void NewGame(uint64_t /*seed*/) override {}
 
   Thought Think(const leitai::Position& position, const Limits& limits,
-                const Oversight& oversight) override {
+                const SearchControl& control) override {
     ClassicTree tree(Position::Of(position).history(), weights_);
-    return search_.Run(tree, limits, oversight);
+    return search_.Run(tree, limits, control);
   }
 
  private:

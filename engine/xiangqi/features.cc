@@ -39,15 +39,14 @@ static_assert(kPlaceFeatures[MakePiece(kRed, kSoldier)][SquareAt(4, 9)] == kFeat
 int PlaceFeature(Piece piece, Square square) { return kPlaceFeatures[piece][square]; }
 
 std::vector<SettingSpec> FeatureSpecs() {
-  constexpr int kMostWeight = 3000;
+  constexpr int kMaxWeight = 3000;
   std::vector<SettingSpec> specs;
   const auto add = [&](std::string_view term, const std::string& name, std::string_view help) {
     const Phased weight = kFittedWeights.at(specs.size() / 2);
-    specs.push_back(SettingSpec::Weight(std::string(term), name + "_mg", weight.middle,
-                                        -kMostWeight, kMostWeight,
-                                        fmt::format("{} (middle game)", help)));
-    specs.push_back(SettingSpec::Weight(std::string(term), name + "_eg", weight.end, -kMostWeight,
-                                        kMostWeight, fmt::format("{} (ending)", help)));
+    specs.push_back(SettingSpec::Weight(std::string(term), name + "_mg", weight.middle, -kMaxWeight,
+                                        kMaxWeight, fmt::format("{} (middle game)", help)));
+    specs.push_back(SettingSpec::Weight(std::string(term), name + "_eg", weight.end, -kMaxWeight,
+                                        kMaxWeight, fmt::format("{} (ending)", help)));
   };
   for (const Family& family : kFamilies) {
     const std::vector<std::string_view> labels = Words(family.labels);

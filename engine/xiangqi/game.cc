@@ -1,10 +1,27 @@
 #include "engine/xiangqi/game.h"
 
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/random.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "engine/game/engine.h"
+#include "engine/game/notation.h"
+#include "engine/game/position.h"
+#include "engine/game/settings.h"
+#include "engine/game/types.h"
+#include "engine/xiangqi/chinese.h"
 #include "engine/xiangqi/classic.h"
 #include "engine/xiangqi/modern.h"
+#include "engine/xiangqi/move_reader.h"
 #include "engine/xiangqi/notation.h"
 #include "engine/xiangqi/openings.h"
 #include "engine/xiangqi/position.h"
+#include "engine/xiangqi/wxf.h"
 
 namespace leitai::xiangqi {
 namespace {
@@ -54,6 +71,38 @@ class XiangqiGame final : public Game {
   Rules rules_;
 };
 
+template <std::string (*Write)(const Board&, Move)>
+std::string WriteFromBoard(const leitai::Position& position, Move move) {
+  return Write(Position::Of(position).board(), move);
+}
+
+RecordConventions XiangqiRecords() {
+  Setup second_to_move = StartSetup();
+  second_to_move.board.PassTurn();
+  return {.notations = {{"iccs", "ICCS", true,
+                         [](const leitai::Position&, Move move) {
+                           return Upper(IccsText(move).insert(2, "-"));
+                         }},
+                        {"ucci", "ICCS", true,
+                         [](const leitai::Position&, Move move) { return IccsText(move); }},
+                        {"wxf", "WXF", false, WriteFromBoard<WxfText>},
+                        {"chinese", "Chinese", false, WriteFromBoard<ChineseText>}},
+          .is_move = MoveReader::Recognizes,
+          .make_reader = [](int first_rank) -> NotationReader {
+            return [reader = MoveReader(first_rank)](const leitai::Position& position,
+                                                     std::string_view text) mutable {
+              return reader.Read(Position::Of(position), text);
+            };
+          },
+          .pgn_game_tag = "Chinese Chess",
+          .pgn_names = {{"chinese chess", {}}},
+          .recognizes =
+              [](const RecordClues& clues) {
+                return clues.has_fen || std::ranges::count(clues.tags, "red") > 0;
+              },
+          .second_side_start = FenText(second_to_move)};
+}
+
 }  // namespace
 
 const GameType& Type() {
@@ -69,6 +118,8 @@ const GameType& Type() {
                 SettingSpec::Number("no_capture_plies", kUsual.no_capture_plies, 2, 1000,
                                     "the plies without a capture that draw")},
       .engines = {ClassicType(), ModernType(), RandomEngineType()},
+      .records = XiangqiRecords(),
+      .chase_reason = kPerpetualChase,
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
         return std::make_unique<XiangqiGame>(type, rules);
       }};

@@ -141,9 +141,9 @@ class ModernEngine final : public Engine {
   void NewGame(uint64_t /*seed*/) override { search_.Clear(); }
 
   Thought Think(const leitai::Position& position, const Limits& limits,
-                const Oversight& oversight) override {
+                const SearchControl& control) override {
     ModernTree tree(Position::Of(position), evaluation_, merits_);
-    return search_.Run(tree, limits, oversight);
+    return search_.Run(tree, limits, control);
   }
 
  private:

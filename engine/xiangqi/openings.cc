@@ -15,7 +15,7 @@ namespace {
 
 // Half a soldier.
 constexpr int kLevelWithin = 50;
-constexpr int kLongestExchange = 6;
+constexpr int kMaxExchangePlies = 6;
 
 constexpr std::array<std::string_view, 12> kOtherCommands = {
     "uci",  "ucci", "isready",  "setoption", "ucinewgame", "go",
@@ -205,7 +205,7 @@ void PlayRandomOpening(Position& position, Random& random, int plies) {
 bool IsLevel(const Board& board) {
   if (board.InCheck(board.turn())) return false;
   Board scratch = board;
-  return std::abs(ResolveCaptures(scratch, kLongestExchange, -kLevelWithin, kLevelWithin)) <
+  return std::abs(ResolveCaptures(scratch, kMaxExchangePlies, -kLevelWithin, kLevelWithin)) <
          kLevelWithin;
 }
 

@@ -67,9 +67,8 @@ class Position final : public leitai::Position {
   Outcome OutcomeIfMovable() const override;
   uint64_t key() const override { return board().key(); }
   std::vector<Move> LegalMoves() const override;
-  bool IsQuiet(Move best) const override {
-    return !board().InCheck(turn()) && board().at(To(best)) == kNoPiece;
-  }
+  bool InCheck() const override { return board().InCheck(turn()); }
+  bool IsQuiet(Move best) const override { return !InCheck() && board().at(To(best)) == kNoPiece; }
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
   std::string MoveText(Move move) const override;
   std::string start_fen() const override { return FenText(start_); }

@@ -46,7 +46,7 @@ google::protobuf::Duration ToWire(Duration time) {
 }
 
 Duration FromWire(const google::protobuf::Duration& time) {
-  const int64_t most = kLongestDuration / 1s + 1;
+  const int64_t most = kMaxDuration / 1s + 1;
   return std::chrono::seconds(std::clamp(time.seconds(), -most, most)) + Duration(time.nanos());
 }
 
@@ -94,7 +94,7 @@ void AppendFigures(const Figures& figures, Duration time, v1::MoveFigures& colum
 }
 
 bool FiguresAreSound(const v1::MoveFigures& columns, int moves) {
-  const int64_t longest = 4 * kLongestDuration.count();
+  const int64_t longest = 4 * kMaxDuration.count();
   return columns.nanos_size() == moves && columns.scores_size() == columns.score_kinds_size() &&
          ColumnIsSound(columns.nanos(), moves, 0, longest) &&
          ColumnIsSound(columns.search_nanos(), moves, kNotReported, longest) &&

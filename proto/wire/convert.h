@@ -25,7 +25,7 @@ inline bool MayGoOn(v1::JobState state) {
 }
 
 google::protobuf::Duration ToWire(Duration time);
-// Cut to just over kLongestDuration either way, so that it cannot overflow.
+// Cut to just over kMaxDuration either way, so that it cannot overflow.
 Duration FromWire(const google::protobuf::Duration& time);
 
 v1::Opening ToWire(const Opening& opening);

@@ -5,9 +5,9 @@
 #include <absl/strings/ascii.h>
 
 #include "base/files.h"
-#include "base/sha256.h"
+#include "base/system/sha256.h"
+#include "base/system/text_file.h"
 #include "base/text.h"
-#include "base/text_file.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {

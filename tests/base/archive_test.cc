@@ -1,10 +1,10 @@
-#include "base/archive.h"
+#include "base/system/archive.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "base/content_store.h"
-#include "base/sha256.h"
+#include "base/system/content_store.h"
+#include "base/system/sha256.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {

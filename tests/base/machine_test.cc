@@ -1,7 +1,7 @@
-#include "base/machine.h"
+#include "base/system/machine.h"
 
-#include "base/address.h"
 #include "base/backoff.h"
+#include "base/system/address.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {
@@ -53,13 +53,13 @@ TEST(Addresses, OnlyLoopbackIsTakenForLoopback) {
 
 TEST(Backoff, GrowsToItsCapAndIsJittered) {
   Backoff backoff;
-  EXPECT_LE(backoff.Next(), Backoff::kShortest);
+  EXPECT_LE(backoff.Next(), Backoff::kMinWait);
   for (int i = 0; i < 10; ++i) backoff.Next();
   std::set<Duration> pauses;
   for (int i = 0; i < 20; ++i) pauses.insert(backoff.Next());
   EXPECT_GT(pauses.size(), 10);
-  EXPECT_GE(*pauses.begin(), Backoff::kLongest / 2);
-  EXPECT_LE(*pauses.rbegin(), Backoff::kLongest);
+  EXPECT_GE(*pauses.begin(), Backoff::kMaxWait / 2);
+  EXPECT_LE(*pauses.rbegin(), Backoff::kMaxWait);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "base/command.h"
+#include "base/system/command.h"
 #include "base/text.h"
 #include "tests/support/support.h"
 

@@ -1,8 +1,8 @@
-#include "base/process.h"
+#include "base/system/process.h"
 
 #include <csignal>
 
-#include "base/file_lock.h"
+#include "base/system/file_lock.h"
 #include "base/text.h"
 #include "tests/support/support.h"
 

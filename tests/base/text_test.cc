@@ -3,8 +3,8 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/random.h"
-#include "base/sha256.h"
-#include "base/text_file.h"
+#include "base/system/sha256.h"
+#include "base/system/text_file.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {

@@ -1,4 +1,4 @@
-#include "base/url.h"
+#include "base/system/url.h"
 
 #include "tests/support/support.h"
 

@@ -7,9 +7,9 @@
 
 #include <google/protobuf/text_format.h>
 
-#include "base/machine.h"
+#include "base/system/machine.h"
 #include "base/text.h"
-#include "coordinator/jobs/job.h"
+#include "job/kinds/registry.h"
 #include "worker/play/pair.h"
 
 int main(int argc, char** argv) {
@@ -25,7 +25,7 @@ int main(int argc, char** argv) {
       &spec);
   const auto setup = std::make_shared<const leitai::JobSetup>(leitai::CompleteSpec(spec).value());
   const auto job = leitai::MakeJob(setup).value();
-  leitai::Pulse pulse;
+  leitai::StallDetector stall_detector;
   std::atomic<uint64_t> next = 0;
   std::atomic<uint64_t> moves = 0;
   const auto play = [&](int core) {
@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
       return *players[engine];
     };
     for (uint64_t unit = next++; unit < job->planned_units(); unit = next++) {
-      const auto result = PlayPair(*setup, job->Plan(unit).pair(), source, pulse).value();
+      const auto result = PlayPair(*setup, job->Plan(unit).pair(), source, stall_detector).value();
       for (const auto& game : result.games())
         moves += game.opening_plies() + game.figures().nanos_size();
     }

@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "engine/registry.h"
 #include "leitai/v1/fleet.grpc.pb.h"
-#include "proto/wire/channel.h"
+#include "proto/channel/channel.h"
 #include "proto/wire/convert.h"
 #include "proto/wire/tokens.h"
 

@@ -8,7 +8,7 @@ class BadWorkers : public DispatcherTest {
   void DeliverFalseRecord(WorkerId id) {
     v1::WorkRequest request = Played(links_[id]->received.leases(0));
     request.mutable_deliveries(0)->mutable_result()->mutable_games(0)->set_reason("hang");
-    dispatcher_->Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request, now_);
     Pass(1s);
   }
 };
@@ -30,7 +30,7 @@ TEST_F(BadWorkers, OneWhoseRecordFailsReplayIsInQuarantineAcrossRestartsUntilItI
   EXPECT_THAT(again.received.offers(), IsEmpty());
   EXPECT_THAT(again.received.leases(), IsEmpty());
   EXPECT_THAT(dispatcher_->Describe(1, Detail::kProgress)->waiting(), HasSubstr("quarantine"));
-  Must(dispatcher_->Release("w1"));
+  Must(dispatcher_->quarantine().Release("w1"));
   Pass(1s);
   EXPECT_EQ(again.received.offers_size(), 1);
   EXPECT_THAT(Must(store_.Quarantined()), IsEmpty());
@@ -64,7 +64,7 @@ TEST_F(BadWorkers, OneThatPlaysDifferentlyFromTwoOthersIsExcluded) {
           ->mutable_games(1)
           ->mutable_figures()
           ->set_nodes(0, 1);
-    dispatcher_->Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request, now_);
     Pass(100ms);
   }
   EXPECT_THAT(Stored().incidents().exclusions(), ElementsAre(testing::Key("w2")));
@@ -76,7 +76,7 @@ TEST_F(BadWorkers, OneThatKeepsDyingLeavesItsUnitToAnotherMachine) {
   const FakeLink& healthy = Join(1, 1);
   for (int death = 0; death < 3 * Scheduler::kStrikesBeforeFailure; ++death) {
     Join(2, 1);
-    dispatcher_->Disconnect(2);
+    dispatcher_->sessions().Disconnect(2);
   }
   Deliver(1, healthy.received.leases(0));
   EXPECT_EQ(healthy.received.leases(1).id().unit(), 1);
@@ -110,7 +110,7 @@ TEST_F(BadWorkers, ALegalGameThatAnotherWorkerPlaysDifferentlyFlagsBothAndStillC
   v1::WorkRequest doctored = Played(first.received.leases(1));
   doctored.mutable_deliveries(0)->mutable_result()->mutable_games(1)->mutable_figures()->set_nodes(
       0, 1);
-  dispatcher_->Receive(1, doctored, now_);
+  dispatcher_->sessions().Receive(1, doctored, now_);
   const auto verified = [&] {
     return dispatcher_->Describe(1, Detail::kProgress)->incidents().verified_units();
   };

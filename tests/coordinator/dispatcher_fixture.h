@@ -1,7 +1,7 @@
 // A dispatcher on a real store, with workers that the test speaks for.
 #pragma once
 
-#include "base/log.h"
+#include "base/system/log.h"
 #include "coordinator/core/dispatcher.h"
 #include "coordinator/store/data_folder.h"
 #include "proto/wire/convert.h"
@@ -38,13 +38,13 @@ class DispatcherTest : public testing::Test {
     dispatcher_.emplace(store_, options_, [] {});
     Ledger ledger = Must(Ledger::Load(store_, 1, Ledger::Use::kPlay));
     ledger.Edit().epoch = epoch_++;
-    Must(dispatcher_->LoadQuarantine());
+    Must(dispatcher_->quarantine().Load());
     Must(dispatcher_->Start(std::move(ledger), Must(folder_.job_locks().Acquire(1, "here"))));
   }
 
   FakeLink& Join(WorkerId id, int slots, const std::vector<v1::Lease>& held = {}) {
     const auto link = links_[id] = std::make_shared<FakeLink>();
-    dispatcher_->Connect(id, link, now_);
+    dispatcher_->sessions().Connect(id, link, now_);
     v1::WorkRequest request;
     request.mutable_hello()->set_protocol_version(kProtocolVersion);
     request.mutable_hello()->set_name(fmt::format("w{}", id));
@@ -52,7 +52,7 @@ class DispatcherTest : public testing::Test {
     for (const v1::Lease& lease : held) *request.mutable_hello()->add_leases() = lease.id();
     request.add_answers()->set_job(kKey);
     request.mutable_answers(0)->set_kind(v1::ANSWER_KIND_ACCEPTED);
-    dispatcher_->Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request, now_);
     Pass(100ms);
     return *link;
   }
@@ -65,7 +65,7 @@ class DispatcherTest : public testing::Test {
   }
 
   void Deliver(WorkerId id, const v1::Lease& lease) {
-    dispatcher_->Receive(id, Played(lease), now_);
+    dispatcher_->sessions().Receive(id, Played(lease), now_);
     Pass(100ms);
   }
 

@@ -35,7 +35,7 @@ TEST_F(DispatcherTest, AResultIsAcknowledgedOnlyOnceItIsOnDisk) {
 TEST_F(DispatcherTest, ARevokedAttemptIsKeptAndNeverCounted) {
   Submit(R"(engines { name: "c" builtin { name: "random" } limits { move_time { seconds: 9 } } })");
   const v1::Lease old = Join(1, 1).received.leases(0);
-  dispatcher_->Disconnect(1);
+  dispatcher_->sessions().Disconnect(1);
   const v1::Lease fresh = Join(2, 1).received.leases(0);
   EXPECT_EQ(Join(3, 1, {old}).received.revoked_size(), 1);
   Deliver(3, old);
@@ -54,7 +54,7 @@ TEST_F(DispatcherTest, ARevokedAttemptIsKeptAndNeverCounted) {
 TEST_F(DispatcherTest, AUnitWithOnlyARevokedAttemptIsPlayedAgainAfterACrash) {
   Submit(R"(engines { name: "c" builtin { name: "random" } limits { move_time { seconds: 9 } } })");
   const v1::Lease old = Join(1, 1).received.leases(0);
-  dispatcher_->Disconnect(1);
+  dispatcher_->sessions().Disconnect(1);
   Join(2, 1);
   const FakeLink& late = Join(3, 1, {old});
   Deliver(3, old);
@@ -95,7 +95,7 @@ TEST_F(DispatcherTest, ACrashKeepsTheIncidentsAndWarningsThatCameBeforeAResult) 
   v1::WorkRequest request;
   *request.add_releases()->mutable_id() = first.received.leases(0).id();
   request.mutable_releases(0)->set_void_cause("the machine slept");
-  dispatcher_->Receive(1, request, now_);
+  dispatcher_->sessions().Receive(1, request, now_);
   Pass(1ms);
   Deliver(1, first.received.leases(1));
   ASSERT_EQ(first.received.acknowledged_size(), 1);
@@ -110,7 +110,7 @@ TEST_F(DispatcherTest, AResultWaitsWithIncidentsThatCannotBeStored) {
   Must(
       RawDatabase().RunScript("CREATE TRIGGER full BEFORE UPDATE ON jobs BEGIN SELECT "
                               "RAISE(ABORT, 'disk is full'); END"));
-  dispatcher_->Disconnect(1);
+  dispatcher_->sessions().Disconnect(1);
   const FakeLink& second = Join(2, 1);
   Deliver(2, second.received.leases(0));
   EXPECT_THAT(second.received.acknowledged(), IsEmpty());
@@ -127,7 +127,7 @@ TEST_F(DispatcherTest, ASilentWorkersUnitsGoToAnotherButNotBecauseWeWereSuspende
   Pass(1000s);
   EXPECT_TRUE(silent.closed.ok());
   for (int second = 0; second < 21; ++second) {
-    dispatcher_->Receive(2, {}, now_);
+    dispatcher_->sessions().Receive(2, {}, now_);
     Pass(1s);
   }
   EXPECT_THAT(ErrorOf(silent.closed), HasSubstr("silent"));
@@ -151,11 +151,11 @@ TEST_F(DispatcherTest, TheLaterOfTwoEqualPairsIsTheRepeatWhicheverArrivesFirst) 
 TEST_F(DispatcherTest, AWorkerOfAnotherProtocolIsToldBothVersions) {
   Submit();
   const auto link = std::make_shared<FakeLink>();
-  dispatcher_->Connect(1, link, now_);
+  dispatcher_->sessions().Connect(1, link, now_);
   v1::WorkRequest request;
   request.mutable_hello()->set_protocol_version(kProtocolVersion + 1);
   request.mutable_hello()->set_version("9.9.9");
-  dispatcher_->Receive(1, request, now_);
+  dispatcher_->sessions().Receive(1, request, now_);
   EXPECT_THAT(ErrorOf(link->closed),
               testing::AllOf(HasSubstr("9.9.9"), HasSubstr(LeitaiVersion())));
 }

@@ -16,7 +16,7 @@ class Examinations : public DispatcherTest {
   v1::WorkResponse Report(WorkerId id, const std::string& search,
                           const std::string& path = "/net") {
     const auto link = std::make_shared<FakeLink>();
-    dispatcher_->Connect(id, link, now_);
+    dispatcher_->sessions().Connect(id, link, now_);
     v1::WorkRequest request;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(
         fmt::format(R"(hello {{ protocol_version: {} name: "w{}" slots: 1 }}
@@ -25,7 +25,7 @@ class Examinations : public DispatcherTest {
                          found {{ files_stay: true files {{ path: "{}" sha256: "{}" }} }} }} }})",
                     kProtocolVersion, id, kKey, search, path, std::string(64, 'b')),
         &request));
-    dispatcher_->Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request, now_);
     Pass(100ms);
     return link->received;
   }

@@ -3,8 +3,9 @@
 
 #include <google/protobuf/text_format.h>
 
-#include "coordinator/core/submission.h"
-#include "coordinator/jobs/job.h"
+#include "job/kinds/registry.h"
+#include "job/spec/job.h"
+#include "job/submission.h"
 #include "tests/support/support.h"
 #include "worker/play/pair.h"
 
@@ -25,12 +26,12 @@ inline v1::JobSpec MatchSpec(const std::string& more = "") {
 }
 
 inline v1::UnitResult PlayUnit(const JobSetup& setup, const v1::Task& task) {
-  static Pulse pulse;
+  static StallDetector stall_detector;
   std::vector<std::unique_ptr<Player>> players;
   const PlayerSource source = [&](int engine) -> Player& {
     return *players.emplace_back(MakeBuiltinPlayer(setup.engines[engine], {}));
   };
-  return Must(PlayPair(setup, task.pair(), source, pulse));
+  return Must(PlayPair(setup, task.pair(), source, stall_detector));
 }
 
 struct TestJob {

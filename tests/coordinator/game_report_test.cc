@@ -1,9 +1,8 @@
-#include "coordinator/jobs/game_report.h"
-
 #include "base/text.h"
 #include "coordinator/core/rules_upgrade.h"
 #include "coordinator/store/data_folder.h"
 #include "coordinator/store/seal.h"
+#include "job/games/game_results.h"
 #include "tests/coordinator/fixtures.h"
 #include "tests/support/games.h"
 

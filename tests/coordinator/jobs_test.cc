@@ -1,6 +1,17 @@
-#include "coordinator/jobs/imported_games.h"
 #include "engine/registry.h"
+#include "job/games/imported_games.h"
 #include "tests/coordinator/fixtures.h"
+#include "engine/game/game.h"
+#include "engine/game/types.h"
+#include "job/games/replay.h"
+#include "job/spec/remark.h"
+#include "job/spec/submission.h"
+#include "job/stats/elo.h"
+#include "job/submission.h"
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
 
 namespace leitai::test {
 namespace {
@@ -138,8 +149,10 @@ TEST(ImportedGames, ArePairedByOpeningWhateverTheirOrder) {
   add("b", "a", "a1", Result::kSecondWins);
   add("a", "b", "c1", Result::kDraw);
   add("a", "b", "d1", Result::kOngoing);
-  std::vector<std::string> warnings;
-  const v1::Pairing pairing = Must(games.Report(warnings)).pairings(0);
+  std::vector<v1::Remark> remarks;
+  const v1::Pairing pairing = Must(games.Report(remarks)).pairings(0);
+  std::vector<std::string> warnings(remarks.size());
+  std::ranges::transform(remarks, warnings.begin(), RemarkText);
   EXPECT_THAT(pairing.pentanomial(), ElementsAre(0, 1, 0, 0, 1));
   EXPECT_NEAR(ExpectedScore(pairing.estimate().elo()), 3.0 / 5, 1e-3);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("lack of a result"), HasSubstr("return game"),

@@ -96,7 +96,7 @@ TEST_F(SchedulerTest, LeasesStopAWindowPastAMissingUnit) {
     for (const Grant& grant : last_.granted) scheduler_.Complete(2, grant.lease, 1ms);
     highest = last_.granted.back().lease.unit;
   }
-  EXPECT_EQ(highest, Scheduler::kLeastWindow - 1);
+  EXPECT_EQ(highest, Scheduler::kMinWindow - 1);
   scheduler_.Complete(1, {kJob, 0, 1}, 1ms);
   scheduler_.Advance(kJob, highest + 1);
   EXPECT_THAT(Granted(), Not(IsEmpty()));

@@ -1,4 +1,4 @@
-#include "coordinator/stats/sprt.h"
+#include "job/stats/sprt.h"
 
 #include <rapidcheck.h>
 
@@ -130,7 +130,7 @@ TEST(SprtJob, TakesAboutAsLongAsWasEstimated) {
   double pairs = 0;
   for (int i = 0; i < kTests; ++i)
     pairs += PlayOut(TestJob(spec), [&] { return DrawPair(ChancesAt(30), random); }).units();
-  const double expected = ExpectedPairs({true, 0, 30, 0.05, 0.05}, 30, kUsualPairDeviation);
+  const double expected = ExpectedPairs({true, 0, 30, 0.05, 0.05}, 30, kDefaultPairDeviation);
   EXPECT_NEAR(pairs / kTests, expected, 0.2 * expected);
 }
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "base/random.h"
-#include "coordinator/stats/ratings.h"
+#include "job/stats/ratings.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {

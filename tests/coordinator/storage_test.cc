@@ -79,7 +79,8 @@ TEST_F(Storage, APasswordThatFormat1StoredIsGoneFromTheFileAndTheJobIsWhole) {
     job.spec.mutable_engines(0)->mutable_program()->mutable_bundle()->set_repository(url);
     Must(store.AddJob(job, {}));
     Must(store.UpdateJob(job));
-    Must(store.AddNote(job.id, {true, url + " has edits"}));
+    Must(Must(Database::Open(scratch_.Path("old/leitai.db")))
+             .Run("INSERT INTO notes VALUES (1, 1, ?)", {url + " has edits"}));
   }
   const DataFolder folder = Must(DataFolder::Open(scratch_.Path("old")));
   const StoredJob job = Must(Must(folder.Connect()).FindJob(1));
@@ -91,7 +92,7 @@ TEST_F(Storage, APasswordThatFormat1StoredIsGoneFromTheFileAndTheJobIsWhole) {
 TEST_F(Storage, TheIndexOfGamesLosesADiscardedUnitAndGainsItsReplacementOnce) {
   FinishedDatabase();
   const auto numbers = [&](std::string_view reason) {
-    const auto is_wanted = [&](const GameKind& game) { return game.reason.starts_with(reason); };
+    const auto is_wanted = [&](const GameFacets& game) { return game.reason.starts_with(reason); };
     return Must(store_.FindGames(1, {.highest = 8, .most = 8, .is_wanted = is_wanted}));
   };
   Must(RawDatabase().Run("UPDATE attempts SET worker = 'bad' WHERE unit = 1"));
@@ -109,7 +110,7 @@ TEST_F(Storage, TheIndexOfGamesLosesADiscardedUnitAndGainsItsReplacementOnce) {
 TEST_F(Storage, ARecordSentUnderAnotherWorkersLeaseDoesNotTakeThePlaceOfItsResult) {
   Submit();
   const v1::Lease lease = Join(1, 1).received.leases(0);
-  Must(dispatcher_->Quarantine("w2"));
+  Must(dispatcher_->quarantine().Impose("w2"));
   Join(2, 1);
   Deliver(2, lease);
   Deliver(1, lease);

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "coordinator/stats/spsa.h"
+#include "job/stats/spsa.h"
 #include "tests/coordinator/fixtures.h"
 #include "tests/simulation/simulation.h"
 #include "worker/play/selfplay.h"
@@ -94,11 +94,11 @@ TEST(Tuning, AParameterThatCannotBeTunedIsRefusedByName) {
 class SelfPlay : public testing::Test {
  protected:
   static v1::UnitResult Play(const TestJob& job, uint64_t unit) {
-    static Pulse pulse;
+    static StallDetector stall_detector;
     const std::array players = {MakeBuiltinPlayer(job.setup->engines[0], {}),
                                 MakeBuiltinPlayer(job.setup->engines[0], {})};
     return Must(PlaySelf(*job.setup, job.job->Plan(unit).selfplay(),
-                         {players[0].get(), players[1].get()}, pulse));
+                         {players[0].get(), players[1].get()}, stall_detector));
   }
 
   static TestJob Xiangqi(const std::string& terms) {

@@ -7,7 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/process.h"
+#include "base/system/process.h"
 #include "base/text.h"
 #include "tests/support/support.h"
 
@@ -115,10 +115,10 @@ class EndToEnd : public testing::Test {
   }
 
   // Waits until the newest job has more games than this, and gives their number.
-  int AwaitGames(int games = 0, const std::string& venue = "") const {
+  int AwaitGames(int games = 0, const std::string& connection = "") const {
     int seen = 0;
     EXPECT_TRUE(Eventually([&] {
-      Command show = Start("job show --json " + venue);
+      Command show = Start("job show --json " + connection);
       return show.Wait() == 0 && (seen = Json::parse(show.out())["games"]) > games;
     }));
     return seen;

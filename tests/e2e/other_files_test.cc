@@ -1,5 +1,5 @@
 // Other people's files, and ours for other programs.
-#include "base/text_file.h"
+#include "base/system/text_file.h"
 #include "tests/e2e/harness.h"
 
 namespace leitai::test {

@@ -9,7 +9,7 @@
 
 #include <arpa/inet.h>
 
-#include "base/address.h"
+#include "base/system/address.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {

@@ -9,8 +9,8 @@ namespace {
 bool StopsBy(Duration remaining, Duration increment, Duration spent) {
   Limits limits;
   limits.clock = Clock({.base = 200ms, .increment = increment}, remaining, 0);
-  const Oversight oversight;
-  return Budget(limits, oversight, /*flexible=*/true, Now() - spent).Exhausted(0);
+  const SearchControl control;
+  return Budget(limits, control, /*flexible=*/true, Now() - spent).Exhausted(0);
 }
 
 TEST(Budget, AClockInsideItsReserveGainsOnEveryMove) {

@@ -119,7 +119,7 @@ TEST_F(FitterTest, ScoresCanStandInForResults) {
 }
 
 TEST_F(FitterTest, StopsAtItsCap) {
-  const fit::Report report = FitOdds({.held_out_share = 0, .most_positions = 101});
+  const fit::Report report = FitOdds({.held_out_share = 0, .max_positions = 101});
   EXPECT_EQ(report.training.positions, 101);
   EXPECT_FALSE(report.held_out.has_value());
 }

@@ -86,9 +86,9 @@ class Exhaustive {
 bool BeatsEveryDefence(gomoku::Position position) {
   const Side attacker = position.turn();
   ShapeBoard board(position);
-  const Oversight oversight;
+  const SearchControl control;
   const std::vector<Move> line =
-      gomoku::KillSolver(board).Solve(gomoku::Kills::kThrees, 1'000'000, Budget({}, oversight));
+      gomoku::KillSolver(board).Solve(gomoku::Kills::kThrees, 1'000'000, Budget({}, control));
   if (line.empty()) return false;
   position.Play(line.front());
   const auto won = [&](const gomoku::Position& end) {

@@ -1,5 +1,5 @@
 // Files of many games, as other programs and people leave them.
-#include "base/text_file.h"
+#include "base/system/text_file.h"
 #include "engine/formats/book.h"
 #include "tests/formats/records.h"
 

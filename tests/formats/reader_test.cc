@@ -172,18 +172,18 @@ TEST(Reader, AnErrorComesFromTheEncodingThatGotFurthest) {
 
 TEST(Reader, RefusesWhatIsBeyondItsLimits) {
   for (const std::string& text :
-       {"1. h2e2 " + std::string(kDeepestVariation + 1, '('), Repeated("(;", kDeepestVariation + 1),
-        "1. h2e2 " + std::string(300, 'x'),
-        "1. h2e2 {" + std::string(kLongestRecordText, 'x') + "}",
-        "[Red \"" + std::string(kLongestRecordText, 'x') + "\"]",
-        "(;C[" + std::string(kLongestRecordText, 'x') + "])",
-        "[Red \"a\"]" + Repeated("[A \"\"]", kMostRecordTags),
+       {"1. h2e2 " + std::string(kMaxVariationDepth + 1, '('),
+        Repeated("(;", kMaxVariationDepth + 1), "1. h2e2 " + std::string(300, 'x'),
+        "1. h2e2 {" + std::string(kMaxRecordTextLength, 'x') + "}",
+        "[Red \"" + std::string(kMaxRecordTextLength, 'x') + "\"]",
+        "(;C[" + std::string(kMaxRecordTextLength, 'x') + "])",
+        "[Red \"a\"]" + Repeated("[A \"\"]", kMaxRecordTags),
         "1. " + Repeated("a0a1 a9a8 a1a0 a8a9", 1251)}) {
     EXPECT_THAT(ErrorOf(GamesIn(text)), HasSubstr("the limit of")) << text.substr(0, 20);
   }
   const Scratch scratch;
   const std::string path = scratch.Write("large.pgn", "");
-  std::filesystem::resize_file(path, kLargestRecordFile + 1);
+  std::filesystem::resize_file(path, kMaxRecordFileBytes + 1);
   EXPECT_THAT(ErrorOf(ReadRecords(path, {}, {})), HasSubstr("the limit of 1024 MiB"));
 }
 

@@ -1,7 +1,7 @@
-#include "cli/job/engine_names.h"
-#include "cli/job/job_file.h"
-#include "cli/job/tune_flags.h"
 #include "fuzz.h"
+#include "job/job_file.h"
+#include "job/kinds/tune/parameter_text.h"
+#include "job/versions/engine_names.h"
 
 namespace leitai::fuzz {
 namespace {

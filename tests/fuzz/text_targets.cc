@@ -1,6 +1,6 @@
 #include "base/encoding.h"
+#include "base/system/text_file.h"
 #include "base/text.h"
-#include "base/text_file.h"
 #include "engine/game/time_control.h"
 #include "engine/xiangqi/chinese.h"
 #include "engine/xiangqi/move_reader.h"
@@ -19,7 +19,7 @@ const Target kEncoding("encoding", [](std::string_view input) {
 
 const Target kTimeControl("time_control", [](std::string_view input) {
   if (const auto time = ParseDuration(input); time.ok()) {
-    Require(*time >= Duration::zero() && *time <= kLongestDuration, "a duration is in range");
+    Require(*time >= Duration::zero() && *time <= kMaxDuration, "a duration is in range");
   }
   const auto control = TimeControl::Parse(input);
   if (!control.ok()) return;

@@ -3,14 +3,14 @@
 #include <numeric>
 
 #include "base/random.h"
-#include "coordinator/stats/ratings.h"
-#include "coordinator/stats/stopped_test.h"
+#include "job/stats/ratings.h"
+#include "job/stats/stopped_test.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {
 namespace {
 
-constexpr double kLeastCoverage = 0.93;
+constexpr double kMinCoverage = 0.93;
 
 // Two engines whose expected score follows from `elo`, and who draw up to a share of their games.
 struct Match {
@@ -93,10 +93,10 @@ TEST_P(FewGames, APairingsIntervalsHoldTheTruth) {
       }
       lowest = std::min(lowest, plain.value());
       lowest_normalized = std::min(lowest_normalized, normalized.value());
-      EXPECT_GE(plain.value(), kLeastCoverage) << elo << " " << draws << " " << alike;
+      EXPECT_GE(plain.value(), kMinCoverage) << elo << " " << draws << " " << alike;
       // From 30 pairs the formula is fishtest's, which is too narrow for so lopsided a match.
       if (pairs >= 30 && elo > 100) continue;
-      EXPECT_GE(normalized.value(), kLeastCoverage) << elo << " " << draws << " " << alike;
+      EXPECT_GE(normalized.value(), kMinCoverage) << elo << " " << draws << " " << alike;
     }
   }
   std::cout << pairs << " pairs: at least " << lowest << ", normalized " << lowest_normalized
@@ -131,8 +131,8 @@ TEST_P(FewGames, ARatingsIntervalHoldsTheTruth) {
         }
       }
       std::cout << pairs << " pairs, " << players << " players: " << finite.value() << "\n";
-      EXPECT_GE(all.value(), kLeastCoverage) << players << " " << spread;
-      EXPECT_GE(finite.value(), kLeastCoverage) << players << " " << spread;
+      EXPECT_GE(all.value(), kMinCoverage) << players << " " << spread;
+      EXPECT_GE(finite.value(), kMinCoverage) << players << " " << spread;
     }
   }
 }
@@ -152,10 +152,8 @@ TEST(ScatteredGames, ARatingsIntervalHoldsTheTruthFromOneGameAPlayer) {
           for (int game = 0; game < games_each; ++game) {
             const int j = random.Between(0, i - 1);
             const Match match{truth[i] - truth[j], 0.4};
-            games.push_back({i,
-                             j,
-                             {{1, match.Game(random)}},
-                             {static_cast<int>(games.size() % kMostClusters)}});
+            games.push_back(
+                {i, j, {{1, match.Game(random)}}, {static_cast<int>(games.size() % kMaxClusters)}});
           }
         }
         const double mean = std::reduce(truth.begin(), truth.end()) / players;
@@ -164,7 +162,7 @@ TEST(ScatteredGames, ARatingsIntervalHoldsTheTruthFromOneGameAPlayer) {
       }
       std::cout << players << " players, " << games_each << " games each: " << finite.value()
                 << "\n";
-      EXPECT_GE(finite.value(), kLeastCoverage) << players << " " << games_each;
+      EXPECT_GE(finite.value(), kMinCoverage) << players << " " << games_each;
     }
   }
 }
@@ -191,7 +189,7 @@ TEST(StoppedTests, TheEstimateIsUnbiasedAndItsIntervalHoldsBelowBetweenAndAboveT
     }
     std::cout << "at " << elo << ": plain " << plain.value() << ", corrected " << corrected.value()
               << ", too high " << too_high.value() << "\n";
-    EXPECT_GE(corrected.value(), kLeastCoverage) << elo;
+    EXPECT_GE(corrected.value(), kMinCoverage) << elo;
     EXPECT_NEAR(too_high.value(), 0.5, 0.06) << elo;
   }
 }

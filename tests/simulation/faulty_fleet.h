@@ -4,8 +4,9 @@
 
 #include <deque>
 
-#include "base/log.h"
+#include "base/system/log.h"
 #include "coordinator/core/dispatcher.h"
+#include "coordinator/core/workflow_steps.h"
 #include "coordinator/store/schema.h"
 #include "proto/wire/convert.h"
 #include "tests/coordinator/fixtures.h"
@@ -14,10 +15,15 @@ namespace leitai::test {
 
 // A job, with each unit's true result.
 struct KnownJob {
-  explicit KnownJob(const std::string& more)
-      : job(MatchSpec(R"(rules { key: "size" value: "7" } )" + more)) {
+  explicit KnownJob(const v1::JobSpec& spec) : job(spec) {
     for (uint64_t unit = 0; unit < job.job->planned_units(); ++unit)
       results.push_back(job.Play(unit));
+  }
+
+  // Plays a job only the first time that it is asked for.
+  static const KnownJob& Of(const v1::JobSpec& spec) {
+    static std::map<std::string, KnownJob> known;
+    return known.try_emplace(spec.DebugString(), spec).first->second;
   }
 
   TestJob job;
@@ -26,12 +32,17 @@ struct KnownJob {
 
 class FaultyFleet {
  public:
-  FaultyFleet(const std::vector<const KnownJob*>& jobs, uint64_t seed)
-      : known_(jobs), random_(seed) {
+  // The jobs get the ids 1, 2 and so on.
+  FaultyFleet(const std::vector<const KnownJob*>& jobs, uint64_t seed) : random_(seed) {
     SetLogLevel(LogLevel::kError);
     for (const KnownJob* known : jobs) {
-      StoredJob job{.key = static_cast<uint64_t>(++added_), .spec = known->job.setup->spec};
+      StoredJob job{.key = ++added_, .spec = known->job.setup->spec};
       Must(store_.AddJob(job, {}));
+      if (IsWorkflow(job.spec)) {
+        workflows_.push_back(job.id);
+      } else {
+        Learn(job, *known);
+      }
     }
     for (int i = random_.Between(1, 4); i > 0; --i)
       workers_.emplace_back().slots = random_.Between(1, 3);
@@ -48,12 +59,17 @@ class FaultyFleet {
       dispatcher_->Settle(now_ += FromSeconds(random_.Fraction() / 20));
       if (testing::Test::HasFailure()) return;
     }
-    for (JobId id = 1; id <= known_.size(); ++id) CheckStore(id);
+    for (const auto& [id, known] : known_) CheckStore(id);
   }
 
   v1::Job Report(JobId id) {
-    return Must(Ledger::Load(store_, id, Ledger::Use::kRead)).Describe(Detail::kResults);
+    const Ledger ledger = Must(Ledger::Load(store_, id, Ledger::Use::kRead));
+    v1::Job job = ledger.Describe(Detail::kResults);
+    if (IsWorkflow(job.spec())) DescribeWorkflow(Must(ReadWorkflow(store_, ledger)), job);
+    return job;
   }
+
+  size_t stored_jobs() { return Must(store_.JobIds()).size(); }
 
  private:
   struct Link final : WorkerLink {
@@ -79,10 +95,19 @@ class FaultyFleet {
     std::map<Lease, v1::Delivery> unacknowledged;
   };
 
-  static Lease LeaseOf(const v1::LeaseId& id) { return {id.job(), id.unit(), id.attempt()}; }
-  static v1::LeaseId IdOf(const Lease& lease) {
+  void Learn(const StoredJob& job, const KnownJob& known) {
+    known_[job.id] = &known;
+    ids_[job.key] = job.id;
+    keys_[job.id] = job.key;
+  }
+
+  // The model knows jobs by their ids, since the keys of a workflow's jobs follow from no seed.
+  Lease LeaseOf(const v1::LeaseId& id) const {
+    return {ids_.at(id.job()), id.unit(), id.attempt()};
+  }
+  v1::LeaseId IdOf(const Lease& lease) const {
     v1::LeaseId id;
-    id.set_job(lease.job);
+    id.set_job(keys_.at(lease.job));
     id.set_unit(lease.unit);
     id.set_attempt(lease.attempt);
     return id;
@@ -97,12 +122,16 @@ class FaultyFleet {
 
   void Step(Worker& worker) {
     if (Strikes(150)) RestartCoordinator();
-    if (Strikes(150)) Interrupt(1 + random_.Below(known_.size()));
+    if (Strikes(150) && !known_.empty())
+      Interrupt(std::next(known_.begin(), random_.Below(known_.size()))->first);
+    for (const JobId workflow : workflows_) {
+      if (random_.Below(8) == 0) Advance(workflow);
+    }
     if (Strikes(100)) now_ += 3s;
     if (Strikes(60)) {
       // The coordinator may learn of it at once, or only from the silence. What was already sent
       // may still arrive, even after what the next connection brings.
-      if (worker.link && Strikes(2)) dispatcher_->Disconnect(worker.link->id);
+      if (worker.link && Strikes(2)) dispatcher_->sessions().Disconnect(worker.link->id);
       if (worker.link) dead_links_.push_back(std::exchange(worker.link, nullptr));
       if (Strikes(2)) worker = {.slots = worker.slots};
     }
@@ -121,7 +150,7 @@ class FaultyFleet {
 
   void Connect(Worker& worker) {
     worker.link = std::make_shared<Link>(*this);
-    dispatcher_->Connect(worker.link->id = ++last_id_, worker.link, now_);
+    dispatcher_->sessions().Connect(worker.link->id = ++last_id_, worker.link, now_);
     v1::WorkRequest request;
     v1::Hello& hello = *request.mutable_hello();
     hello.set_protocol_version(kProtocolVersion);
@@ -132,7 +161,7 @@ class FaultyFleet {
       *hello.add_leases() = delivery.id();
       *worker.link->up.emplace_back().add_deliveries() = delivery;
     }
-    dispatcher_->Receive(last_id_, request, now_);
+    dispatcher_->sessions().Receive(last_id_, request, now_);
   }
 
   void Play(Worker& worker) {
@@ -147,7 +176,7 @@ class FaultyFleet {
     }
     v1::Delivery& delivery = worker.unacknowledged[lease];
     *delivery.mutable_id() = IdOf(lease);
-    *delivery.mutable_result() = known_[lease.job - 1]->results[lease.unit];
+    *delivery.mutable_result() = known_.at(lease.job)->results[lease.unit];
     delivery.mutable_result()->set_nanos(200'000'000);
     *request.add_deliveries() = delivery;
   }
@@ -157,18 +186,18 @@ class FaultyFleet {
     for (int count = 0; count < 2 && !link.up.empty(); ++count) {
       if (Strikes(5)) std::swap(link.up.front(), link.up[random_.Below(link.up.size())]);
       if (Strikes(8)) link.up.push_back(link.up.front());
-      dispatcher_->Receive(link.id, link.up.front(), now_);
+      dispatcher_->sessions().Receive(link.id, link.up.front(), now_);
       link.up.pop_front();
     }
   }
 
-  static void CarryDown(Worker& worker) {
+  void CarryDown(Worker& worker) const {
     if (worker.link->down.empty()) return;
     const v1::WorkResponse response = std::move(worker.link->down.front());
     worker.link->down.pop_front();
     for (const v1::LeaseId& id : response.acknowledged()) worker.unacknowledged.erase(LeaseOf(id));
     for (const uint64_t job : response.closed_jobs())
-      std::erase_if(worker.leases, [&](const Lease& lease) { return lease.job == job; });
+      std::erase_if(worker.leases, [&](const Lease& lease) { return lease.job == ids_.at(job); });
     for (const v1::Offer& offer : response.offers()) {
       v1::Answer& answer = *worker.link->up.emplace_back().add_answers();
       answer.set_job(offer.job());
@@ -187,13 +216,39 @@ class FaultyFleet {
         store_,
         FleetOptions{.silence_limit = 4s, .verified_share = 0.3, .secret_seed = random_.Next()},
         [] {});
-    for (JobId id = 1; id <= known_.size(); ++id) TakeUp(id);
+    // A workflow takes up its own jobs.
+    for (const auto& [id, known] : known_) {
+      if (id <= added_) TakeUp(id);
+    }
   }
 
-  // A pause and a resume.
+  // A pause and a resume. A workflow may see the pause, and must then be paused too.
   void Interrupt(JobId id) {
-    Must(dispatcher_->Withdraw(id, v1::JOB_STATE_PAUSED));
+    const bool was_running = Must(dispatcher_->Withdraw(id, v1::JOB_STATE_PAUSED));
+    if (const JobId parent = Must(store_.FindJob(id)).parent;
+        was_running && parent != 0 && Strikes(2)) {
+      EXPECT_NE(Must(AdvanceWorkflow(store_, parent)).state, v1::JOB_STATE_RUNNING);
+    }
     TakeUp(id);
+  }
+
+  // As a coordinator does, and as a user does who resumes a workflow that has stopped.
+  void Advance(JobId id) {
+    const WorkflowOrders orders = Must(AdvanceWorkflow(store_, id));
+    if (orders.state == v1::JOB_STATE_FINISHED) return;
+    if (orders.state != v1::JOB_STATE_RUNNING) {
+      Ledger ledger = Must(Ledger::Load(store_, id, Ledger::Use::kRead));
+      ledger.Edit().state = v1::JOB_STATE_RUNNING;
+      return Must(ledger.Save(store_));
+    }
+    // The jobs that it has just stored are not yet started.
+    if (Strikes(6)) return RestartCoordinator();
+    for (const JobId step : orders.jobs) {
+      if (dispatcher_->Describe(step, Detail::kProgress)) continue;
+      const StoredJob job = Must(store_.FindJob(step));
+      Learn(job, KnownJob::Of(job.spec));
+      TakeUp(step);
+    }
   }
 
   void TakeUp(JobId id) {
@@ -208,10 +263,11 @@ class FaultyFleet {
 
   bool AllFinished() {
     bool all = true;
-    for (JobId id = 1; id <= known_.size(); ++id) {
+    for (const JobId id : Must(store_.JobIds())) {
       const StoredJob job = Must(store_.FindJob(id));
       // Five losses of one unit fail its job, which a user would then resume.
-      if (job.state == v1::JOB_STATE_FAILED && !dispatcher_->Describe(id, Detail::kProgress)) {
+      if (job.state == v1::JOB_STATE_FAILED && known_.contains(id) &&
+          !dispatcher_->Describe(id, Detail::kProgress)) {
         EXPECT_THAT(job.error, HasSubstr("was tried 5 times"));
         TakeUp(id);
       }
@@ -228,7 +284,7 @@ class FaultyFleet {
       EXPECT_GT(lease.attempt, std::exchange(newest, lease.attempt))
           << "an attempt's number came again";
       EXPECT_EQ(granted.task().SerializeAsString(),
-                known_[lease.job - 1]->job.job->Plan(lease.unit).SerializeAsString());
+                known_.at(lease.job)->job.job->Plan(lease.unit).SerializeAsString());
     }
     for (const v1::LeaseId& id : response.acknowledged()) {
       const Lease lease = LeaseOf(id);
@@ -236,7 +292,7 @@ class FaultyFleet {
       // reproducible one's twin.
       const StoredJob job = Must(store_.FindJob(lease.job));
       if (job.state != v1::JOB_STATE_RUNNING || lease.attempt >> 32 != job.epoch) continue;
-      const bool reproducible = known_[lease.job - 1]->job.setup->reproducible();
+      const bool reproducible = known_.at(lease.job)->job.setup->reproducible();
       bool stored = false;
       Must(store_.VisitAttempts(lease.job, lease.unit, [&](const v1::StoredUnit& unit) {
         stored = unit.number() == lease.unit &&
@@ -248,7 +304,7 @@ class FaultyFleet {
   }
 
   void CheckStore(JobId id) {
-    const KnownJob& known = *known_[id - 1];
+    const KnownJob& known = *known_.at(id);
     std::map<uint64_t, uint64_t> results;
     Must(store_.VisitAttempts(id, 0, [&](const v1::StoredUnit& unit) {
       if (!unit.counted()) return true;
@@ -272,10 +328,14 @@ class FaultyFleet {
     EXPECT_EQ(report.incidents().mismatched_units(), 0);
   }
 
-  const std::vector<const KnownJob*> known_;
+  // All that have units, and that have been started.
+  std::map<JobId, const KnownJob*> known_;
+  std::map<JobKey, JobId> ids_;
+  std::map<JobId, JobKey> keys_;
+  std::vector<JobId> workflows_;
   Random random_;
   Store store_ = EmptyStore();
-  int added_ = 0;
+  JobId added_ = 0;
   std::optional<Dispatcher> dispatcher_;
   std::vector<Worker> workers_;
   std::vector<std::shared_ptr<Link>> dead_links_;

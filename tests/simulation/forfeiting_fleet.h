@@ -4,8 +4,8 @@
 
 #include <deque>
 
-#include "base/log.h"
-#include "base/sha256.h"
+#include "base/system/log.h"
+#include "base/system/sha256.h"
 #include "coordinator/core/dispatcher.h"
 #include "coordinator/store/schema.h"
 #include "proto/wire/convert.h"
@@ -89,12 +89,12 @@ class ForfeitingFleet {
   void Join(size_t id) {
     const auto machine = machines_.emplace_back(std::make_shared<Machine>());
     machine->pair_time = FromSeconds(0.25 + random_.Fraction());
-    dispatcher_.Connect(id, machine, now_);
+    dispatcher_.sessions().Connect(id, machine, now_);
     v1::WorkRequest request;
     request.mutable_hello()->set_protocol_version(kProtocolVersion);
     request.mutable_hello()->set_name(fmt::format("m{}", id));
     request.mutable_hello()->set_slots(1);
-    dispatcher_.Receive(id, request, now_);
+    dispatcher_.sessions().Receive(id, request, now_);
   }
 
   void Step(size_t id) {
@@ -121,7 +121,7 @@ class ForfeitingFleet {
         Play(machine, chances_.crash_at_start[id]);
       }
     }
-    dispatcher_.Receive(id, request, now_);
+    dispatcher_.sessions().Receive(id, request, now_);
   }
 
   void Play(Machine& machine, double crash_at_start) {

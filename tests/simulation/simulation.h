@@ -5,9 +5,10 @@
 #include <map>
 #include <queue>
 
-#include "coordinator/jobs/job.h"
 #include "coordinator/scheduler/scheduler.h"
-#include "coordinator/stats/elo.h"
+#include "job/kinds/registry.h"
+#include "job/spec/job.h"
+#include "job/stats/elo.h"
 
 namespace leitai::test {
 

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "base/process.h"
+#include "base/system/process.h"
 #include "tests/support/games.h"
 
 namespace leitai::test {

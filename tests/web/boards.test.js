@@ -252,3 +252,85 @@ test("two engines play move by move, and then to the end", () =>
       await atPly(page, stones.length);
     },
   ));
+
+test("a check is shown, and a record that ends in a repetition keeps its result", () =>
+  withPage(browser, playUrl({ fen: "3k5/9/9/9/9/9/9/9/R8/4K4 w", moves: "a1a9" }), async (page) => {
+    await page.getByText("Black to move · Check").waitFor();
+    assert.deepEqual(await pointsOf(page, "check"), ["d9"]);
+
+    const moves = "1. h0g2 h9g7 2. g2h0 g7h9 3. h0g2 h9g7 4. g2h0 g7h9";
+    const buffer = Buffer.from(`[Red "a"]\n[Black "b"]\n[Result "1-0"]\n\n${moves} 1-0\n`);
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer });
+    await page.getByText("Recorded result: 1-0. By the rules here: ½-½").waitFor();
+    assert.match((await downloadBy(page, "Save record")).buffer.toString(), /Result "1-0"/);
+  }));
+
+test("an engine as in its job chooses the moves and scores of its game, in tuning too", async () => {
+  for (const command of [
+    "match --game gomoku patterns runs --games 2",
+    "match --game gomoku modern classic --nodes 400 --games 2",
+    "tune classic --param horse_value=100..600 --depth 2 --games 200 --max-plies 40",
+  ]) {
+    const { id } = await site.ask(`${command} --seed 1`);
+    const game = (await site.games(id)).at(-1);
+    for (let ply = game.opening_plies; ply < Math.min(game.moves.length, 30); ++ply) {
+      const query = new URLSearchParams({ ply, engine: ply % 2 === 0 ? game.first : game.second });
+      const { json, text } = await site.request(
+        `/api/v1/jobs/${id}/games/${game.number}/analysis?${query}`,
+      );
+      assert.deepEqual(
+        [json?.move, json?.score, json?.differences],
+        [game.moves[ply], game.scores[ply], []],
+        text,
+      );
+    }
+  }
+  const { id } = await site.ask("match modern classic --movetime 5ms --games 2 --max-plies 14");
+  await withPage(browser, `${site.url}/#/jobs/${id}/games/1?ply=10`, async (page) => {
+    await page.getByText("What the engine sees").click();
+    await page.getByText("This differs from the job. It played on a clock").waitFor();
+  });
+});
+
+test("Next game and Previous game keep the list's filter", async () => {
+  const { id } = await site.ask("match patterns runs --games 40 --seed 1");
+  const draws = (await site.games(id)).filter(({ result }) => result === "1/2-1/2");
+  await withPage(browser, `${site.url}/#/jobs/${id}/games?result=1/2-1/2`, async (page) => {
+    const shows = ({ number }) =>
+      page.getByRole("heading", { name: new RegExp(`Game ${number}$`) }).waitFor();
+    await page.getByRole("link", { name: `Game ${draws[0].number}`, exact: true }).click();
+    await shows(draws[0]);
+    assert.equal(await page.getByRole("link", { name: "Previous game" }).count(), 0);
+    for (const [step, game] of [
+      ["Next", draws[1]],
+      ["Next", draws[2]],
+      ["Previous", draws[1]],
+    ]) {
+      await page.getByRole("link", { name: `${step} game` }).click();
+      await shows(game);
+    }
+    await page.getByRole("link", { name: `Job ${id}` }).click();
+    assert.equal((await tableOf(page, "Games")).length, draws.length);
+  });
+});
+
+test("on a phone, a game's status and a list's results are in view", async () => {
+  const { id } = await site.ask("match patterns runs,kills=fours,two=51 --games 2 --seed 1");
+  const places = {
+    play: "#outcome",
+    [`jobs/${id}/games/1`]: "#outcome",
+    [`jobs/${id}/games`]: 'td:text-matches("^(1-0|0-1|½-½)$")',
+    "": ".result",
+  };
+  const visit = async (page) => {
+    for (const [path, selector] of Object.entries(places)) {
+      await page.goto("about:blank");
+      await page.goto(`${site.url}/#/${path}`);
+      const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+      assert.ok(x + width <= 360 && y + height <= 640, `${path}: ${[x, y, width, height]}`);
+    }
+  };
+  await withPage(browser, site.url, visit, { viewport: { width: 360, height: 640 } });
+});

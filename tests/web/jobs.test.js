@@ -39,7 +39,7 @@ test("a tournament is started, followed live, paused, resumed and cancelled", ()
     await page.locator("#progress").getByText("Paused").waitFor();
     const job = await site.ask("job show");
     assert.equal(await gamesShown(page), job.games);
-    const written = (elo) => (elo > 0 ? "+" : "−") + Math.abs(elo).toFixed(1);
+    const written = (elo) => (elo > 0 ? "+" : "-") + Math.abs(elo).toFixed(1);
     assert.deepEqual(
       (await tableOf(page, "Ratings")).map((row) => [row[1], row[2].replace(/^[<>~] /, "")]),
       job.standings.map((row) => [row.name, written(row.elo)]),
@@ -69,6 +69,7 @@ test("a tournament is started, followed live, paused, resumed and cancelled", ()
     await eventually(async () => (await gamesShown(page)) > job.games);
     await page.getByRole("link", { name: "Workers" }).click();
     assert.equal((await tableOf(page, "Workers"))[0][0], "<b>node</b>");
+    await page.getByRole("columnheader", { name: "Mean games/s" }).waitFor();
     await eventually(async () =>
       (await chartOf(page, "The fleet's games per second"))[0].some(({ y }) => y > 0),
     );
@@ -94,7 +95,7 @@ test("every example on the form is a job that starts", () =>
   withPage(browser, site.link, async (page) => {
     await page.getByRole("link", { name: "New job" }).click();
     for (const game of ["xiangqi", "gomoku"]) {
-      for (const kind of ["tournament", "sprt", "speed", "selfplay", "tune"]) {
+      for (const kind of ["tournament", "sprt", "speed", "selfplay", "tune", "generate"]) {
         await page.getByLabel("Game", { exact: true }).selectOption(game);
         await page.getByLabel("Kind").selectOption(kind);
         const job = `require = ["nobody"]\n${await page.getByLabel("Job file").inputValue()}`;
@@ -128,11 +129,11 @@ test("a test shows its ratio, a speed job its depths, and a tuning job its paths
 
     await page.goto(`${site.url}/#/jobs/${speed.id}`);
     assert.deepEqual(
-      (await chartOf(page, "Time by depth")).flat().map(({ y }) => y),
+      (await chartOf(page, "Time")).flat().map(({ y }) => y),
       speed.depths.map((row) => row.seconds),
     );
     assert.deepEqual(
-      (await chartOf(page, "Nodes per second by depth")).flat().map(({ y }) => y),
+      (await chartOf(page, "Nodes/s")).flat().map(({ y }) => y),
       speed.depths.map((row) => row.nps),
     );
 
@@ -147,8 +148,8 @@ test("a test shows its ratio, a speed job its depths, and a tuning job its paths
     assert.equal((await tableOf(page, "Games")).length, 10);
     await page.getByRole("link", { name: "Report" }).click();
     await page
-      .locator("dd")
-      .getByText(selfplay.positions.toLocaleString("en"), { exact: true })
+      .locator(".answer")
+      .getByText(`${selfplay.positions.toLocaleString("en")} positions`)
       .waitFor();
   });
 });
@@ -211,10 +212,9 @@ test("names and an engine's output stay text, on every page and in the report fi
     report,
     async (page) => {
       assert.deepEqual(
-        (await tableOf(page, "Ratings")).map((row) => row[1]),
-        ["runs", "<script>"],
+        (await tableOf(page, "Engines")).map((row) => row[0]),
+        ["<script>", "runs"],
       );
-      assert.equal((await chartOf(page, "Ratings with their 95% intervals"))[0].length, 2);
       await isText(page, HOSTILE);
     },
     { offline: true },
@@ -272,7 +272,7 @@ test("a local run serves its job, and says when it has ended", async (context) =
     browser,
     local.link,
     async (page) => {
-      await tableOf(page, "Ratings");
+      await page.getByText("runs is stronger than patterns").waitFor();
       await page.getByRole("button", { name: "Pause" }).click();
       assert.equal((await run.ended)[0], 130);
       await page.getByText("The run has ended").waitFor();

@@ -1,23 +1,64 @@
 // The page's figures and translations.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CHINESE } from "../../web/lib/chinese.js";
-import { duration, fixed, scoreText, short, signed } from "../../web/lib/format.js";
-import { filesIn, readSource } from "../support/site.js";
+
+import { duration, fixed, scoreText, short, signed } from "../../dashboard/page/lib/format.js";
+import { TRANSLATIONS } from "../../dashboard/page/lib/words.js";
+import { filesIn, readSource, siteFor } from "../support/site.js";
 
 const found = (folder, pattern) =>
   filesIn(folder).flatMap((file) =>
     [...readSource(file).matchAll(pattern)].map((match) => match[1]),
   );
 
-test("every text has its Chinese, with the same values in it", () => {
-  const texts = found("web", /\bt\(\s*"([^"]*)"/g);
-  assert.ok(texts.length > 200);
-  const names = (text) => text?.match(/\{\w+\}/g)?.sort() ?? (text && []);
-  for (const text of texts) assert.deepEqual(names(CHINESE[text]), names(text), text);
+const STRINGS = String.raw`((?:"(?:\\.|[^"\\])*"\s*)+)`;
+
+/** The C++ strings that follow `before`, wherever reports are made. */
+const reported = (before, folders = ["job", "coordinator"]) =>
+  folders
+    .flatMap((folder) => found(folder, new RegExp(before + STRINGS, "g")))
+    .map((strings) => JSON.parse(strings.replace(/"\s+"/g, "")));
+
+function expectChinese(texts, atLeast) {
+  assert.ok(texts.length >= atLeast);
+  const names = (text) => String(text.match(/\{\w+\}/g)?.sort());
+  const lacking = (text) =>
+    !TRANSLATIONS.has(text) || names(TRANSLATIONS.get(text)) !== names(text);
+  assert.deepEqual([...new Set(texts)].filter(lacking), []);
+}
+
+test("every text has its Chinese, with the same values in it", () =>
+  expectChinese(found("dashboard/page", /\bt\(\s*"([^"]*)"/g), 100));
+
+test("so has every sentence, remark and amount of a report", () => {
+  expectChinese(
+    reported(String.raw`\bSay\(\s*`).filter((text) => !text.includes("{{")),
+    100,
+  );
+  expectChinese(
+    reported(String.raw`\b(?:Warning|Note)\(\s*"\w+",\s*`, ["job", "coordinator", "worker"]),
+    20,
+  );
+  const nouns = reported(String.raw`\bAmount\([^"]*?,\s*`);
+  expectChinese(
+    nouns.flatMap((noun) => [`{n} ${noun}`, `{n} ${noun}s`]),
+    10,
+  );
 });
 
-test("so has every way for a game to end, and every state", () => {
+test("and every flag on the form for a new job", async (context) => {
+  const site = siteFor(context);
+  await site.serve();
+  const flags = (await site.request("/api/v1/kinds")).json.kinds
+    .flatMap((kind) => kind.flags)
+    .filter(({ repeatable, type }) => !repeatable && type !== "path");
+  expectChinese(
+    flags.flatMap(({ help, group }) => (group ? [help, group] : [help])),
+    100,
+  );
+});
+
+test("and every way for a game to end, and every state", () => {
   const reasons = found("engine", /^inline constexpr std::string_view k\w+ = "([a-z_]+)";/gm);
   const states = found(
     "proto/leitai/v1",
@@ -25,7 +66,10 @@ test("so has every way for a game to end, and every state", () => {
   );
   assert.ok(reasons.includes("perpetual_chase") && states.includes("DRAINING"));
   for (const key of [...reasons, ...states])
-    assert.ok(CHINESE[key[0].toUpperCase() + key.slice(1).toLowerCase().replaceAll("_", " ")], key);
+    assert.ok(
+      TRANSLATIONS.has(key[0].toUpperCase() + key.slice(1).toLowerCase().replaceAll("_", " ")),
+      key,
+    );
 });
 
 test("an exact tie is rounded as the commands round it", () => {

@@ -1,6 +1,6 @@
 #include "worker/players/behaviour.h"
 
-#include "proto/wire/version.h"
+#include "job/spec/version.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {

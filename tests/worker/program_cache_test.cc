@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "base/sha256.h"
+#include "base/system/sha256.h"
 #include "tests/support/support.h"
 
 namespace leitai::test {

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "base/backoff.h"
-#include "base/log.h"
-#include "base/machine.h"
 #include "base/pause.h"
+#include "base/system/log.h"
+#include "base/system/machine.h"
 #include "leitai/v1/fleet.grpc.pb.h"
-#include "proto/wire/channel.h"
+#include "proto/channel/channel.h"
 #include "proto/wire/convert.h"
 #include "worker/agent/download.h"
-#include "worker/agent/slot.h"
+#include "worker/slots/slot.h"
 
 namespace leitai {
 namespace {
@@ -168,16 +168,16 @@ void SeeOut(const WorkerOptions& options, WorkQueue& queue, const std::atomic<bo
 }  // namespace
 
 absl::Status RunWorker(const WorkerOptions& options, const std::atomic<bool>& stop) {
-  Pulse pulse;
+  StallDetector stall_detector;
   WorkQueue queue(options.slots);
   ProgramCache programs(options.cache_folder, options.cache_bytes, CoordinatorFiles(options),
                         options.confinement);
-  const Workplace workplace{options, queue, pulse, programs};
+  const WorkerContext worker{options, queue, stall_detector, programs};
   std::atomic<bool> over = false;
   std::vector<std::jthread> threads;
-  threads.emplace_back([&] { RunPreparer(workplace); });
+  threads.emplace_back([&] { RunPreparer(worker); });
   for (int slot = 0; slot < options.slots; ++slot) {
-    threads.emplace_back([&, slot] { RunSlot(slot, workplace); });
+    threads.emplace_back([&, slot] { RunSlot(slot, worker); });
   }
   threads.emplace_back(
       [&](const std::stop_token& ended) { SeeOut(options, queue, stop, ended, over); });

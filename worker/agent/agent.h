@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "base/status.h"
-#include "worker/agent/options.h"
+#include "worker/slots/options.h"
 
 namespace leitai {
 

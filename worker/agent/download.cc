@@ -1,7 +1,7 @@
 #include "worker/agent/download.h"
 
 #include "leitai/v1/fleet.grpc.pb.h"
-#include "proto/wire/call.h"
+#include "proto/channel/call.h"
 
 namespace leitai {
 

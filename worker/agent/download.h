@@ -1,7 +1,7 @@
 #pragma once
 
-#include "worker/agent/options.h"
 #include "worker/copies/program_cache.h"
+#include "worker/slots/options.h"
 
 namespace leitai {
 

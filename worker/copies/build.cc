@@ -2,10 +2,20 @@
 
 #include <unistd.h>
 
-#include "base/archive.h"
-#include "base/command.h"
-#include "base/log.h"
+#include <chrono>
+#include <map>
+#include <memory>
+
+#include "base/files.h"
+#include "base/status.h"
+#include "base/system/archive.h"
+#include "base/system/command.h"
+#include "base/system/log.h"
+#include "base/system/path_tracer.h"
+#include "base/system/process.h"
 #include "base/text.h"
+#include "base/time.h"
+#include "job/spec/travelling_files.h"
 #include "worker/copies/path_guard.h"
 
 namespace leitai {

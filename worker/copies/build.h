@@ -3,7 +3,7 @@
 #include <atomic>
 #include <filesystem>
 
-#include "base/confinement.h"
+#include "base/system/confinement.h"
 #include "leitai/v1/job.pb.h"
 
 namespace leitai {

@@ -5,10 +5,15 @@
 #include <sys/statvfs.h>
 
 #include <algorithm>
+#include <chrono>
 
-#include "base/log.h"
-#include "base/sha256.h"
+#include "base/files.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/log.h"
+#include "base/system/sha256.h"
 #include "base/text.h"
+#include "base/time.h"
 
 namespace leitai {
 namespace {
@@ -191,7 +196,7 @@ void CacheFolder::Evict() {
 }
 
 absl::StatusOr<fs::path> CacheFolder::PrivateFolder() {
-  const std::lock_guard guard(mutex_);
+  const MutexLock guard(mutex_);
   std::error_code error;
   // Someone may have emptied the cache.
   if (private_folder_ && fs::exists(private_folder_->path(), error)) return private_folder_->path();

@@ -3,19 +3,24 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "base/file_lock.h"
+#include "base/files.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/file_lock.h"
 
 namespace leitai {
 
-inline constexpr uint64_t kUsualCacheBytes = uint64_t{10} << 30;
+inline constexpr uint64_t kDefaultCacheBytes = uint64_t{10} << 30;
 
 // One file, folder or symbolic link of a tree, as it was when the tree was made.
 struct CachedFile {
@@ -70,10 +75,9 @@ class CacheFolder {
   const uint64_t max_bytes_;
   std::atomic<bool> has_grown_ = false;
   std::atomic<bool> is_private_ = false;
-  std::mutex mutex_;
-  // Guarded by mutex_.
-  std::optional<FileLock> private_lock_;
-  std::unique_ptr<TemporaryFolder> private_folder_;
+  Mutex mutex_;
+  std::optional<FileLock> private_lock_ ABSL_GUARDED_BY(mutex_);
+  std::unique_ptr<TemporaryFolder> private_folder_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leitai

@@ -11,7 +11,7 @@
 
 #include <linux/fs.h>
 
-#include "base/sha256.h"
+#include "base/system/sha256.h"
 
 namespace leitai {
 namespace {

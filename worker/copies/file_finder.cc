@@ -3,13 +3,28 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <filesystem>
 #include <fstream>
+#include <memory>
 
-#include "base/archive.h"
 #include "base/encoding.h"
-#include "base/sha256.h"
+#include "base/files.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/archive.h"
+#include "base/system/path_tracer.h"
+#include "base/system/sha256.h"
+#include "base/system/visible_paths.h"
 #include "base/text.h"
-#include "proto/wire/program_files.h"
+#include "base/time.h"
+#include "job/spec/program_files.h"
+#include "job/spec/travelling_files.h"
+#include "leitai/v1/job.pb.h"
+#include "worker/copies/cache_folder.h"
+#include "worker/copies/copy_folder.h"
+#include "worker/copies/installation.h"
+#include "worker/copies/machine_paths.h"
 #include "worker/copies/unused_files.h"
 
 namespace leitai {
@@ -21,17 +36,6 @@ namespace fs = std::filesystem;
 constexpr size_t kMaxFoundFiles = 1000;
 
 }  // namespace
-
-absl::Status CheckMayTravel(const fs::path& file) {
-  std::error_code missing;
-  const uintmax_t bytes = fs::file_size(file, missing);
-  if (missing || bytes <= kLargestArchive) return absl::OkStatus();
-  return BadInput(
-      "needs {0}, which is larger than the limit of {1} GiB for a file that travels; put it on "
-      "each "
-      "machine, and add run.provided={0}",
-      file.string(), kLargestArchive >> 30);
-}
 
 FileFinder::FileFinder(const v1::Program& program, ProgramCache& cache, CacheHolds& holds)
     : program_(program), cache_(cache), holds_(holds) {
@@ -65,7 +69,7 @@ fs::path FileFinder::NoteLinks(const fs::path& path) {
 }
 
 absl::Status FileFinder::Supply(const CopyFolder& copy, const Request& request) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const TimePoint start = Now();
   absl::Status status = Bring(copy, request);
   const fs::path file = copy.Inside(request.step);
@@ -172,12 +176,12 @@ void FileFinder::AddStandIns(const CopyFolder& copy, const fs::path& folder) {
 }
 
 void FileFinder::NoteOutput(const fs::path& path) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   outputs_.insert(path);
 }
 
 absl::Status FileFinder::TakeMentioned(const v1::Engine& engine) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::error_code missing;
   std::set<fs::path> named;
   for (const v1::PinnedFile* file : PinnedFiles(program_))
@@ -202,7 +206,7 @@ absl::Status FileFinder::TakeMentioned(const v1::Engine& engine) {
 }
 
 v1::FoundFiles FileFinder::Found() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   v1::FoundFiles found;
   for (const auto& [path, hash] : files_) {
     v1::PinnedFile& file = *found.add_files();
@@ -246,12 +250,12 @@ void FileFinder::AddEnvironment(v1::FoundFiles& found) const {
 }
 
 absl::Status FileFinder::refusal() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return refusal_;
 }
 
 Duration FileFinder::time_taken() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return time_taken_;
 }
 

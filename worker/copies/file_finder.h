@@ -3,17 +3,24 @@
 // read once, and are never run or changed where they lie.
 #pragma once
 
+#include <atomic>
+#include <filesystem>
 #include <map>
-#include <mutex>
+#include <memory>
 #include <set>
+#include <string>
 
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/time.h"
+#include "leitai/v1/job.pb.h"
+#include "worker/copies/cache_folder.h"
+#include "worker/copies/copy_folder.h"
+#include "worker/copies/installation.h"
+#include "worker/copies/path_guard.h"
 #include "worker/copies/program_cache.h"
 
 namespace leitai {
-
-// Fails, with the way out, if a file is too large to travel. The error is worded to follow the
-// engine's name.
-absl::Status CheckMayTravel(const std::filesystem::path& file);
 
 // An installer for one program. Thread-safe.
 class FileFinder final : public Installer, private FileSupplier {
@@ -42,38 +49,41 @@ class FileFinder final : public Installer, private FileSupplier {
   absl::Status Supply(const CopyFolder& copy, const Request& request) override;
   void NoteOutput(const std::filesystem::path& path) override;
 
-  // These need mutex_.
   // Whether a confined program must not have the file, which may be a secret of this machine's.
-  bool IsWithheld(const Request& request) const;
-  absl::Status Bring(const CopyFolder& copy, const Request& request);
+  bool IsWithheld(const Request& request) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status Bring(const CopyFolder& copy, const Request& request)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status AddLink(const CopyFolder& copy, const std::filesystem::path& path,
-                       const std::filesystem::path& target, bool leaves_copy);
+                       const std::filesystem::path& target, bool leaves_copy)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Gives the file's path in the cache.
-  absl::StatusOr<std::filesystem::path> Take(const std::filesystem::path& path);
+  absl::StatusOr<std::filesystem::path> Take(const std::filesystem::path& path)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Gives a folder that is being listed an empty stand-in for each entry that the copy lacks.
-  void AddStandIns(const CopyFolder& copy, const std::filesystem::path& folder);
+  void AddStandIns(const CopyFolder& copy, const std::filesystem::path& folder)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Notes the symbolic links on the way to a path, and gives where it leads.
-  std::filesystem::path NoteLinks(const std::filesystem::path& path);
-  void AddEnvironment(v1::FoundFiles& found) const;
+  std::filesystem::path NoteLinks(const std::filesystem::path& path)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void AddEnvironment(v1::FoundFiles& found) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const v1::Program program_;
   ProgramCache& cache_;
-  mutable std::mutex mutex_;
-  // The rest are guarded by mutex_.
-  CacheHolds& holds_;
-  std::filesystem::path bundle_folder_;
+  mutable Mutex mutex_;
+  CacheHolds& holds_ ABSL_GUARDED_BY(mutex_);
+  std::filesystem::path bundle_folder_ ABSL_GUARDED_BY(mutex_);
   // Their hashes, by their paths.
-  std::map<std::filesystem::path, std::string> files_;
-  std::map<std::filesystem::path, v1::Link> links_;
-  std::set<std::filesystem::path> folders_;
-  std::set<std::filesystem::path> outside_;
-  std::set<std::filesystem::path> outputs_;
+  std::map<std::filesystem::path, std::string> files_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::filesystem::path, v1::Link> links_ ABSL_GUARDED_BY(mutex_);
+  std::set<std::filesystem::path> folders_ ABSL_GUARDED_BY(mutex_);
+  std::set<std::filesystem::path> outside_ ABSL_GUARDED_BY(mutex_);
+  std::set<std::filesystem::path> outputs_ ABSL_GUARDED_BY(mutex_);
   // What the program has named by an absolute path.
-  std::set<std::filesystem::path> absolute_;
+  std::set<std::filesystem::path> absolute_ ABSL_GUARDED_BY(mutex_);
   // By their paths in the copies.
-  std::set<std::filesystem::path> stand_ins_;
-  absl::Status refusal_;
-  Duration time_taken_{};
+  std::set<std::filesystem::path> stand_ins_ ABSL_GUARDED_BY(mutex_);
+  absl::Status refusal_ ABSL_GUARDED_BY(mutex_);
+  Duration time_taken_ ABSL_GUARDED_BY(mutex_){};
 };
 
 }  // namespace leitai

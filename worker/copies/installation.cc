@@ -5,7 +5,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/text.h"
-#include "proto/wire/program_files.h"
+#include "job/spec/program_files.h"
 
 namespace leitai {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/confinement.h"
+#include "base/system/confinement.h"
 #include "leitai/v1/job.pb.h"
 #include "worker/copies/path_guard.h"
 

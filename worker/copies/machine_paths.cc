@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "base/system/visible_paths.h"
 #include "base/text.h"
-#include "base/visible_paths.h"
-#include "proto/wire/program_files.h"
+#include "job/spec/program_files.h"
 
 namespace leitai {
 namespace {

@@ -5,8 +5,12 @@
 #include <algorithm>
 #include <fstream>
 
-#include "base/sha256.h"
+#include "base/files.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/sha256.h"
 #include "base/text.h"
+#include "job/spec/travelling_files.h"
 #include "worker/copies/cache_folder.h"
 
 namespace leitai {
@@ -28,12 +32,6 @@ bool Exists(const fs::path& path) { return TypeOf(path) > fs::file_type::none; }
 
 bool NeedsContent(PathUse use) {
   return use == PathUse::kRead || use == PathUse::kRun || use == PathUse::kUpdate;
-}
-
-std::string FirstBytes(const fs::path& file) {
-  std::string bytes(256, '\0');
-  bytes.resize(std::ifstream(file).read(bytes.data(), std::ssize(bytes)).gcount());
-  return bytes;
 }
 
 // Python checks what it keeps there by its source's size and time alone, so two versions must never
@@ -59,15 +57,6 @@ absl::Status NotInVersion(const fs::path& path) {
 
 }  // namespace
 
-absl::Status CheckIsNoLfsPointer(const fs::path& file, const std::string& name) {
-  if (!FirstBytes(file).starts_with("version https://git-lfs.")) return absl::OkStatus();
-  return BadInput(
-      "needs {}, which is a Git LFS pointer and not the file itself; run `git lfs install` and "
-      "`git "
-      "lfs pull` in its repository",
-      name);
-}
-
 fs::path InterpreterOf(const fs::path& file) {
   const std::string start = IsRegular(file) ? FirstBytes(file) : "";
   std::string_view line = start;
@@ -79,7 +68,7 @@ fs::path InterpreterOf(const fs::path& file) {
 uint64_t UnusedFileKey(const fs::path& path) { return Fingerprint(path.native()); }
 
 fs::path PathGuard::Handle(const fs::path& path, PathUse use) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (use == PathUse::kRun) ++commands_run_;
   // The first command is bubblewrap, which is still making the sandbox.
   if (terms_.sandboxed && commands_run_ < 2) return {};
@@ -197,12 +186,12 @@ void PathGuard::Fail(const absl::Status& status) {
 
 absl::Status PathGuard::fault() const {
   if (!has_fault_) return absl::OkStatus();
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return fault_;
 }
 
 bool PathGuard::HasChangedFiles() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return std::ranges::any_of(
       seen_, [&](const auto& file) { return StampOf(copy_.Inside(file.first)) != file.second; });
 }

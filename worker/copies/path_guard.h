@@ -5,22 +5,21 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <filesystem>
 #include <map>
-#include <mutex>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "base/path_tracer.h"
+#include "base/mutex.h"
+#include "base/status.h"
+#include "base/system/path_tracer.h"
 #include "worker/copies/copy_folder.h"
 #include "worker/copies/machine_paths.h"
 
 namespace leitai {
-
-// Fails if the file is what git leaves in the place of one that Git LFS has not fetched. The error
-// is worded to follow the engine's name, and calls the file `name`.
-absl::Status CheckIsNoLfsPointer(const std::filesystem::path& file, const std::string& name);
 
 // The interpreter that a script names in its first line; empty if the file is no script.
 std::filesystem::path InterpreterOf(const std::filesystem::path& file);
@@ -84,32 +83,35 @@ class PathGuard {
 
  private:
   // Each returns the path to use in place of the one given, or an empty one.
-  std::filesystem::path HandleInside(const std::filesystem::path& original, PathUse use);
-  std::filesystem::path HandleOutside(const std::filesystem::path& path, PathUse use);
-  std::filesystem::path HandleConfined(const std::filesystem::path& path, PathUse use);
+  std::filesystem::path HandleInside(const std::filesystem::path& original, PathUse use)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::filesystem::path HandleOutside(const std::filesystem::path& path, PathUse use)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::filesystem::path HandleConfined(const std::filesystem::path& path, PathUse use)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   // Resolves the path in the copy, which the supplier may add to on the way.
-  std::filesystem::path Reach(const std::filesystem::path& original, PathUse use, bool absolute);
+  std::filesystem::path Reach(const std::filesystem::path& original, PathUse use, bool absolute)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // For a call that goes to the copy, at a path that Reach gave.
-  void Admit(const std::filesystem::path& place, PathUse use);
-  bool IsUnused(const std::filesystem::path& place) const;
-  void NoteRun(const std::filesystem::path& command);
-  void Fail(const absl::Status& status);
+  void Admit(const std::filesystem::path& place, PathUse use) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool IsUnused(const std::filesystem::path& place) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void NoteRun(const std::filesystem::path& command) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Fail(const absl::Status& status) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const CopyFolder& copy_;
   std::atomic<bool> has_fault_ = false;
-  mutable std::mutex mutex_;
-  // The rest are guarded by mutex_.
-  Terms terms_;
-  absl::Status fault_;
-  int commands_run_ = 0;
+  mutable Mutex mutex_;
+  Terms terms_ ABSL_GUARDED_BY(mutex_);
+  absl::Status fault_ ABSL_GUARDED_BY(mutex_);
+  int commands_run_ ABSL_GUARDED_BY(mutex_) = 0;
   // The stamps of the copy's files as the process first saw them; empty for those that were
   // missing.
-  std::map<std::filesystem::path, std::string> seen_;
-  std::set<std::filesystem::path> written_;
+  std::map<std::filesystem::path, std::string> seen_ ABSL_GUARDED_BY(mutex_);
+  std::set<std::filesystem::path> written_ ABSL_GUARDED_BY(mutex_);
   // Files outside the copy that were missing when it tried to read them, or looked for them in
   // its own folder.
-  std::set<std::filesystem::path> missed_;
+  std::set<std::filesystem::path> missed_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leitai

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "base/archive.h"
 #include "base/backoff.h"
-#include "base/machine.h"
+#include "base/system/archive.h"
+#include "base/system/machine.h"
 #include "base/text.h"
-#include "proto/wire/program_files.h"
+#include "job/spec/program_files.h"
 #include "worker/copies/build.h"
 
 namespace leitai {
@@ -152,6 +152,14 @@ absl::StatusOr<fs::path> ProgramCache::Keep(const std::string& sha256, const Chu
                                             CacheHolds& holds) {
   const auto write = [&](const fs::path& path) { return WriteCheckedFile(path, sha256, source); };
   ASSIGN_OR_RETURN(const CacheEntry entry, ObtainContent(trees_, sha256, write, &holds, nullptr));
+  return entry.folder / kContent;
+}
+
+absl::StatusOr<fs::path> ProgramCache::Fetch(const std::string& sha256, CacheHolds& holds,
+                                             const std::atomic<bool>* stop) {
+  const auto write = [&](const fs::path& path) { return Download(sha256, path, stop); };
+  ASSIGN_OR_RETURN(const CacheEntry entry, ObtainContent(trees_, sha256, write, &holds, stop));
+  trees_.Evict();
   return entry.folder / kContent;
 }
 

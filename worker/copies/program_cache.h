@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "base/content_store.h"
+#include "base/system/content_store.h"
 #include "worker/copies/cache_folder.h"
 #include "worker/copies/installation.h"
 
@@ -40,6 +40,10 @@ class ProgramCache final : public Installer {
   // Keeps and holds a file with this hash, and gives its path in the cache.
   absl::StatusOr<std::filesystem::path> Keep(const std::string& sha256, const ChunkSource& source,
                                              CacheHolds& holds);
+
+  // The same for a file that the coordinator has.
+  absl::StatusOr<std::filesystem::path> Fetch(const std::string& sha256, CacheHolds& holds,
+                                              const std::atomic<bool>* stop);
 
   const Confinement& confinement() const { return confinement_; }
 

@@ -3,8 +3,11 @@
 #include <deque>
 #include <set>
 
-#include "proto/wire/program_files.h"
+#include "base/files.h"
+#include "job/spec/program_files.h"
+#include "job/spec/travelling_files.h"
 #include "proto/wire/tokens.h"
+#include "worker/copies/machine_paths.h"
 #include "worker/copies/path_guard.h"
 
 namespace leitai {
@@ -31,20 +34,6 @@ std::vector<fs::path> FoldersNear(const v1::Engine& engine) {
 }
 
 }  // namespace
-
-bool MayBeEngineFile(const fs::path& path) {
-  const auto is_data_folder = [](const fs::path& folder) {
-    std::error_code missing;
-    return fs::exists(folder / kAdminTokenFile, missing);
-  };
-  const std::string name = path.filename();
-  // An engine's folder may itself serve as a data folder.
-  const bool is_ours = name.ends_with(".token") || name.starts_with("leitai.db") ||
-                       name.starts_with("coordinator.") || name == "files" || name == "cache" ||
-                       name == "locks";
-  return name != ".git" && name != "__pycache__" &&
-         !(is_ours && is_data_folder(path.parent_path()));
-}
 
 std::string ListUnusedFiles(const v1::Engine& engine) {
   const v1::Program& program = engine.program();

@@ -2,10 +2,22 @@
 
 #include <algorithm>
 
+#include "base/status.h"
 #include "base/text.h"
+#include "base/time.h"
+#include "engine/game/engine.h"
 #include "engine/game/openings.h"
+#include "engine/game/settings.h"
+#include "engine/game/time_control.h"
+#include "engine/game/types.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/record.pb.h"
 #include "worker/play/referee.h"
+#include "worker/play/stall_detector.h"
+#include "worker/players/options.h"
+#include "worker/players/player.h"
 #include "worker/players/program_player.h"
+#include "worker/players/session.h"
 
 namespace leitai {
 namespace {
@@ -18,8 +30,8 @@ constexpr Duration kExtraMargin = 5s;
 
 class Examiner {
  public:
-  Examiner(JobSetup job, const Detection& known, const Surroundings& surroundings)
-      : job_(std::move(job)), known_(known), surroundings_(surroundings) {}
+  Examiner(JobSetup job, const Detection& known, const PlayerContext& player_context)
+      : job_(std::move(job)), known_(known), player_context_(player_context) {}
 
   std::vector<Finding> Examine() {
     Add("protocol", Grade::kOk, Introduction(known_.identity.name, known_.choice));
@@ -55,7 +67,7 @@ class Examiner {
 
   void TryLimit(const std::string& check, const Limits& limits) {
     job_.engines[0].limits = limits;
-    const auto trials = TryLimits(job_, job_.engines[0], known_.choice, surroundings_);
+    const auto trials = TryLimits(job_, job_.engines[0], known_.choice, player_context_);
     if (!trials.ok()) return Add(check, Grade::kWarning, MessageOf(trials.status()));
     const LimitTrial& trial = trials->front();
     reports_.push_back(trial.reply.figures);
@@ -111,18 +123,18 @@ class Examiner {
   // One with each side, in one process, so that its reset is tried too. Gives the first that is
   // forfeited, or else the last.
   absl::StatusOr<v1::GameRecord> PlayGames() {
-    const auto program = MakeProgramPlayer(job_, job_.engines[0], known_.choice, surroundings_);
-    const auto opponent = MakeBuiltinPlayer(job_.engines.back(), surroundings_);
+    const auto program = MakeProgramPlayer(job_, job_.engines[0], known_.choice, player_context_);
+    const auto opponent = MakeBuiltinPlayer(job_.engines.back(), player_context_);
     const Seat ours{0, program.get()};
     const Seat theirs{1, opponent.get()};
-    Pulse pulse;
-    ASSIGN_OR_RETURN(v1::GameRecord first, PlayGame(job_, {ours, theirs}, {}, 0, pulse));
+    StallDetector stall_detector;
+    ASSIGN_OR_RETURN(v1::GameRecord first, PlayGame(job_, {ours, theirs}, {}, 0, stall_detector));
     if (IsForfeit(first.reason())) return first;
-    return PlayGame(job_, {theirs, ours}, {}, 1, pulse);
+    return PlayGame(job_, {theirs, ours}, {}, 1, stall_detector);
   }
 
   void CheckQuitting() {
-    const auto session = Session::Start(job_, job_.engines[0], known_.choice, surroundings_);
+    const auto session = Session::Start(job_, job_.engines[0], known_.choice, player_context_);
     const bool quit =
         session.ok() && (*session)->Greet(job_.startup_timeout).ok() && (*session)->Quit();
     Add("quit", quit ? Grade::kOk : Grade::kWarning,
@@ -131,7 +143,7 @@ class Examiner {
 
   JobSetup job_;
   const Detection& known_;
-  const Surroundings& surroundings_;
+  const PlayerContext& player_context_;
   // The limit for its games.
   std::optional<Limits> kept_;
   std::vector<Figures> reports_;
@@ -141,8 +153,8 @@ class Examiner {
 }  // namespace
 
 std::vector<Finding> CheckConformance(const JobSetup& job, const Detection& known,
-                                      const Surroundings& surroundings) {
-  return Examiner(job, known, surroundings).Examine();
+                                      const PlayerContext& player_context) {
+  return Examiner(job, known, player_context).Examine();
 }
 
 }  // namespace leitai

@@ -1,9 +1,13 @@
 // Puts a program through all that a job would ask of it.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "base/system/log.h"
+#include "job/spec/setup.h"
+#include "worker/players/player.h"
 #include "worker/players/probe.h"
 
 namespace leitai {
@@ -19,6 +23,6 @@ struct Finding {
 
 // Checks the job's first engine, which DetectProtocol has found to be `known`.
 std::vector<Finding> CheckConformance(const JobSetup& job, const Detection& known,
-                                      const Surroundings& surroundings);
+                                      const PlayerContext& player_context);
 
 }  // namespace leitai

@@ -1,6 +1,7 @@
 #include "worker/play/machine_speed.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "base/random.h"

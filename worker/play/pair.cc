@@ -1,7 +1,17 @@
 #include "worker/play/pair.h"
 
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "base/status.h"
+#include "engine/game/game.h"
 #include "engine/game/openings.h"
+#include "job/spec/seeds.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/record.pb.h"
 #include "proto/wire/convert.h"
+#include "worker/play/stall_detector.h"
 
 namespace leitai {
 
@@ -16,7 +26,7 @@ absl::StatusOr<Opening> OpeningFor(const JobSetup& job, const v1::PairTask& task
 }
 
 absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask& task,
-                                        const PlayerSource& players, Pulse& pulse,
+                                        const PlayerSource& players, StallDetector& stall_detector,
                                         std::optional<double> clock_scale) {
   if (std::max(task.engine(), task.opponent()) >= job.engines.size() ||
       task.engine() == task.opponent()) {
@@ -29,9 +39,8 @@ absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask&
   };
   std::array<Seat, 2> seats = {seat(task.engine()), seat(task.opponent())};
   for (int game = 0; game < 2; ++game) {
-    ASSIGN_OR_RETURN(
-        *result.add_games(),
-        PlayGame(job, seats, opening, DeriveSeed(task.seed(), game), pulse, clock_scale));
+    ASSIGN_OR_RETURN(*result.add_games(), PlayGame(job, seats, opening, GameSeed(task, game),
+                                                   stall_detector, clock_scale));
     std::swap(seats[0], seats[1]);
   }
   return result;

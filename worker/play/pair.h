@@ -1,9 +1,16 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
+#include "base/status.h"
+#include "engine/game/game.h"
+#include "job/spec/setup.h"
 #include "leitai/v1/fleet.pb.h"
+#include "leitai/v1/record.pb.h"
 #include "worker/play/referee.h"
+#include "worker/play/stall_detector.h"
+#include "worker/players/player.h"
 
 namespace leitai {
 
@@ -16,7 +23,7 @@ absl::StatusOr<Opening> OpeningFor(const JobSetup& job, const v1::PairTask& task
 
 // Plays an opening twice, with the sides swapped. Errors are as Player's.
 absl::StatusOr<v1::UnitResult> PlayPair(const JobSetup& job, const v1::PairTask& task,
-                                        const PlayerSource& players, Pulse& pulse,
+                                        const PlayerSource& players, StallDetector& stall_detector,
                                         std::optional<double> clock_scale = std::nullopt);
 
 }  // namespace leitai

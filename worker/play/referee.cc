@@ -1,5 +1,20 @@
 #include "worker/play/referee.h"
 
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/status.h"
+#include "base/time.h"
+#include "engine/game/adjudication.h"
+#include "engine/game/engine.h"
+#include "engine/game/game.h"
+#include "engine/game/position.h"
+#include "engine/game/types.h"
+#include "job/spec/seeds.h"
+#include "job/spec/setup.h"
 #include "proto/wire/convert.h"
 
 namespace leitai {
@@ -16,7 +31,7 @@ namespace {
 absl::StatusOr<std::optional<v1::GameRecord>> TryGame(const JobSetup& job,
                                                       const std::array<Seat, 2>& seats,
                                                       const Opening& opening, uint64_t seed,
-                                                      Pulse& pulse,
+                                                      StallDetector& stall_detector,
                                                       std::optional<double> clock_scale) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, job.game->Open(opening));
   v1::GameRecord record;
@@ -28,10 +43,10 @@ absl::StatusOr<std::optional<v1::GameRecord>> TryGame(const JobSetup& job,
   std::array<Limits, 2> limits;
   for (const Side side : kSides) {
     limits[side] = Scaled(job.engines[seats[side].engine].limits, clock_scale.value_or(1));
-    RETURN_IF_ERROR(seats[side].player->NewGame(*position, limits[side], DeriveSeed(seed, side)));
+    RETURN_IF_ERROR(seats[side].player->NewGame(*position, limits[side], PlayerSeed(seed, side)));
   }
 
-  const int64_t stalls = pulse.stalls();
+  const int64_t stalls = stall_detector.stalls();
   Adjudicator adjudicator(job.adjudication);
   Outcome outcome;
   while (!(outcome = adjudicator.Judge(*position)).over()) {
@@ -50,7 +65,8 @@ absl::StatusOr<std::optional<v1::GameRecord>> TryGame(const JobSetup& job,
     }
     if (!reply.move) {
       // A stall on an earlier move counts too: it ran down the clock.
-      if ((reply.loss == kTimeForfeit || reply.loss == kHang) && pulse.stalls() != stalls) {
+      if ((reply.loss == kTimeForfeit || reply.loss == kHang) &&
+          stall_detector.stalls() != stalls) {
         return absl::AbortedError("a deadline was missed after the worker had been suspended");
       }
       outcome = LossFor(side, reply.loss);
@@ -76,12 +92,13 @@ absl::StatusOr<std::optional<v1::GameRecord>> TryGame(const JobSetup& job,
 }  // namespace
 
 absl::StatusOr<v1::GameRecord> PlayGame(const JobSetup& job, const std::array<Seat, 2>& seats,
-                                        const Opening& opening, uint64_t seed, Pulse& pulse,
+                                        const Opening& opening, uint64_t seed,
+                                        StallDetector& stall_detector,
                                         std::optional<double> clock_scale) {
   // Each engine can spoil only one try, since it is then suspended while it waits.
   while (true) {
     ASSIGN_OR_RETURN(std::optional<v1::GameRecord> record,
-                     TryGame(job, seats, opening, seed, pulse, clock_scale));
+                     TryGame(job, seats, opening, seed, stall_detector, clock_scale));
     if (record) return *std::move(record);
   }
 }

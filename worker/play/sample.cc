@@ -1,9 +1,18 @@
 #include "worker/play/sample.h"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
+#include <utility>
 
-#include "base/machine.h"
+#include "base/random.h"
+#include "base/status.h"
+#include "base/system/machine.h"
+#include "base/time.h"
+#include "engine/game/position.h"
+#include "engine/game/types.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/record.pb.h"
 #include "proto/wire/convert.h"
 #include "worker/players/session.h"
 
@@ -11,8 +20,8 @@ namespace leitai {
 namespace {
 
 // Quick searches are repeated, in turns, for about this long. Their median sheds interruptions.
-constexpr Duration kLeastTimeAtADepth = 60ms;
-constexpr int kMostRounds = 9;
+constexpr Duration kMinTimeAtADepth = 60ms;
+constexpr int kMaxRounds = 9;
 constexpr int kWarmingDepth = 2;
 
 class Sampler {
@@ -25,7 +34,7 @@ class Sampler {
         players_(job.engines.size()) {}
 
   absl::StatusOr<v1::SpeedSample> Take(const PlayerMaker& make_player) {
-    const auto& depths = job_.spec.speed().depths();
+    const auto& depths = task_.depths();
     std::vector<int> going(players_.size());
     std::iota(going.begin(), going.end(), 0);
     random_.Shuffle(going);
@@ -47,8 +56,8 @@ class Sampler {
   // Leaves in `going` the engines that were not cut off.
   absl::Status MeasureDepth(int depth, std::vector<int>& going) {
     std::vector<std::vector<Reply>> replies(players_.size());
-    const TimePoint enough = Now() + kLeastTimeAtADepth;
-    for (int round = 0; round == 0 || (round < kMostRounds && Now() < enough); ++round) {
+    const TimePoint enough = Now() + kMinTimeAtADepth;
+    for (int round = 0; round == 0 || (round < kMaxRounds && Now() < enough); ++round) {
       random_.Shuffle(going);
       for (const int engine : std::vector(going)) {
         ASSIGN_OR_RETURN(Reply reply, Search(engine, depth));
@@ -79,7 +88,7 @@ class Sampler {
     Player& player = *players_[engine];
     const Turn turn{.position = position_,
                     .limits = {.depth = depth},
-                    .allowance = FromWire(job_.spec.speed().cutoff()),
+                    .allowance = FromWire(task_.cutoff()),
                     .cuts_off = true};
     RETURN_IF_ERROR(player.NewGame(position_, turn.limits, task_.seed()));
     ASSIGN_OR_RETURN(Reply reply, player.Think(turn));
@@ -109,16 +118,17 @@ class Sampler {
 }  // namespace
 
 absl::StatusOr<v1::UnitResult> TakeSample(const JobSetup& job, const v1::SampleTask& task,
-                                          const PlayerMaker& make_player, Pulse& pulse) {
-  if (task.depth_counts_size() != job.spec.engines_size() || job.spec.speed().depths().empty()) {
+                                          const PlayerMaker& make_player,
+                                          StallDetector& stall_detector) {
+  if (task.depth_counts_size() != job.spec.engines_size() || task.depths().empty()) {
     return Broken("a lease does not fit its job");
   }
   ASSIGN_OR_RETURN(const std::unique_ptr<Position> position,
                    job.game->Open(FromWire(task.position())));
-  const int64_t stalls = pulse.stalls();
+  const int64_t stalls = stall_detector.stalls();
   v1::UnitResult result;
   ASSIGN_OR_RETURN(*result.mutable_sample(), Sampler(job, task, *position).Take(make_player));
-  if (pulse.stalls() != stalls)
+  if (stall_detector.stalls() != stalls)
     return absl::AbortedError("the worker was suspended during a speed sample");
   return result;
 }

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
+#include "base/status.h"
+#include "job/spec/setup.h"
 #include "leitai/v1/fleet.pb.h"
-#include "worker/play/pulse.h"
+#include "leitai/v1/record.pb.h"
+#include "worker/play/stall_detector.h"
 #include "worker/players/player.h"
 
 namespace leitai {
@@ -15,6 +19,7 @@ using PlayerMaker = std::function<std::unique_ptr<Player>(int engine)>;
 // as long as it does, and whoever goes first meets other caches. So every sample starts fresh
 // players, warms them, and draws the order of all that they do. Errors are as Player's.
 absl::StatusOr<v1::UnitResult> TakeSample(const JobSetup& job, const v1::SampleTask& task,
-                                          const PlayerMaker& make_player, Pulse& pulse);
+                                          const PlayerMaker& make_player,
+                                          StallDetector& stall_detector);
 
 }  // namespace leitai

@@ -41,8 +41,8 @@ absl::StatusOr<std::unique_ptr<Position>> ShortSearchPosition(const Game& game,
 class Observer {
  public:
   Observer(const JobSetup& job, const EngineSetup& engine, const ProtocolChoice& choice,
-           const Surroundings& surroundings)
-      : job_(job), engine_(engine), choice_(choice), surroundings_(surroundings) {
+           const PlayerContext& player_context)
+      : job_(job), engine_(engine), choice_(choice), player_context_(player_context) {
     if (engine.limits.nodes && !engine.limits.depth) {
       limits_.nodes = std::min(*engine.limits.nodes, kShortNodes);
     } else {
@@ -77,7 +77,7 @@ class Observer {
   absl::Status Start(const Position& position) {
     const bool is_first = session_ == nullptr;
     session_.reset();
-    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, choice_, surroundings_));
+    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, choice_, player_context_));
     absl::Status status = session_->Greet(job_.startup_timeout);
     if (status.ok()) status = session_->Configure();
     if (status.ok() && is_first) RecordStart(session_->identity());
@@ -128,7 +128,7 @@ class Observer {
   const JobSetup& job_;
   const EngineSetup& engine_;
   const ProtocolChoice& choice_;
-  const Surroundings& surroundings_;
+  const PlayerContext& player_context_;
   Limits limits_{.move_time = kShortMoveTime};
   std::unique_ptr<Session> session_;
   v1::Profile profile_;
@@ -179,9 +179,9 @@ std::map<std::string, std::string> StartLines(const v1::Profile& profile,
 }  // namespace
 
 absl::StatusOr<v1::Profile> Observe(const JobSetup& job, const EngineSetup& engine,
-                                    const ProtocolChoice& choice, const Surroundings& surroundings,
-                                    Observation purpose) {
-  absl::StatusOr<v1::Profile> profile = Observer(job, engine, choice, surroundings).Run(purpose);
+                                    const ProtocolChoice& choice,
+                                    const PlayerContext& player_context, Observation purpose) {
+  absl::StatusOr<v1::Profile> profile = Observer(job, engine, choice, player_context).Run(purpose);
   RETURN_IF_ERROR(NamedAfter(engine, profile.status()));
   return profile;
 }

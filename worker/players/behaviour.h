@@ -19,8 +19,8 @@ enum class Observation : uint8_t {
 // Starts the program, and has it make a few short searches. Gives a profile with its name, options,
 // messages, search, `resets` and `gives_scores`. An error names the engine.
 absl::StatusOr<v1::Profile> Observe(const JobSetup& job, const EngineSetup& engine,
-                                    const ProtocolChoice& choice, const Surroundings& surroundings,
-                                    Observation purpose);
+                                    const ProtocolChoice& choice,
+                                    const PlayerContext& player_context, Observation purpose);
 
 // How a start differs from the expected one, as far as that is steady; empty if it does not. What
 // tells of the machine or of the time is passed over. The text is worded to follow "it".

@@ -5,14 +5,14 @@ namespace {
 
 // A built-in engine cannot hang, and a loss that hung on the machine's speed could not be
 // reproduced. So without a clock it gets this long, and then fails the job.
-constexpr Duration kLongestBuiltinSearch = std::chrono::minutes(30);
+constexpr Duration kMaxBuiltinSearchTime = std::chrono::minutes(30);
 
 class BuiltinPlayer final : public Player {
  public:
-  BuiltinPlayer(const EngineSetup& setup, const Surroundings& surroundings)
+  BuiltinPlayer(const EngineSetup& setup, const PlayerContext& player_context)
       : name_(setup.spec.name()),
         engine_(setup.type->create(*setup.settings)),
-        stop_(surroundings.stop) {}
+        stop_(player_context.stop) {}
 
   absl::Status NewGame(const Position& /*opening*/, const Limits& /*limits*/,
                        uint64_t seed) override {
@@ -22,7 +22,7 @@ class BuiltinPlayer final : public Player {
 
   absl::StatusOr<Reply> Think(const Turn& turn) override {
     const Duration patience =
-        turn.cuts_off ? turn.allowance : std::max(turn.allowance, kLongestBuiltinSearch);
+        turn.cuts_off ? turn.allowance : std::max(turn.allowance, kMaxBuiltinSearchTime);
     const TimePoint start = Now();
     Thought thought =
         engine_->Think(turn.position, turn.limits, {.stop = stop_, .deadline = start + patience});
@@ -48,8 +48,8 @@ class BuiltinPlayer final : public Player {
 }  // namespace
 
 std::unique_ptr<Player> MakeBuiltinPlayer(const EngineSetup& engine,
-                                          const Surroundings& surroundings) {
-  return std::make_unique<BuiltinPlayer>(engine, surroundings);
+                                          const PlayerContext& player_context) {
+  return std::make_unique<BuiltinPlayer>(engine, player_context);
 }
 
 }  // namespace leitai

@@ -9,7 +9,7 @@
 #include <absl/strings/ascii.h>
 
 #include "base/encoding.h"
-#include "base/machine.h"
+#include "base/system/machine.h"
 #include "base/text.h"
 
 namespace leitai {
@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kKeptOfLine = 300;
 constexpr size_t kKeptOfErrors = 2000;
-constexpr size_t kLargestTranscript = 256 * kMebibyte;
+constexpr size_t kMaxTranscriptBytes = 256 * kMebibyte;
 // How often a wait looks at the stop flag.
 constexpr Duration kStopLatency = 50ms;
 constexpr Duration kExitPatience = 500ms;
@@ -41,14 +41,13 @@ absl::Status TranscriptFailure(const std::filesystem::path& path) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Conversation>> Conversation::Start(const ProcessOptions& options,
-                                                                  const Surroundings& surroundings,
-                                                                  std::string_view name) {
+absl::StatusOr<std::unique_ptr<Conversation>> Conversation::Start(
+    const ProcessOptions& options, const PlayerContext& player_context, std::string_view name) {
   std::unique_ptr<Conversation> conversation(new Conversation);
-  conversation->stop_ = surroundings.stop;
-  if (!surroundings.log_folder.empty()) {
-    RETURN_IF_ERROR(CreateFolders(surroundings.log_folder));
-    const std::filesystem::path path = surroundings.log_folder / TranscriptName(name);
+  conversation->stop_ = player_context.stop;
+  if (!player_context.log_folder.empty()) {
+    RETURN_IF_ERROR(CreateFolders(player_context.log_folder));
+    const std::filesystem::path path = player_context.log_folder / TranscriptName(name);
     conversation->transcript_path_ = path;
     conversation->transcript_ =
         Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
@@ -94,10 +93,10 @@ std::optional<std::string_view> Conversation::TakeLine() {
   while (true) {
     const std::string_view unread = std::string_view(received_).substr(unread_);
     const size_t length = std::ranges::find_if(unread, EndsLine) - unread.begin();
-    if (length == unread.size() && length < kLongestLine) return std::nullopt;
+    if (length == unread.size() && length < kMaxLineLength) return std::nullopt;
     const bool whole = length < unread.size();
     unread_ += length + (whole ? 1 : 0);
-    const std::string_view line = Trim(unread.substr(0, std::min(length, kLongestLine)));
+    const std::string_view line = Trim(unread.substr(0, std::min(length, kMaxLineLength)));
     if (std::exchange(dropping_line_, !whole) || line.empty()) continue;
     Record('<', line);
     return line;
@@ -139,9 +138,9 @@ absl::Status Conversation::ReadOutput() {
   heard_at_ = Now();
   received_.erase(0, std::exchange(unread_, 0)).append(buffer.data(), count);
   reply_bytes_ += count;
-  if (reply_bytes_ <= kLargestReply) return absl::OkStatus();
+  if (reply_bytes_ <= kMaxReplyBytes) return absl::OkStatus();
   return absl::ResourceExhaustedError(
-      fmt::format("wrote more than {} MiB without an answer", kLargestReply / kMebibyte));
+      fmt::format("wrote more than {} MiB without an answer", kMaxReplyBytes / kMebibyte));
 }
 
 void Conversation::ReadErrors() {
@@ -187,7 +186,7 @@ void Conversation::Record(char direction, std::string_view text) {
   std::string line =
       fmt::format("{:.6f} {} {}\n", Seconds(Now() - started_), direction, Printable(text));
   transcript_bytes_ += line.size();
-  const bool full = transcript_bytes_ > kLargestTranscript;
+  const bool full = transcript_bytes_ > kMaxTranscriptBytes;
   if (full) line += "the transcript has reached its limit, and ends here\n";
   if (!WriteAll(transcript_.get(), line).ok())
     transcript_failure_ = TranscriptFailure(transcript_path_);

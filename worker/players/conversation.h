@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/process.h"
+#include "base/system/process.h"
 #include "worker/players/player.h"
 
 namespace leitai {
@@ -17,13 +17,13 @@ namespace leitai {
 class Conversation {
  public:
   // The rest of a longer line is dropped.
-  static constexpr size_t kLongestLine = 64 * kKibibyte;
+  static constexpr size_t kMaxLineLength = 64 * kKibibyte;
   // More output than this in reply to one message is a flood.
-  static constexpr size_t kLargestReply = 256 * kMebibyte;
+  static constexpr size_t kMaxReplyBytes = 256 * kMebibyte;
 
   // `name` goes into the name of the transcript's file.
   static absl::StatusOr<std::unique_ptr<Conversation>> Start(const ProcessOptions& options,
-                                                             const Surroundings& surroundings,
+                                                             const PlayerContext& player_context,
                                                              std::string_view name);
 
   // Queues a line. It goes out when we next listen, so that one message is one write.

@@ -20,18 +20,17 @@ struct FirstLook {
 };
 
 absl::StatusOr<FirstLook> Probe(const JobSetup& job, const EngineSetup& engine,
-                                const Surroundings& surroundings) {
+                                const PlayerContext& player_context) {
   EngineSetup probed = engine;
-  if (const auto& depths = job.spec.speed().depths(); !depths.empty())
-    probed.limits.depth = *depths.rbegin();
-  ASSIGN_OR_RETURN(Detection detection, ProbeProgram(job, probed, surroundings));
-  ASSIGN_OR_RETURN(v1::Profile behaviour, Observe(job, engine, detection.choice, surroundings,
+  if (job.workload.depth() > 0) probed.limits.depth = job.workload.depth();
+  ASSIGN_OR_RETURN(Detection detection, ProbeProgram(job, probed, player_context));
+  ASSIGN_OR_RETURN(v1::Profile behaviour, Observe(job, engine, detection.choice, player_context,
                                                   Observation::kReferenceAndStart));
   return FirstLook{std::move(detection), std::move(behaviour)};
 }
 
 absl::StatusOr<FirstLook> ProbeAndFind(const JobSetup& job, const EngineSetup& engine,
-                                       FileFinder& finder, const Surroundings& finding) {
+                                       FileFinder& finder, const PlayerContext& finding) {
   // Large files take time, which the next round is spared.
   for (int round = 0;; ++round) {
     const Duration before = finder.time_taken();
@@ -67,7 +66,6 @@ v1::Profile ProfileOf(const Detection& detection, const std::vector<v1::Profile>
   if (std::ranges::count(runs, profile.search(), &v1::Profile::search) != std::ssize(runs))
     profile.clear_search();
   profile.set_gives_scores(profile.gives_scores() || detection.gives_scores);
-  profile.mutable_kept_limits()->Assign(detection.kept_limits.begin(), detection.kept_limits.end());
   for (const std::string& warning : detection.identity.warnings)
     profile.add_warnings(Printable(warning));
   return profile;
@@ -76,26 +74,27 @@ v1::Profile ProfileOf(const Detection& detection, const std::vector<v1::Profile>
 }  // namespace
 
 absl::StatusOr<v1::Profile> ExamineProgram(const JobSetup& job, EngineSetup engine,
-                                           FileFinder* finder, const Surroundings& surroundings) {
-  Surroundings finding = surroundings;
+                                           FileFinder* finder,
+                                           const PlayerContext& player_context) {
+  PlayerContext finding = player_context;
   if (finder != nullptr) finding.installer = finder;
   ASSIGN_OR_RETURN(const FirstLook look, finder != nullptr
                                              ? ProbeAndFind(job, engine, *finder, finding)
-                                             : Probe(job, engine, surroundings));
+                                             : Probe(job, engine, player_context));
   if (finder != nullptr) {
     RETURN_IF_ERROR(NamedAfter(engine, finder->TakeMentioned(engine.spec)));
     *engine.spec.mutable_program()->mutable_found() = finder->Found();
   }
-  const auto observe = [&](const Surroundings& where) {
+  const auto observe = [&](const PlayerContext& where) {
     return Observe(job, engine, look.detection.choice, where, Observation::kReference);
   };
   std::vector<v1::Profile> runs(1);
-  ASSIGN_OR_RETURN(runs[0], observe(surroundings));
+  ASSIGN_OR_RETURN(runs[0], observe(player_context));
   const std::string search = runs[0].search();
   const bool agree = search == look.behaviour.search();
   // Moves alone may agree by chance, where counts of nodes do not.
   if (!search.empty() && (!agree || search.find("nodes") == std::string::npos)) {
-    ASSIGN_OR_RETURN(runs.emplace_back(), observe(surroundings));
+    ASSIGN_OR_RETURN(runs.emplace_back(), observe(player_context));
   }
   if (agree || search.empty() || runs.back().search() != search) {
     runs.push_back(look.behaviour);
@@ -124,13 +123,13 @@ absl::StatusOr<ProtocolChoice> ChoiceOf(const JobSetup& job, const EngineSetup& 
 }
 
 absl::Status CheckCopy(const JobSetup& job, const EngineSetup& engine,
-                       const Surroundings& surroundings) {
+                       const PlayerContext& player_context) {
   ASSIGN_OR_RETURN(const ProtocolChoice choice, ChoiceOf(job, engine));
   const v1::Profile& expected = engine.spec.profile();
   std::string cause;
   for (int tries = 0; tries < kComparisons; ++tries) {
     const absl::StatusOr<v1::Profile> seen =
-        Observe(job, engine, choice, surroundings,
+        Observe(job, engine, choice, player_context,
                 expected.search().empty() ? Observation::kReference : Observation::kComparison);
     if (absl::IsCancelled(seen.status()) || absl::IsFailedPrecondition(seen.status()))
       return seen.status();

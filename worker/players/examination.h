@@ -11,10 +11,10 @@
 namespace leitai {
 
 // Probes the engine under the job's rules, and gives its profile. With a finder, the files that it
-// reads are found too, and the profile is of a copy that has only those. `surroundings` must
+// reads are found too, and the profile is of a copy that has only those. `player_context` must
 // install from the finder's cache. An error names the engine.
 absl::StatusOr<v1::Profile> ExamineProgram(const JobSetup& job, EngineSetup engine,
-                                           FileFinder* finder, const Surroundings& surroundings);
+                                           FileFinder* finder, const PlayerContext& player_context);
 
 // How to talk to an engine that has a profile.
 absl::StatusOr<ProtocolChoice> ChoiceOf(const JobSetup& job, const EngineSetup& engine);
@@ -22,6 +22,6 @@ absl::StatusOr<ProtocolChoice> ChoiceOf(const JobSetup& job, const EngineSetup& 
 // Fails with FailedPrecondition, and the cause, unless a copy here starts and searches as the
 // engine's profile says.
 absl::Status CheckCopy(const JobSetup& job, const EngineSetup& engine,
-                       const Surroundings& surroundings);
+                       const PlayerContext& player_context);
 
 }  // namespace leitai

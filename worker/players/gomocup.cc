@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t kUnlimitedTime = 2147483647;
 // Wine stops at 4 GiB, and others read the number into 32 signed bits.
-constexpr uint64_t kUsualMemory = 350 * kMebibyte;
+constexpr uint64_t kDefaultMemory = 350 * kMebibyte;
 // How long to wait before a command that may have been dropped is sent again.
 constexpr Duration kFirstRetry = 20ms;
 
@@ -79,7 +79,7 @@ class Gomocup final : public Protocol {
   absl::Status Configure() override {
     const v1::Program& program = engine().program();
     SayRule();
-    Info("max_memory", program.memory_bytes() > 0 ? program.memory_bytes() : kUsualMemory);
+    Info("max_memory", program.memory_bytes() > 0 ? program.memory_bytes() : kDefaultMemory);
     Info("thread_num", std::max(program.threads(), 1U));
     std::vector<std::string> names;
     for (const auto& [name, value] : GivenOptions()) {

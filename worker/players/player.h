@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "proto/wire/setup.h"
+#include "job/spec/setup.h"
 #include "worker/copies/installation.h"
 
 namespace leitai {
@@ -39,7 +39,7 @@ struct Evidence {
 };
 
 // What players take from the place where they run.
-struct Surroundings {
+struct PlayerContext {
   // Once it is set, every call soon fails with Cancelled. Must outlive the players.
   const std::atomic<bool>* stop = nullptr;
   // Where to write whole transcripts of programs, if anywhere.
@@ -78,6 +78,6 @@ class Player {
 
 // `engine` must outlive the player.
 std::unique_ptr<Player> MakeBuiltinPlayer(const EngineSetup& engine,
-                                          const Surroundings& surroundings);
+                                          const PlayerContext& player_context);
 
 }  // namespace leitai

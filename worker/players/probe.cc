@@ -21,8 +21,8 @@ bool IsMisunderstanding(const absl::Status& status) {
 
 class Prober {
  public:
-  Prober(const JobSetup& job, const EngineSetup& engine, const Surroundings& surroundings)
-      : job_(job), engine_(engine), surroundings_(surroundings) {}
+  Prober(const JobSetup& job, const EngineSetup& engine, const PlayerContext& player_context)
+      : job_(job), engine_(engine), player_context_(player_context) {}
 
   absl::StatusOr<Detection> Detect() {
     const v1::Program& program = engine_.spec.program();
@@ -55,7 +55,7 @@ class Prober {
 
  private:
   absl::Status StartAfresh(const ProtocolChoice& choice) {
-    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, choice, surroundings_));
+    ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, choice, player_context_));
     RETURN_IF_ERROR(session_->Greet(job_.startup_timeout));
     return session_->Configure();
   }
@@ -86,7 +86,7 @@ class Prober {
       if (guess.protocol != unspoken) {
         last_tried_ = guess.protocol;
         last_start_ = Now();
-        ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, guess, surroundings_));
+        ASSIGN_OR_RETURN(session_, Session::Start(job_, engine_, guess, player_context_));
         status = session_->Greet(patience);
         const bool greeted = status.ok();
         if (greeted) status = Prove(guess, patience);
@@ -150,7 +150,7 @@ class Prober {
 
   const JobSetup& job_;
   const EngineSetup& engine_;
-  const Surroundings& surroundings_;
+  const PlayerContext& player_context_;
   std::unique_ptr<Session> session_;
   const ProtocolType* last_tried_ = nullptr;
   TimePoint last_start_;
@@ -232,7 +232,7 @@ bool EndsWellWithin(const Reply& reply, const Limits& dropped, const Limits& all
 // UCCI's `go` takes one limit, and an engine may keep only the first that it reads. Others ignore
 // their clock beside a depth.
 absl::Status CheckLimitsTogether(const JobSetup& job, const EngineSetup& engine,
-                                 const Surroundings& surroundings,
+                                 const PlayerContext& player_context,
                                  const std::vector<LimitTrial>& alone, Detection& found) {
   const auto small = SmallLimits(engine.limits);
   for (size_t i = 0; i < small.size() && small.size() > 1; ++i) {
@@ -240,7 +240,7 @@ absl::Status CheckLimitsTogether(const JobSetup& job, const EngineSetup& engine,
     const std::string& kind = small[i].first;
     const Limits& limits = small[i].second;
     const auto try_among = [&](const Limits& sent) {
-      return TryLimit({job, engine, surroundings}, job, found.choice, kind, limits, sent);
+      return TryLimit({job, engine, player_context}, job, found.choice, kind, limits, sent);
     };
     ASSIGN_OR_RETURN(const LimitTrial trial, try_among(AmongOthers(limits, engine.limits)));
     const bool goes_deeper = limits.depth && alone[i].doubt.empty() && !trial.doubt.empty();
@@ -257,7 +257,7 @@ absl::Status CheckLimitsTogether(const JobSetup& job, const EngineSetup& engine,
 
 // Given a second on its clock in milliseconds, an engine that reads seconds thinks on and on.
 absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
-                            const Surroundings& surroundings, Detection& found) {
+                            const PlayerContext& player_context, Detection& found) {
   if (found.choice.dialect.time_unit().empty() || !engine.limits.timed() ||
       !engine.spec.program().dialect().time_unit().empty()) {
     return absl::OkStatus();
@@ -266,7 +266,7 @@ absl::Status DetectTimeUnit(const JobSetup& job, const EngineSetup& engine,
   // One late move may be the machine's doing, and a wrong verdict would cost the engine its time.
   for (int tries = 0; tries < 2; ++tries) {
     ASSIGN_OR_RETURN(const Reply reply,
-                     Prober(job, engine, surroundings).SearchOnce(found.choice, limits, 2s));
+                     Prober(job, engine, player_context).SearchOnce(found.choice, limits, 2s));
     if (reply.loss != kTimeForfeit) return absl::OkStatus();
   }
   found.choice.dialect.set_time_unit("s");
@@ -288,20 +288,20 @@ std::string Introduction(std::string_view name, const ProtocolChoice& choice) {
 }
 
 absl::StatusOr<Detection> DetectProtocol(const JobSetup& job, const EngineSetup& engine,
-                                         const Surroundings& surroundings) {
-  absl::StatusOr<Detection> found = Prober(job, engine, surroundings).Detect();
+                                         const PlayerContext& player_context) {
+  absl::StatusOr<Detection> found = Prober(job, engine, player_context).Detect();
   RETURN_IF_ERROR(NamedAfter(
-      engine, found.ok() ? DetectTimeUnit(job, engine, surroundings, *found) : found.status()));
+      engine, found.ok() ? DetectTimeUnit(job, engine, player_context, *found) : found.status()));
   return found;
 }
 
 absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const EngineSetup& engine,
                                                   const ProtocolChoice& choice,
-                                                  const Surroundings& surroundings) {
+                                                  const PlayerContext& player_context) {
   std::vector<LimitTrial> trials;
   for (const auto& [kind, limits] : SmallLimits(engine.limits)) {
     absl::StatusOr<LimitTrial> trial =
-        TryLimit({job, engine, surroundings}, job, choice, kind, limits, limits);
+        TryLimit({job, engine, player_context}, job, choice, kind, limits, limits);
     RETURN_IF_ERROR(NamedAfter(engine, trial.status()));
     trials.push_back(*std::move(trial));
   }
@@ -309,18 +309,17 @@ absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const Eng
 }
 
 absl::StatusOr<Detection> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
-                                       const Surroundings& surroundings) {
-  ASSIGN_OR_RETURN(Detection found, DetectProtocol(job, engine, surroundings));
+                                       const PlayerContext& player_context) {
+  ASSIGN_OR_RETURN(Detection found, DetectProtocol(job, engine, player_context));
   ASSIGN_OR_RETURN(const std::vector<LimitTrial> trials,
-                   TryLimits(job, engine, found.choice, surroundings));
+                   TryLimits(job, engine, found.choice, player_context));
   if (!trials.empty() && std::ranges::none_of(trials, &LimitTrial::stops)) {
     return Broken("{} {}; give it another kind of limit", engine.spec.name(), trials.front().doubt);
   }
   RETURN_IF_ERROR(
-      NamedAfter(engine, CheckLimitsTogether(job, engine, surroundings, trials, found)));
+      NamedAfter(engine, CheckLimitsTogether(job, engine, player_context, trials, found)));
   for (const LimitTrial& trial : trials) {
     if (!trial.doubt.empty()) found.identity.warnings.push_back(trial.doubt);
-    if (trial.stops) found.kept_limits.push_back(trial.kind);
     if (trial.reply.figures.score) found.gives_scores = true;
   }
   return found;

@@ -11,8 +11,6 @@ namespace leitai {
 struct Detection {
   ProtocolChoice choice;
   Identity identity;
-  // ProbeProgram sets these: the kinds of limit that stop it, and whether it reported a score.
-  std::vector<std::string> kept_limits;
   bool gives_scores = false;
 };
 
@@ -23,7 +21,7 @@ std::string Introduction(std::string_view name, const ProtocolChoice& choice);
 // Tries each protocol and dialect that the program's spec allows, until one gives legal moves in
 // the probe positions. An error names the engine, and says how far it got.
 absl::StatusOr<Detection> DetectProtocol(const JobSetup& job, const EngineSetup& engine,
-                                         const Surroundings& surroundings);
+                                         const PlayerContext& player_context);
 
 // How a program did under one kind of limit.
 struct LimitTrial {
@@ -39,11 +37,11 @@ struct LimitTrial {
 // Tries each kind of limit that the engine has by itself, made small.
 absl::StatusOr<std::vector<LimitTrial>> TryLimits(const JobSetup& job, const EngineSetup& engine,
                                                   const ProtocolChoice& choice,
-                                                  const Surroundings& surroundings);
+                                                  const PlayerContext& player_context);
 
 // Both of the above. Doubts become warnings, and it is an error if the engine keeps none of its
 // limits, or drops one that matters when it is given them together.
 absl::StatusOr<Detection> ProbeProgram(const JobSetup& job, const EngineSetup& engine,
-                                       const Surroundings& surroundings);
+                                       const PlayerContext& player_context);
 
 }  // namespace leitai

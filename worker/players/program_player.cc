@@ -12,11 +12,11 @@ constexpr Duration kMaxCpuExcess = 5ms;
 class ProgramPlayer final : public Player {
  public:
   ProgramPlayer(const JobSetup& job, const EngineSetup& engine, ProtocolChoice choice,
-                Surroundings surroundings)
+                PlayerContext player_context)
       : job_(job),
         engine_(engine),
         choice_(std::move(choice)),
-        surroundings_(std::move(surroundings)) {}
+        player_context_(std::move(player_context)) {}
 
   absl::Status NewGame(const Position& opening, const Limits& limits, uint64_t /*seed*/) override {
     if (session_ && session_->sound() && !engine_.spec.program().restart()) {
@@ -29,7 +29,7 @@ class ProgramPlayer final : public Player {
     }
     session_.reset();
     ASSIGN_OR_RETURN(
-        session_, At(engine_.spec.name(), Session::Start(job_, engine_, choice_, surroundings_)));
+        session_, At(engine_.spec.name(), Session::Start(job_, engine_, choice_, player_context_)));
     absl::Status status = session_->Greet(job_.startup_timeout);
     if (status.ok()) status = session_->Configure();
     if (status.ok()) status = session_->NewGame(opening, limits);
@@ -97,7 +97,7 @@ class ProgramPlayer final : public Player {
   const JobSetup& job_;
   const EngineSetup& engine_;
   ProtocolChoice choice_;
-  Surroundings surroundings_;
+  PlayerContext player_context_;
   std::unique_ptr<Session> session_;
   Evidence last_evidence_;
   std::optional<Wait> wait_;
@@ -109,8 +109,8 @@ class ProgramPlayer final : public Player {
 
 std::unique_ptr<Player> MakeProgramPlayer(const JobSetup& job, const EngineSetup& engine,
                                           const ProtocolChoice& choice,
-                                          const Surroundings& surroundings) {
-  return std::make_unique<ProgramPlayer>(job, engine, choice, surroundings);
+                                          const PlayerContext& player_context) {
+  return std::make_unique<ProgramPlayer>(job, engine, choice, player_context);
 }
 
 }  // namespace leitai

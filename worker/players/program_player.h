@@ -10,6 +10,6 @@ namespace leitai {
 // changed a file that it reads. `job` and `engine` must outlive the player.
 std::unique_ptr<Player> MakeProgramPlayer(const JobSetup& job, const EngineSetup& engine,
                                           const ProtocolChoice& choice,
-                                          const Surroundings& surroundings);
+                                          const PlayerContext& player_context);
 
 }  // namespace leitai

@@ -37,11 +37,11 @@ std::vector<OptionValue> Protocol::GivenOptions() const {
 }
 
 void Protocol::Note(std::string_view message) {
-  constexpr size_t kMostMessages = 10;
-  constexpr size_t kLongestMessage = 300;
-  if (identity_.notes.size() < kMostMessages) {
+  constexpr size_t kMaxMessages = 10;
+  constexpr size_t kMaxMessageLength = 300;
+  if (identity_.notes.size() < kMaxMessages) {
     identity_.notes.push_back(
-        Printable(context_.installation.ForReport(Trim(message)), kLongestMessage));
+        Printable(context_.installation.ForReport(Trim(message)), kMaxMessageLength));
   }
 }
 
@@ -103,10 +103,10 @@ void ReportScore(std::optional<int64_t> score, Figures& figures) {
   figures.score = std::clamp<int64_t>(*score, -kMaxEvaluation, kMaxEvaluation);
   figures.mate.reset();
   // Such an engine counts the plies down from its number.
-  constexpr int64_t kLongestMate = 200;
+  constexpr int64_t kMaxMatePlies = 200;
   for (const int64_t win : {8000, 10'000, 16'000, 20'000, 30'000, 32'000, 100'000}) {
     const int64_t plies = win - std::abs(std::clamp(*score, -win - 1, win + 1));
-    if (plies < 0 || plies >= kLongestMate) continue;
+    if (plies < 0 || plies >= kMaxMatePlies) continue;
     // The winner makes the last move.
     ReportMate(*score > 0 ? plies | 1 : -std::max<int64_t>(plies + plies % 2, 2), figures);
   }
@@ -125,7 +125,7 @@ void ReportNodes(std::optional<int64_t> nodes, Figures& figures) {
 }
 
 void ReportTime(std::optional<int64_t> milliseconds, Figures& figures) {
-  if (milliseconds >= 0 && milliseconds <= Millis(kLongestDuration)) {
+  if (milliseconds >= 0 && milliseconds <= Millis(kMaxDuration)) {
     figures.search_time = std::chrono::milliseconds(*milliseconds);
   }
 }

@@ -22,14 +22,14 @@ std::string LastLines(std::string_view title, std::string_view text) {
 absl::StatusOr<std::unique_ptr<Session>> Session::Start(const JobSetup& job,
                                                         const EngineSetup& engine,
                                                         const ProtocolChoice& choice,
-                                                        const Surroundings& surroundings) {
+                                                        const PlayerContext& player_context) {
   std::unique_ptr<Session> session(new Session);
   session->dialect_ = choice.dialect;
   ASSIGN_OR_RETURN(session->installation_,
-                   surroundings.installer->Install(engine.spec.program(), surroundings.stop));
+                   player_context.installer->Install(engine.spec.program(), player_context.stop));
   ASSIGN_OR_RETURN(const ProcessOptions options,
-                   session->installation_->StartOptions(surroundings.memory));
-  auto talk = Conversation::Start(options, surroundings, engine.spec.name());
+                   session->installation_->StartOptions(player_context.memory));
+  auto talk = Conversation::Start(options, player_context, engine.spec.name());
   if (!talk.ok()) {
     return session->UnlessFaulty(
         {talk.status().code(), session->ForReport(MessageOf(talk.status()))});

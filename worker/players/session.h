@@ -27,7 +27,7 @@ class Session {
   static absl::StatusOr<std::unique_ptr<Session>> Start(const JobSetup& job,
                                                         const EngineSetup& engine,
                                                         const ProtocolChoice& choice,
-                                                        const Surroundings& surroundings);
+                                                        const PlayerContext& player_context);
   // Asks a sound engine to quit, and then ends it and all that it started.
   ~Session() { Quit(); }
 

@@ -8,7 +8,7 @@
 namespace leitai {
 namespace {
 
-constexpr size_t kMostListedOptions = 2000;
+constexpr size_t kMaxListedOptions = 2000;
 
 // Reads what follows "option": "[name] NAME type TYPE [default X] [min N] [max N] [var X]...".
 ListedOption ReadOptionLine(std::string_view rest) {
@@ -47,7 +47,7 @@ class UciFamily : public XiangqiProtocol {
     const std::string done = greeting_ + "ok";
     return talk().Await(Quoted(done), patience, [&](std::string_view line) {
       const std::string_view word = TakeWord(line);
-      if (word == "option" && identity_.options.size() < kMostListedOptions) {
+      if (word == "option" && identity_.options.size() < kMaxListedOptions) {
         identity_.options.push_back(ReadOptionLine(line));
       } else if (word == "id" && TakeWord(line) == "name") {
         identity_.name = Printable(Trim(line), 100);

@@ -11,7 +11,7 @@
 namespace leitai {
 namespace {
 
-constexpr size_t kMostFeatures = 2000;
+constexpr size_t kMaxFeatures = 2000;
 
 // Reads "NAME -spin 5 0 9", "NAME -combo A /// *B" and their like.
 ListedOption ReadOptionFeature(std::string_view text) {
@@ -79,12 +79,12 @@ class Xboard final : public XiangqiProtocol {
     if ((program.threads() > 1 && !Has("smp")) || (program.memory_bytes() > 0 && !Has("memory"))) {
       return BadInput("does not offer the smp or memory feature, which threads= and memory= need");
     }
-    constexpr uint64_t kUsualMebibytes = 16;
+    constexpr uint64_t kDefaultMebibytes = 16;
     if (Has("smp")) talk().Say(fmt::format("cores {}", std::max(program.threads(), 1U)));
     if (Has("memory")) {
       talk().Say(fmt::format("memory {}", program.memory_bytes() > 0
                                               ? program.memory_bytes() / kMebibyte
-                                              : kUsualMebibytes));
+                                              : kDefaultMebibytes));
     }
     std::vector<OptionValue> wanted = RuleOptions(identity_.options);
     std::ranges::move(GivenOptions(), std::back_inserter(wanted));
@@ -179,7 +179,7 @@ class Xboard final : public XiangqiProtocol {
       if (quoted) rest.remove_prefix(1);
       const std::string_view value = rest.substr(0, rest.find(quoted ? '"' : ' '));
       rest.remove_prefix(std::min(value.size() + 1, rest.size()));
-      if (features_.size() + identity_.options.size() >= kMostFeatures) return;
+      if (features_.size() + identity_.options.size() >= kMaxFeatures) return;
       if (name == "option") {
         identity_.options.push_back(ReadOptionFeature(value));
       } else if (features_.insert_or_assign(name, value).second) {

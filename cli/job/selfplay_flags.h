@@ -1,9 +1,0 @@
-#pragma once
-
-#include "cli/job/job_flags.h"
-
-namespace leitai {
-
-JobKind SelfPlayKind();
-
-}  // namespace leitai

@@ -1,0 +1,109 @@
+#include "coordinator/core/worker_sessions.h"
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "base/system/log.h"
+#include "base/system/sha256.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "coordinator/core/result_checker.h"
+#include "coordinator/core/roster.h"
+#include "coordinator/scheduler/scheduler.h"
+#include "leitai/v1/admin.pb.h"
+#include "leitai/v1/fleet.pb.h"
+
+namespace leitai {
+
+void WorkerSessions::Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now) {
+  link->ReadNext();
+  fleet_.roster.Add(id, std::move(link), now);
+}
+
+void WorkerSessions::Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now) {
+  Roster::Member* member = fleet_.roster.Find(id);
+  if (member == nullptr) return;
+  member->last_heard = fleet_.now = now;
+  absl::Status status =
+      member->facts.name().empty() ? Greet(id, request.hello()) : absl::OkStatus();
+  if (!status.ok()) return Dismiss(id, status);
+  for (const v1::Delivery& delivery : request.deliveries())
+    status.Update(checker_.TakeDelivery(id, delivery));
+  if (!status.ok()) return Dismiss(id, status);
+  for (const v1::Release& release : request.releases()) checker_.TakeRelease(id, release);
+  for (const v1::Answer& answer : request.answers()) fitness_.TakeAnswer(id, answer);
+  if (request.leaving()) {
+    member->leaving = true;
+    fleet_.scheduler.Retire(id);
+    for (auto& [key, job] : jobs_) job.workers.Remove(id);
+  }
+  if (request.has_shares_cores()) fleet_.sharing_cores.erase(id);
+  if (request.shares_cores()) fleet_.sharing_cores.insert(id);
+  member->link->ReadNext();
+}
+
+void WorkerSessions::Disconnect(WorkerId id) {
+  const Roster::Member* member = fleet_.roster.Find(id);
+  if (member == nullptr) return;
+  const std::string& name = member->facts.name();
+  if (!name.empty()) LogInfo({"worker_left", {}, name}, "worker {} has gone", name);
+  fleet_.scheduler.RemoveWorker(id);
+  for (auto& [key, job] : jobs_) job.workers.Remove(id);
+  fleet_.sharing_cores.erase(id);
+  fleet_.roster.Remove(id);
+}
+
+void WorkerSessions::Dismiss(WorkerId id, const absl::Status& cause) {
+  if (fleet_.roster.Find(id) == nullptr) return;
+  const Roster::Member& member = *fleet_.roster.Find(id);
+  const std::string& name = member.facts.name();
+  LogWarning({"worker_dismissed", {}, name}, "{} is dismissed: {}",
+             name.empty() ? "a worker" : "worker " + name, MessageOf(cause));
+  member.link->Close(cause);
+  Disconnect(id);
+}
+
+void WorkerSessions::CheckAll(TimePoint now, Duration period) {
+  for (const WorkerId id : fleet_.roster.CheckSilence(now, fleet_.options.silence_limit, period)) {
+    if (fleet_.options.on_silent_worker)
+      fleet_.options.on_silent_worker(fleet_.roster.Find(id)->facts.name());
+    ++fleet_.counters.silent_workers;
+    Dismiss(id, absl::UnavailableError("it has been silent for too long"));
+  }
+  std::vector<std::pair<WorkerId, absl::Status>> revoked;
+  for (const auto& [id, member] : fleet_.roster.members()) {
+    if (absl::Status status = member.link->CheckToken(); !status.ok())
+      revoked.emplace_back(id, std::move(status));
+  }
+  for (const auto& [id, cause] : revoked) Dismiss(id, cause);
+}
+
+absl::Status WorkerSessions::Greet(WorkerId id, const v1::Hello& hello) {
+  RETURN_IF_ERROR(fleet_.roster.Greet(id, hello));
+  const v1::Worker& worker = fleet_.roster.Find(id)->facts;
+  LogInfo({"worker_joined", {}, worker.name()}, "worker {} has joined with {}", worker.name(),
+          Count(worker.slots(), "slot"));
+  fleet_.scheduler.AddWorker(id, static_cast<int>(worker.slots()), Fingerprint(worker.name()));
+  v1::WorkResponse& reply = fleet_.roster.MessageTo(id);
+  *reply.mutable_silence_limit() = ToWire(fleet_.options.silence_limit);
+  if (const auto found = fleet_.quarantined.find(worker.name());
+      found != fleet_.quarantined.end() && !fleet_.options.is_private)
+    reply.set_notice("this worker is in quarantine: " + found->second);
+  const auto may_play = [&](JobKey key) {
+    return jobs_.Find(key) != nullptr && jobs_.Objection(worker, *jobs_.Find(key)).empty();
+  };
+  for (const JobKey key : hello.jobs()) {
+    if (!may_play(key)) reply.add_closed_jobs(key);
+  }
+  for (const v1::LeaseId& lease : hello.leases()) {
+    if (!may_play(lease.job()) || !fleet_.scheduler.Reclaim(id, LeaseOf(lease)))
+      *reply.add_revoked() = lease;
+  }
+  for (auto& [key, job] : jobs_) jobs_.Offer(id, job);
+  return absl::OkStatus();
+}
+
+}  // namespace leitai

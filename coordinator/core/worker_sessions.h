@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "base/status.h"
+#include "base/time.h"
+#include "coordinator/core/fleet.h"
+#include "coordinator/core/result_checker.h"
+#include "coordinator/core/roster.h"
+#include "coordinator/core/running_jobs.h"
+#include "coordinator/core/worker_fitness.h"
+#include "coordinator/scheduler/scheduler.h"
+#include "leitai/v1/fleet.pb.h"
+
+namespace leitai {
+
+// The coordinator's side of each worker's stream, from its greeting to its end. Not thread-safe.
+class WorkerSessions {
+ public:
+  WorkerSessions(Fleet& fleet, RunningJobs& jobs, ResultChecker& checker, WorkerFitness& fitness)
+      : fleet_(fleet), jobs_(jobs), checker_(checker), fitness_(fitness) {}
+
+  void Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now);
+  void Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now);
+  void Disconnect(WorkerId id);
+  // Ends the worker's stream, and tells it why.
+  void Dismiss(WorkerId id, const absl::Status& cause);
+
+  // Dismisses those that are silent or whose tokens are revoked. Call it about every `period`.
+  void CheckAll(TimePoint now, Duration period);
+
+ private:
+  absl::Status Greet(WorkerId id, const v1::Hello& hello);
+
+  Fleet& fleet_;
+  RunningJobs& jobs_;
+  ResultChecker& checker_;
+  WorkerFitness& fitness_;
+};
+
+}  // namespace leitai

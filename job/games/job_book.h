@@ -1,0 +1,37 @@
+// A job's book: from a file into the job, and into the order of play and back.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "engine/formats/book.h"
+#include "engine/game/game.h"
+#include "job/options/flag.h"
+#include "job/spec/submission.h"
+#include "leitai/v1/job.pb.h"
+#include "leitai/v1/report.pb.h"
+
+namespace leitai {
+
+// --encoding, for a job's book.
+Flag BookEncodingFlag();
+
+// In the encoding that the spec names.
+absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
+                          std::optional<int> plies, Submission& submission);
+
+// As ReadBook, but a book with nothing to play is an error.
+absl::StatusOr<Book> ReadPlayableBook(const Game& game, const std::filesystem::path& path,
+                                      std::optional<int> plies, const std::string& encoding);
+
+// What a user should know of a book that was read.
+std::vector<v1::Remark> BookWarnings(const Book& book, const std::string& name);
+
+// Puts a book in the order of play, or back from that order.
+void OrderBook(const v1::JobSpec& spec, std::vector<Opening>& book);
+void RestoreBookOrder(const v1::JobSpec& spec, std::vector<Opening>& book);
+
+}  // namespace leitai

@@ -1,0 +1,60 @@
+// The flags that kinds of job share, and the reading of those that are no plain field of a spec.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "base/status.h"
+#include "engine/game/game.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/spec/setup.h"
+#include "job/spec/submission.h"
+#include "job/versions/program_sources.h"
+
+namespace leitai {
+
+inline const auto kSeedFlag = IntegerFlag(0, INT64_MAX,
+                                          {.name = "seed",
+                                           .help = "what every random choice follows from",
+                                           .otherwise = "drawn and printed",
+                                           .field = "seed"});
+
+inline const auto kPriorityFlag =
+    IntegerFlag(-kMaxPriority, kMaxPriority,
+                {.name = "priority",
+                 .help = "jobs of higher priority get the workers first",
+                 .usual = "0",
+                 .field = "placement.priority"});
+
+inline const auto kShareFlag =
+    IntegerFlag(1, kMaxShare,
+                {.name = "share",
+                 .help = "the job's weight among jobs of its own priority",
+                 .usual = "1",
+                 .field = "placement.share"});
+
+// A flag whose words are a worker's labels.
+Flag LabelsFlag(Flag flag);
+
+// A flag for a number of games that are played in pairs.
+TypedFlag<int64_t> PairsFlag(Flag flag);
+
+// The job's name, and its place in a fleet.
+Flags LabelAndFleetFlags();
+
+// Those, with the game, the seed and what any engine takes.
+Flags EngineJobFlags();
+
+// Those, with limits, openings and the referee's flags.
+Flags MatchFlags();
+
+// Sets the spec's game, rules and engines, and gives the game.
+absl::StatusOr<std::shared_ptr<const Game>> ReadGameAndEngines(const Arguments& arguments,
+                                                               ProgramSources& sources,
+                                                               Submission& submission);
+
+// For all of MatchFlags.
+absl::Status ReadMatch(const Arguments& arguments, ProgramSources& sources, Submission& submission);
+
+}  // namespace leitai

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "base/status.h"
+#include "job/kinds/kind.h"
+#include "job/report/json.h"
+#include "job/report/report.h"
+#include "job/spec/job_reader.h"
+#include "job/spec/setup.h"
+#include "leitai/v1/control.pb.h"
+
+namespace leitai {
+
+// As JobKind's.
+void AddSpeedJson(const v1::Job& job, Json& json);
+void AddSpeedResults(const v1::Job& job, const JobSetup& setup, Report& report);
+absl::StatusOr<ResultFile> SpeedCsv(const v1::Job& job, JobReader& jobs,
+                                    const std::optional<std::filesystem::path>& path);
+
+}  // namespace leitai

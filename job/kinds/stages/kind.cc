@@ -1,0 +1,136 @@
+#include "job/kinds/stages/kind.h"
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "job/games/results_report.h"
+#include "job/games/setup_report.h"
+#include "job/kinds/kind.h"
+#include "job/kinds/sprt/report.h"
+#include "job/kinds/stages/plan.h"
+#include "job/options/arguments.h"
+#include "job/options/flag.h"
+#include "job/report/json.h"
+#include "job/report/outcome.h"
+#include "job/report/report.h"
+#include "job/report/wording.h"
+#include "job/spec/setup.h"
+#include "job/versions/engine_text.h"
+#include "job/versions/limit_flags.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/job.pb.h"
+#include "leitai/v1/report.pb.h"
+
+namespace leitai {
+namespace {
+
+bool LooksLikeClock(std::string_view text) {
+  return text.find_first_of("+/") != std::string_view::npos;
+}
+
+// A value with no key is a clock, or else a new value for the one limit that the short test has.
+absl::StatusOr<v1::Limits> ParseThen(const std::string& text,
+                                     const std::vector<EnginePair>& before) {
+  std::vector<EnginePair> pairs = {
+      {before.size() == 1 && !LooksLikeClock(text) ? before[0].key : "tc",
+       std::string(Trim(text))}};
+  if (text.find('=') != std::string::npos) {
+    ASSIGN_OR_RETURN(EngineText keys, ParseEngineText("," + text));
+    pairs = std::move(keys.pairs);
+  }
+  v1::Limits limits;
+  for (const auto& [key, value] : pairs) {
+    if (!IsLimitKey(key)) return BadInput("{} is not depth, nodes, movetime or tc", Quoted(key));
+    RETURN_IF_ERROR(SetLimit(key, value, limits));
+  }
+  return limits;
+}
+
+Fact StageFact(Wording label, const v1::Job& test) {
+  const v1::Pairing& pairing = test.sprt().match().pairings(0);
+  Wording job = Say("job {id}", {{"id", std::to_string(test.id())}});
+  job.link = fmt::format("/jobs/{}", test.id());
+  const Wording start =
+      Say("{outcome} at {limits} ({job})", {{"outcome", Word(OutcomeWord(test))},
+                                            {"limits", LimitsWording(SharedLimits(test.spec()))},
+                                            {"job", job}});
+  if (!pairing.has_estimate()) return {std::move(label), start};
+  return {std::move(label),
+          List({start, List({"Elo " + EloText(pairing.estimate()), LlrText(test.sprt()),
+                             Amount(test.games(), "game")})},
+               ": ")};
+}
+
+void AddStagesResults(const v1::Job& job, const JobSetup& /*setup*/, Report& report) {
+  report.answer = SprtAnswer(*job.jobs().rbegin());
+  Section& charts = report.sections.emplace_back(Section{Say("The tests")});
+  for (const v1::Job& test : job.jobs()) {
+    const Wording label = charts.charts.empty() ? Say("Short") : Say("Long");
+    report.facts.push_back(StageFact(label, test));
+    charts.charts.push_back(LlrChart(test.sprt()));
+    charts.charts.back().y.title = List({"LLR", label}, ": ");
+  }
+  if (job.jobs_size() == 1) {
+    report.facts.push_back(
+        {Say("Long"), Say("at {limits}, only if the short test passes",
+                          {{"limits", LimitsWording(LimitPairs(job.spec().stages().then()))}})});
+  }
+  report.facts.push_back({"SPRT", HypothesesWording(job.spec().stages().sprt())});
+}
+
+Extent StagesExtent(const v1::Job& job) {
+  if (job.jobs().empty() || job.state() == v1::JOB_STATE_FINISHED)
+    return {Amount(job.games(), "game")};
+  Extent extent = SprtExtent(*job.jobs().rbegin());
+  extent.text = List(
+      {job.jobs_size() == 1 ? Say("the short test") : Say("the long test"), extent.text}, ": ");
+  return extent;
+}
+
+}  // namespace
+
+const Flag& ThenFlag() {
+  static const Flag kFlag = TextFlag(
+      {.name = "then",
+       .help =
+           "if the test passes, make it again under these limits, such as 60+0.6 or nodes=80000",
+       .placeholder = "LIMITS",
+       .stored = [](const v1::JobSpec& spec) -> std::vector<std::string> {
+         const std::vector<EnginePair> pairs = LimitPairs(spec.stages().then());
+         if (pairs.empty()) return {};
+         return {pairs.size() == 1 && LooksLikeClock(pairs[0].value) ? pairs[0].value
+                                                                     : LimitKeys(pairs)};
+       }});
+  return kFlag;
+}
+
+absl::Status MakeStagesOf(const Arguments& arguments, v1::JobSpec& spec) {
+  const Given& given = *arguments.Last(ThenFlag());
+  v1::Stages stages;
+  *stages.mutable_sprt() = spec.sprt();
+  ASSIGN_OR_RETURN(*stages.mutable_then(),
+                   At(given.place, ParseThen(given.text, SharedLimits(spec))));
+  *spec.mutable_stages() = stages;
+  return absl::OkStatus();
+}
+
+JobKind StagesKind() {
+  return {.name = "stages",
+          .flags = {ThenFlag()},
+          .as_written = ShortTestOf,
+          .is_workflow = true,
+          .make = MakeStages,
+          .extent = StagesExtent,
+          .add_json =
+              [](const v1::Job& job, Json& json) {
+                json["then"] = LimitKeys(LimitPairs(job.spec().stages().then()));
+              },
+          .add_results = AddStagesResults,
+          .roles = TestRoles()};
+}
+
+}  // namespace leitai

@@ -1,0 +1,93 @@
+#include "job/kinds/stages/plan.h"
+
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/random.h"
+#include "base/status.h"
+#include "engine/game/game.h"
+#include "job/games/game_plan.h"
+#include "job/kinds/sprt/plan.h"
+#include "job/spec/job.h"
+#include "job/spec/setup.h"
+#include "job/spec/workflow.h"
+#include "job/versions/engine_text.h"
+#include "job/versions/limit_flags.h"
+#include "leitai/v1/control.pb.h"
+#include "leitai/v1/job.pb.h"
+#include "leitai/v1/report.pb.h"
+
+namespace leitai {
+namespace {
+
+// From the short test as it is stored, so that the engines are the versions that it played.
+v1::JobSpec LongTestOf(const v1::JobSpec& workflow, const v1::JobSpec& short_test) {
+  v1::JobSpec spec = ShortTestOf(workflow);
+  *spec.mutable_engines() = short_test.engines();
+  // The openings that favoured the new engine in the short test must not be played again.
+  spec.set_seed(DeriveSeed(workflow.seed(), kStageStream) % 1'000'000'000);
+  const auto keys_of = [](const v1::Limits& limits) {
+    std::vector<std::string> keys;
+    for (const EnginePair& pair : LimitPairs(limits)) keys.push_back(pair.key);
+    return keys;
+  };
+  for (v1::Engine& engine : *spec.mutable_engines()) {
+    // A profile holds for the kinds of limit that the program was tried with.
+    if (keys_of(engine.limits()) != keys_of(workflow.stages().then())) engine.clear_profile();
+    *engine.mutable_limits() = workflow.stages().then();
+  }
+  return spec;
+}
+
+class StagesWorkflow final : public Workflow {
+ public:
+  explicit StagesWorkflow(std::shared_ptr<const JobSetup> setup) : setup_(std::move(setup)) {}
+
+  Decision Decide(const std::map<std::string, v1::Job>& finished) const override {
+    Decision decision{{{"short", ShortTestOf(setup_->spec)}}};
+    if (!finished.contains("short")) return decision;
+    decision.verdict = finished.at("short").verdict();
+    if (decision.verdict != v1::VERDICT_PASSED) return decision;
+    decision.steps.push_back({"long", LongTestOf(setup_->spec, finished.at("short").spec())});
+    decision.verdict =
+        finished.contains("long") ? finished.at("long").verdict() : v1::VERDICT_UNSPECIFIED;
+    return decision;
+  }
+
+ private:
+  std::shared_ptr<const JobSetup> setup_;
+};
+
+absl::Status CheckTest(const v1::JobSpec& spec) {
+  ASSIGN_OR_RETURN(JobSetup setup, ReadSpec(spec));
+  return MakeSprt(std::make_shared<const JobSetup>(std::move(setup)), {}).status();
+}
+
+}  // namespace
+
+v1::JobSpec ShortTestOf(const v1::JobSpec& spec) {
+  v1::JobSpec test = spec;
+  *test.mutable_sprt() = spec.stages().sprt();
+  return test;
+}
+
+absl::StatusOr<std::unique_ptr<Job>> MakeStages(std::shared_ptr<const JobSetup> setup,
+                                                std::vector<Opening> /*book*/) {
+  const v1::JobSpec& spec = setup->spec;
+  RETURN_IF_ERROR(CheckTest(ShortTestOf(spec)));
+  RETURN_IF_ERROR(At("--then", CheckTest(LongTestOf(spec, spec))));
+  for (const v1::Engine& engine : spec.engines()) {
+    if (OwnLimits(spec, engine).empty()) continue;
+    return BadInput(
+        "--then gives both engines the same limits, and {} has {} of its own; run two tests",
+        engine.name(), LimitKeys(OwnLimits(spec, engine)));
+  }
+  if (SharedLimits(spec) == LimitPairs(spec.stages().then()))
+    return BadInput("--then has the limits of the first test; give it longer ones");
+  return std::make_unique<StagesWorkflow>(std::move(setup));
+}
+
+}  // namespace leitai

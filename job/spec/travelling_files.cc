@@ -1,0 +1,51 @@
+#include "job/spec/travelling_files.h"
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+#include "base/status.h"
+#include "base/system/archive.h"
+#include "proto/wire/tokens.h"
+
+namespace leitai {
+
+absl::Status CheckMayTravel(const std::filesystem::path& file) {
+  std::error_code missing;
+  const uintmax_t bytes = std::filesystem::file_size(file, missing);
+  if (missing || bytes <= kMaxArchiveBytes) return absl::OkStatus();
+  return BadInput(
+      "needs {0}, which is larger than the limit of {1} GiB for a file that travels; put it on "
+      "each machine, and add run.provided={0}",
+      file.string(), kMaxArchiveBytes >> 30);
+}
+
+std::string FirstBytes(const std::filesystem::path& file) {
+  std::string bytes(256, '\0');
+  bytes.resize(std::ifstream(file).read(bytes.data(), std::ssize(bytes)).gcount());
+  return bytes;
+}
+
+absl::Status CheckIsNoLfsPointer(const std::filesystem::path& file, const std::string& name) {
+  if (!FirstBytes(file).starts_with("version https://git-lfs.")) return absl::OkStatus();
+  return BadInput(
+      "needs {}, which is a Git LFS pointer and not the file itself; run `git lfs install` and "
+      "`git lfs pull` in its repository",
+      name);
+}
+
+bool MayBeEngineFile(const std::filesystem::path& path) {
+  const auto is_data_folder = [](const std::filesystem::path& folder) {
+    std::error_code missing;
+    return std::filesystem::exists(folder / kAdminTokenFile, missing);
+  };
+  const std::string name = path.filename();
+  // An engine's folder may itself serve as a data folder.
+  const bool is_ours = name.ends_with(".token") || name.starts_with("leitai.db") ||
+                       name.starts_with("coordinator.") || name == "files" || name == "cache" ||
+                       name == "locks";
+  return name != ".git" && name != "__pycache__" &&
+         !(is_ours && is_data_folder(path.parent_path()));
+}
+
+}  // namespace leitai

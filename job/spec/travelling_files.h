@@ -1,0 +1,26 @@
+// Which of a machine's files can go with a job.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "base/status.h"
+
+namespace leitai {
+
+// Fails, with the way out, if a file is too large to travel. The error is worded to follow the
+// engine's name.
+absl::Status CheckMayTravel(const std::filesystem::path& file);
+
+// Fails if the file is what git leaves in the place of one that Git LFS has not fetched. The error
+// is worded to follow the engine's name, and calls the file `name`.
+absl::Status CheckIsNoLfsPointer(const std::filesystem::path& file, const std::string& name);
+
+// Whether a file or folder can belong to an engine at all. What Leitai keeps in a data folder
+// cannot, and nor can what git and Python keep for themselves.
+bool MayBeEngineFile(const std::filesystem::path& path);
+
+// Enough of a file to tell what it is; empty if it cannot be read.
+std::string FirstBytes(const std::filesystem::path& file);
+
+}  // namespace leitai

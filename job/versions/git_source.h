@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+
+namespace leitai {
+
+// The ref that stands for the working tree as it is now.
+inline constexpr std::string_view kWorktreeRef = "WORKTREE";
+
+// Whether `git=` names something to clone, and not a folder.
+bool IsGitUrl(std::string_view text);
+
+// Reads a repository through the `git` program, and changes nothing in it.
+class GitRepository {
+ public:
+  // A URL is cloned into `scratch`. Its password is put on no command line, and in no file or
+  // error.
+  static absl::StatusOr<GitRepository> Open(const std::string& source,
+                                            const std::filesystem::path& scratch);
+
+  absl::StatusOr<std::string> Resolve(const std::string& ref) const;
+
+  // The first line of a commit's message.
+  absl::StatusOr<std::string> Subject(const std::string& commit) const;
+
+  // The top of the working tree.
+  const std::filesystem::path& top() const { return path_; }
+
+  // The working tree's files that are tracked or are not ignored, those of its submodules too. A
+  // submodule that is not checked out is there as its folder.
+  absl::StatusOr<std::set<std::filesystem::path>> WorktreePaths() const;
+
+  // Whether this commit is the one that is checked out, with edits to its files.
+  bool HasEditsOn(const std::string& commit) const;
+
+  // Writes the commit's files, and those of its submodules, into a new folder.
+  absl::Status CheckOut(const std::string& commit, const std::filesystem::path& folder) const;
+
+ private:
+  GitRepository(std::filesystem::path path, bool is_clone, std::vector<std::string> login = {})
+      : path_(std::move(path)), is_clone_(is_clone), login_(std::move(login)) {}
+
+  std::filesystem::path path_;
+  bool is_clone_;
+  // The variables with which git logs in to a clone's host.
+  std::vector<std::string> login_;
+};
+
+}  // namespace leitai
