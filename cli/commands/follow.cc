@@ -157,7 +157,9 @@ absl::StatusOr<ExitStatus> StartAndFollow(
   }
   if (arguments.Get(kDetachFlag)) {
     PrintNotice("to follow it: " + connection->CommandFor("watch", job.id()));
-    return PrintJob(arguments, job);
+    if (job.units() == 0) return PrintJob(arguments, job);
+    ASSIGN_OR_RETURN(const v1::Job whole, connection->control().Get(job.id()));
+    return PrintJob(arguments, whole);
   }
   if (connection->is_local() && job.state() == v1::JOB_STATE_RUNNING) {
     ASSIGN_OR_RETURN(const JobSetup setup, ReadJobSetup(job.spec()));

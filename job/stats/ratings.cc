@@ -70,7 +70,8 @@ Laplacian Information(const std::vector<Meeting>& meetings, const VectorXd& stre
   return {static_cast<int>(strengths.size()), links};
 }
 
-// Newton's method on the Bradley-Terry likelihood.
+// Newton's method on the likelihood of Bradley and Terry ("Rank analysis of incomplete block
+// designs", 1952), in which i beats j with the chance 1 / (1 + exp(r_j - r_i)).
 VectorXd FitStrengths(int players, const std::vector<Meeting>& meetings) {
   constexpr int kMaxSteps = 500;
   VectorXd strengths = VectorXd::Zero(players);

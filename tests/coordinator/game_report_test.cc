@@ -23,7 +23,9 @@ TEST(GameReport, NodesASecondAreGivenOnlyForSearchesThatAreLongEnough) {
 }
 
 TEST(GameReport, OneSidedChaseLossesAreNamedWithTheEloWithoutThem) {
-  const TestJob test(MatchSpec("tournament { pairs: 100 }"));
+  v1::JobSpec spec = MatchSpec(R"(game: "xiangqi" tournament { pairs: 100 })");
+  for (v1::Engine& engine : *spec.mutable_engines()) engine.mutable_builtin()->set_name("random");
+  const TestJob test(spec);
   const auto count = [&](uint64_t unit, v1::GameResult second_game, const std::string& reason) {
     v1::UnitResult result;
     result.add_games()->set_result(v1::GAME_RESULT_DRAW);

@@ -1,17 +1,18 @@
-#include "engine/registry.h"
-#include "job/games/imported_games.h"
-#include "tests/coordinator/fixtures.h"
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <vector>
+
 #include "engine/game/game.h"
 #include "engine/game/types.h"
+#include "engine/registry.h"
+#include "job/games/imported_games.h"
 #include "job/games/replay.h"
 #include "job/spec/remark.h"
 #include "job/spec/submission.h"
 #include "job/stats/elo.h"
 #include "job/submission.h"
-#include <algorithm>
-#include <functional>
-#include <string>
-#include <vector>
+#include "tests/coordinator/fixtures.h"
 
 namespace leitai::test {
 namespace {

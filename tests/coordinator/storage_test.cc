@@ -1,5 +1,16 @@
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "base/text.h"
 #include "coordinator/store/backup.h"
+#include "coordinator/store/data_folder.h"
+#include "coordinator/store/database.h"
 #include "coordinator/store/schema.h"
+#include "coordinator/store/seal.h"
+#include "coordinator/store/store.h"
 #include "tests/coordinator/dispatcher_fixture.h"
 
 namespace leitai::test {
@@ -74,13 +85,12 @@ TEST_F(Storage, APasswordThatFormat1StoredIsGoneFromTheFileAndTheJobIsWhole) {
   {
     Database database = Must(Database::Open(scratch_.Path("old/leitai.db")));
     Must(Migrate(database, AllMigrations().first(1)));
-    Store store(std::move(database));
-    StoredJob job{.error = "cannot build " + url, .spec = MatchSpec()};
-    job.spec.mutable_engines(0)->mutable_program()->mutable_bundle()->set_repository(url);
-    Must(store.AddJob(job, {}));
-    Must(store.UpdateJob(job));
-    Must(Must(Database::Open(scratch_.Path("old/leitai.db")))
-             .Run("INSERT INTO notes VALUES (1, 1, ?)", {url + " has edits"}));
+    v1::JobSpec spec = MatchSpec();
+    spec.mutable_engines(0)->mutable_program()->mutable_bundle()->set_repository(url);
+    Must(database.Run("INSERT INTO jobs VALUES (1, 1, 0, ?, ?, 0, 0, ?, ?, NULL, '')",
+                      {int64_t{v1::JOB_STATE_FAILED}, "cannot build " + url,
+                       Database::Blob{Seal(spec)}, Database::Blob{Seal(v1::Incidents())}}));
+    Must(database.Run("INSERT INTO notes VALUES (1, 1, ?)", {url + " has edits"}));
   }
   const DataFolder folder = Must(DataFolder::Open(scratch_.Path("old")));
   const StoredJob job = Must(Must(folder.Connect()).FindJob(1));

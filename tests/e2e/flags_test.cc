@@ -44,9 +44,7 @@ TEST_F(JobFlags, AJobsBookIsExportedAndGivesTheSameGames) {
   Run(match + "book.txt");
   Run("job export 1 --book --output again.txt");
   Run(match + "again.txt");
-  std::vector<Json> games = ReproducibleGames("2");
-  for (Json& game : games) game["job"] = 1;
-  EXPECT_EQ(games, ReproducibleGames("1"));
+  EXPECT_EQ(ReproducibleGames("2"), ReproducibleGames("1"));
 }
 
 }  // namespace

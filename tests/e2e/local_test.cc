@@ -10,7 +10,7 @@ const std::string kLongMatch = "match classic,depth=2 classic,depth=1 --seed 3 -
 const std::string kEndlessMatch = kLongMatch + "10000000";
 
 TEST_F(Local, ATournamentReportsWhatItsGamesAddUpTo) {
-  const Json job = Ask("tournament 'classic,depth={1,2}' random --games 20 --seed 1");
+  const Json job = Ask("tournament 'classic,depth={1,3}' random --games 20 --seed 1");
   EXPECT_EQ(job["state"], "finished");
   EXPECT_EQ(job["games"], 60);
   EXPECT_EQ(job["standings"][2]["name"], "random");
@@ -33,7 +33,8 @@ TEST_F(Local, ATournamentReportsWhatItsGamesAddUpTo) {
   }
   EXPECT_EQ(Ask("job show 1"), job);
   EXPECT_THAT(Run("job show"),
-              testing::ContainsRegex("Nodes/s.*Points against.*LOS.*Endings.*First mover"));
+              testing::ContainsRegex("^FINISHED +classic,depth=3 is the "
+                                     "strongest.*Endings.*Sides.*Nodes/s.*Points against.*LOS"));
 }
 
 TEST_F(Local, ExportedFilesGiveTheSameRatingsAgain) {
@@ -201,7 +202,8 @@ TEST_F(Local, RealBooksPlayWithoutAForfeit) {
             SamplePath("xiangqi/book-fairy-xiangqi.epd").string(),
         "--size 20 patterns runs --games 82 --openings " +
             SamplePath("gomoku/piskvork-openings.txt").string()}) {
-    EXPECT_THAT(Run("match " + arguments), HasSubstr("none forfeited"));
+    const Json job = Ask("match " + arguments);
+    for (const Json& standing : job["standings"]) EXPECT_EQ(standing["forfeits"], 0);
   }
 }
 

@@ -195,7 +195,7 @@ TEST_F(Programs, FiguresComeFromTheEnginesOwnReports) {
                                            : std::abs(standing["nps"].get<double>() - 61700) < 1)
         << standing;
   }
-  EXPECT_THAT(Run("job show"), HasSubstr("not reported"));
+  EXPECT_THAT(Run("job show"), testing::ContainsRegex("\nmute +- +- "));
 }
 
 TEST_F(Programs, ClocksSettingsAndResetsReachTheEngine) {

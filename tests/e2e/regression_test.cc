@@ -80,7 +80,8 @@ TEST_F(Regression, TheSameSeedGivesTheSameTestOnOneWorkerAndOnFour) {
             alone["llr"]);
   EXPECT_THAT(
       Run("job show"),
-      testing::ContainsRegex("LLR .*normalized.*Verdict: passed.*allow for the test's stopping"));
+      testing::ContainsRegex(
+          "^PASSED .* is stronger than .*allowing for the test's stopping.*LLR .*normalized"));
   EXPECT_NEAR(Ask("stats --bounds gain")["expected_games"]["midway"], 41861, 5);
 }
 

@@ -47,7 +47,7 @@ TEST_F(Secrets, APasswordInAGitUrlLogsInAndIsNeitherShownNorStored) {
         password, Trim(host.out()), more, kTerms);
   };
   std::string said = Shell(engine("open%40sesame"));
-  EXPECT_THAT(said, HasSubstr("finished"));
+  EXPECT_THAT(said, HasSubstr("FINISHED"));
   for (const std::string& line : {engine("wrong-sesame"), engine("open%40sesame", ",ref=none"),
                                   engine("open%40sesame", ",oops")}) {
     said += Shell(line);

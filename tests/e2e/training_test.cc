@@ -152,7 +152,7 @@ TEST_F(Training, FittedSettingsLowerTheHeldOutLossAndTravelWithAJob) {
       ",cannon_value=1 classic --depth 1 --games 2 --detach" + There());
   std::filesystem::remove(scratch_.Path("fitted.toml"));
   const Command worker = StartWorker();
-  const Json settings = Ask("job watch 2" + There())["engines"][0]["settings"];
+  const Json settings = Ask("job watch 3" + There())["engines"][0]["settings"];
   EXPECT_EQ(settings["chariot_value"], fit["weights"]["chariot_value"]);
   EXPECT_EQ(settings["cannon_value"], 1);
   scratch_.Write("typo.toml", "horse_value = 400\r\nchariot = 900");
@@ -169,8 +169,9 @@ TEST_F(Training, AFitPoolsJobsOfOneGameAndCountsEachGameOnce) {
   };
   EXPECT_EQ(positions("1 2 3 2"), positions("1") + positions("2"));
   Run("selfplay runs --games 2");
-  EXPECT_THAT(Run("fit 1 4 --output x.toml", 2), HasSubstr("job 4 is of Gomoku"));
-  EXPECT_THAT(Run("fit 1 two --output x.toml", 2), HasSubstr("'two' is not a job's number"));
+  EXPECT_THAT(Run("fit 1 7 --output x.toml", 2), HasSubstr("job 7 is of Gomoku"));
+  EXPECT_THAT(Run("fit 1 4 --output x.toml", 2), HasSubstr("job 4 has no games"));
+  EXPECT_THAT(Run("fit 1 two --output x.toml", 2), HasSubstr("'two' is not a whole number"));
 }
 
 TEST_F(Training, AGeneratedBookIsWithinItsWindowAndTheSameOnAnyNumberOfThreads) {
@@ -192,7 +193,7 @@ TEST_F(Training, MirrorImagesAreOneOpeningAndABookThatCannotBeFilledIsAnError) {
   const std::string command =
       "openings generate classic --size 5 --opening-plies 1 --depth 1 --score 30000 --output "
       "book.txt --count ";
-  EXPECT_THAT(Run(command + "7", 2), HasSubstr("found 6 of 7"));
+  EXPECT_THAT(Run(command + "7", 4), HasSubstr("found 6 of 7"));
   EXPECT_FALSE(std::filesystem::exists(scratch_.Path("book.txt")));
   Run("openings generate --rule renju --size 20 --count 200 --output book.txt");
   EXPECT_EQ(Ask("openings check --rule renju --size 20 book.txt")["count"], 200);

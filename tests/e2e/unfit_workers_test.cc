@@ -115,7 +115,8 @@ TEST_F(UnfitWorkers, OneOnWhichAnEngineAlwaysCrashesDecidesNoTestAndItsUnitsAreP
   EXPECT_EQ(job["excluded_workers"][0]["name"], "bad");
   for (const Json& game : Games("1")) EXPECT_NE(game["worker"], "bad");
   const std::string report = Run("job show 1");
-  EXPECT_THAT(std::string(Words(report, "\n").at(2)),
+  const size_t after_head = report.find("\n\n") + 2;
+  EXPECT_THAT(report.substr(after_head, report.find('\n', after_head) - after_head),
               AllOf(HasSubstr("worker bad left the job"), HasSubstr("on that processor")));
 }
 

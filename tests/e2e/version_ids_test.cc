@@ -81,7 +81,7 @@ TEST_F(VersionIds, ThreeCommitsInTwoExportsAreThreePlayers) {
   for (const std::string format : {"markdown", "html", "junit"}) {
     EXPECT_THAT(Run("job report 2 --format " + format),
                 testing::AllOf(HasSubstr(VersionOf(newer)), HasSubstr(commit.substr(0, 12)),
-                               HasSubstr("Search deeper"), HasSubstr("depth=2")));
+                               HasSubstr("Search deeper"), HasSubstr("depth 2")));
   }
 }
 

@@ -13,7 +13,7 @@ test("every job file plays", async (context) => {
     await readerSite(context),
     JOBS.map((job) => `leitai run ${job}`).join("\n"),
   );
-  assert.equal(said.match(/^Job \d+.*: finished/gm).length, JOBS.length);
+  assert.equal(said.match(/^(FINISHED|PASSED|FAILED|INCONCLUSIVE) /gm).length, JOBS.length);
 });
 
 test("every other file is used by a job, the findings or the workflow", () => {
@@ -38,7 +38,7 @@ test("the workflow's gate passes a better commit, and fails a weaker one and a s
         SPRT_FLAGS: "--depth 2 --elo0 -100 --elo1 0 --max-plies 150 --seed 1",
       },
     );
-    return [status, ...said.match(/(?<=^Verdict: )\w+/gm)];
+    return [status, ...said.match(/^[A-Z]{6,}(?= )/gm).map((outcome) => outcome.toLowerCase())];
   };
   assert.deepEqual(await gate("random", "modern", "10000%"), [0, "passed", "passed"]);
   assert.deepEqual(await gate("modern", "random", "10000%"), [1, "passed", "failed"]);

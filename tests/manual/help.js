@@ -2,8 +2,7 @@
 export async function helpTexts(site, words = "") {
   const text = await site.run(`${words} --help`.trim());
   const texts = { [words]: text };
-  const listed = /^Subcommands:\n((?: {2}.*\n)+)/m.exec(text)?.[1] ?? "";
-  for (const [, name] of listed.matchAll(/^ {2}(\w+)/gm))
+  for (const [, name] of text.matchAll(/^ {2}([a-z]+)(?:,| {2})/gm))
     Object.assign(texts, await helpTexts(site, `${words} ${name}`.trim()));
   return texts;
 }

@@ -83,7 +83,7 @@ v1::Job CalmWorkflow(const KnownJob& known) {
 TEST(Faults, NoneChangesTheJobsOrTheVerdictOfAWorkflow) {
   const auto stages = [](const std::string& new_engine, const std::string& base) {
     v1::JobSpec spec = SmallSpec(
-        "stages { sprt { elo1: 300 alpha: 0.2 beta: 0.2 max_pairs: 30 } then { nodes: 9 } }");
+        "stages { sprt { elo1: 99 alpha: 0.2 beta: 0.2 max_pairs: 30 } then { nodes: 9 } }");
     spec.mutable_engines(0)->mutable_builtin()->set_name(new_engine);
     spec.mutable_engines(1)->mutable_builtin()->set_name(base);
     return KnownJob(spec);

@@ -216,9 +216,8 @@ class FaultyFleet {
         store_,
         FleetOptions{.silence_limit = 4s, .verified_share = 0.3, .secret_seed = random_.Next()},
         [] {});
-    // A workflow takes up its own jobs.
-    for (const auto& [id, known] : known_) {
-      if (id <= added_) TakeUp(id);
+    for (const JobId id : Must(store_.JobIds())) {
+      if (std::ranges::count(workflows_, id) == 0) TakeUp(id);
     }
   }
 
@@ -244,14 +243,15 @@ class FaultyFleet {
     // The jobs that it has just stored are not yet started.
     if (Strikes(6)) return RestartCoordinator();
     for (const JobId step : orders.jobs) {
-      if (dispatcher_->Describe(step, Detail::kProgress)) continue;
-      const StoredJob job = Must(store_.FindJob(step));
-      Learn(job, KnownJob::Of(job.spec));
-      TakeUp(step);
+      if (!dispatcher_->Describe(step, Detail::kProgress)) TakeUp(step);
     }
   }
 
   void TakeUp(JobId id) {
+    if (!known_.contains(id)) {
+      const StoredJob step = Must(store_.FindJob(id));
+      Learn(step, KnownJob::Of(step.spec));
+    }
     CheckStore(id);
     Ledger ledger = Must(Ledger::Load(store_, id, Ledger::Use::kPlay));
     if (ledger.stored().state == v1::JOB_STATE_FINISHED) return;

@@ -65,6 +65,7 @@ test("a revoked token ends its session, and the page says so", async (context) =
     await openJob(page);
     await page.getByRole("button", { name: "Cancel" }).waitFor();
     await site.run(`token revoke guest ${site.there}`);
+    await press(page, "Cancel");
     await page.getByRole("alert").getByText("You are no longer signed in").waitFor();
     assert.equal(await page.getByRole("button", { name: "Cancel" }).count(), 0);
   };

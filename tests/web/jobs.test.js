@@ -28,7 +28,7 @@ test("a tournament is started, followed live, paused, resumed and cancelled", ()
     assert.doesNotMatch(page.url(), /sign-in/);
     await page
       .getByLabel("Job file")
-      .fill('depth = 2\ngames = 1000000\nengines = ["classic,threats={off,on}", "random"]');
+      .fill('depth = 3\ngames = 1000000\nengines = ["classic,threats={off,on}", "random"]');
     await page.reload();
     await page.getByRole("button", { name: "Start the job" }).click();
     await tableOf(page, "Ratings");

@@ -106,7 +106,7 @@ for (const [kind, cases] of Object.entries(JOBS)) {
 
 test("remarks that say the same of several engines are one, and JSON has each", async () => {
   const { id, remarks } = await site.ask(
-    "tournament --gauntlet --game gomoku runs runs,name={a,b,c,d,e},two={50} --games 40 --seed 1",
+    "tournament --gauntlet --game gomoku runs runs,name={a,b,c,d,e} --games 40 --seed 1",
   );
   const splits = remarks.filter(({ text }) => text.includes("split 1-1"));
   assert.equal(new Set(splits.map(({ subject }) => subject)).size, 5);

@@ -182,7 +182,7 @@ test("a posted job may bring its book, and is safe to send again", async () => {
   assert.match((await post("h8 i9\nh8 z9")).text, /^book:2: /);
   const { id } = (await post("h8 i9\r\nh8 h9")).json;
   assert.equal((await post("h8 i9\r\nh8 h9")).json.id, id);
-  assert.match(await site.run(`job show ${id}`), /openings: 2 from book/);
+  assert.match(await site.run(`job show ${id}`), /2 positions from book/);
   const timing = { job: 'kind = "speed"\nengines = ["classic"]', book: "h2e2" };
   const speed = (await site.request("/api/v1/jobs", { body: timing, token: admin })).json;
   assert.match(await site.run(`job report ${speed.id}`), /--positions book/);
