@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(leitai VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LEITAI_TESTS "Build the tests and benchmarks" ON)
+# A newer compiler has new warnings, which must not stop a user's build.
+option(LEITAI_WERROR "Make warnings errors" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)

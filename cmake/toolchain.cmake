@@ -15,7 +15,8 @@ set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target's files together")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Options structs are filled by name, and leave the other members at their defaults.
-add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LEITAI_WERROR}>:-Werror>
+                    -Wno-missing-field-initializers)
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>)
 # Clang reports libstdc++ 12 calling its own deprecated functions, as in std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)

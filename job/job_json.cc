@@ -49,6 +49,7 @@ Json EngineJson(const v1::Engine& engine) {
           {"commit", OrNull(is_commit, bundle.commit())},
           {"subject", OrNull(is_commit && !bundle.subject().empty(), bundle.subject())},
           {"worktree", bundle.worktree()},
+          {"wine", engine.profile().under_wine()},
           {"depth", OrNull(limits.depth() > 0, limits.depth())},
           {"nodes", OrNull(limits.nodes() > 0, limits.nodes())},
           {"movetime", OrNull(limits.has_move_time(), Seconds(FromWire(limits.move_time())))},

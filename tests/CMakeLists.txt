@@ -43,6 +43,16 @@ leitai_test(worker worker_slots)
 leitai_test(e2e base_system nlohmann_json::nlohmann_json)
 add_dependencies(e2e_test programs fake_engine)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_program(LEITAI_MINGW x86_64-w64-mingw32-g++-win32 REQUIRED)
+  add_custom_command(OUTPUT windows_engine.exe
+    COMMAND ${LEITAI_MINGW} -std=c++20 -Wall -static -s -o windows_engine.exe
+            ${CMAKE_CURRENT_SOURCE_DIR}/fakes/windows_engine.cc
+    DEPENDS fakes/windows_engine.cc bench/textbook_xiangqi.cc)
+  add_custom_target(windows_engine DEPENDS windows_engine.exe)
+  add_dependencies(e2e_test windows_engine)
+endif()
+
 leitai_test(simulation coordinator_core worker_play)
 target_compile_options(simulation_test PRIVATE -O1)
 

@@ -119,9 +119,9 @@ class CoreTable {
     if (request.preferred_core) claim.cpu = cpus[*request.preferred_core % cpus.size()];
     const MutexLock lock(mutex_);
     own_[++last_claim_] = claim;
-    Exchange() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+    Exchange();
     wanted_.notify_all();
-    return last_claim_ ABSL_GUARDED_BY(mutex_);
+    return last_claim_;
   }
 
   // Gives the claim as it is once it is granted, or after `patience`.
@@ -136,7 +136,7 @@ class CoreTable {
   void Remove(uint64_t id) {
     const MutexLock lock(mutex_);
     own_.erase(id);
-    Exchange() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+    Exchange();
   }
 
   bool has_line() const { return has_line_; }
@@ -152,7 +152,7 @@ class CoreTable {
         const auto waits = [](const auto& entry) { return !entry.second.granted; };
         lock.Wait(wanted_, Now() + (std::ranges::any_of(own_, waits) ? kLookWhileWaiting
                                                                      : kLookWhileHolding));
-        Exchange() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+        Exchange();
       }
     }).detach();
   }
@@ -183,7 +183,7 @@ class CoreTable {
     std::erase_if(rows, [&](const Claim& row) {
       return row.process == process_ || std::chrono::abs(now - row.heartbeat) > kMaxSilence;
     });
-    GrantBeside(rows) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+    GrantBeside(rows);
     for (auto& [id, claim] : own_) {
       claim.heartbeat = now;
       rows.push_back(claim);

@@ -60,7 +60,10 @@ absl::StatusOr<std::unique_ptr<PathTracer>> PathTracer::Attach(pid_t pid, PathHa
   // The thread that attaches is the only one that may then act on the process.
   tracer->thread_ = std::jthread([pid, self = tracer.get(), said = std::move(attached)]() mutable {
     if (ptrace(PTRACE_SEIZE, pid, nullptr, kTraceOptions) != 0) return said.set_value(errno);
-    self->threads_.insert(pid);
+    {
+      const MutexLock lock(self->mutex_);
+      self->threads_.insert(pid);
+    }
     said.set_value(0);
     self->Run();
   });

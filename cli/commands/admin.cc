@@ -1,5 +1,6 @@
 // The commands about a fleet's workers and tokens.
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <functional>
@@ -8,10 +9,12 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/status.h"
+#include "base/system/address.h"
 #include "base/text.h"
 #include "cli/args/command.h"
 #include "cli/client/control_connection.h"
 #include "cli/commands/commands.h"
+#include "cli/output/print.h"
 #include "job/options/arguments.h"
 #include "job/options/flag.h"
 #include "job/report/catalog_json.h"
@@ -84,25 +87,55 @@ absl::StatusOr<ExitStatus> Confirm(const Arguments& arguments, const absl::Statu
   return PrintResult(arguments, {{"name", name}}, fmt::format("{} {}\n", Printable(name), outcome));
 }
 
+// What starts a worker on another machine. `token` says how it gets its token.
+std::string WorkerLine(const Arguments& arguments, const v1::IssueTokenResponse& issued,
+                       const std::string& token) {
+  // An address by which this command came from another machine is surer than the coordinator's own.
+  const Given* given = arguments.Last(kCoordinatorFlag);
+  const auto used = HostAndPort::Parse(given == nullptr ? "" : given->text);
+  const std::string address = used.ok() && !used->is_loopback() ? used->Text() : issued.address();
+  return fmt::format("{} leitai worker --allow-programs --coordinator {}{}", token,
+                     address.empty() ? "HOST:PORT" : ShellWord(address),
+                     issued.insecure() ? " --insecure" : "");
+}
+
 absl::StatusOr<ExitStatus> IssueToken(const Arguments& arguments, ControlConnection& connection) {
   if (!arguments.Has(kRoleFlag)) return BadInput("say what the token is for, with --role");
   const std::string word = arguments.Get(kRoleFlag);
   v1::Role role{};
   v1::Role_Parse("ROLE_" + Upper(word), &role);
   const std::string name = arguments.Get(kNameOperand);
-  ASSIGN_OR_RETURN(const std::string secret, connection.control().IssueToken(name, role));
+  ASSIGN_OR_RETURN(const v1::IssueTokenResponse issued,
+                   connection.control().IssueToken(name, role));
+  const std::string& secret = issued.secret();
   const std::optional<std::filesystem::path> output = arguments.Path(kTokenOutputFlag);
-  if (!output)
-    return PrintResult(arguments, {{"name", name}, {"role", word}, {"token", secret}},
-                       secret + "\n");
-  const Descriptor file(open(output->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  if (!file.valid() || !WriteAll(file.get(), secret + "\n").ok()) {
-    const std::string cause = ErrnoText();
-    RETURN_IF_ERROR(connection.control().RevokeToken(name));
-    return BadInput("cannot write {}: {}", output->string(), cause);
+  if (output) {
+    const Descriptor file(open(output->c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    if (!file.valid() || !WriteAll(file.get(), secret + "\n").ok()) {
+      const std::string cause = ErrnoText();
+      RETURN_IF_ERROR(connection.control().RevokeToken(name));
+      return BadInput("cannot write {}: {}", output->string(), cause);
+    }
   }
-  return PrintResult(arguments, {{"name", name}, {"role", word}, {"token", nullptr}},
-                     fmt::format("The token {} is in {}\n", name, output->string()));
+  Json json = {
+      {"name", name}, {"role", word}, {"token", OrNull(!output, secret)}, {"command", nullptr}};
+  if (role == v1::ROLE_WORKER) {
+    const std::string in_file =
+        "LEITAI_TOKEN_FILE=" + ShellWord(output ? output->filename().string() : "");
+    json["command"] = WorkerLine(arguments, issued, output ? in_file : "LEITAI_TOKEN=" + secret);
+  }
+  RETURN_IF_ERROR(PrintResult(arguments, json,
+                              output
+                                  ? fmt::format("The token {} is in {}\n", name, output->string())
+                                  : secret + "\n")
+                      .status());
+  if (role != v1::ROLE_WORKER || arguments.Get(kJsonFlag)) return kExitDone;
+  // Standard error may go to a log while a script takes the token.
+  const bool may_show = output || (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
+  PrintNotice("to start a worker with it:\n  " +
+              (may_show ? json["command"].get<std::string>()
+                        : WorkerLine(arguments, issued, "LEITAI_TOKEN=TOKEN")));
+  return kExitDone;
 }
 
 absl::StatusOr<ExitStatus> ListTokens(const Arguments& arguments, ControlConnection& connection) {

@@ -6,6 +6,7 @@
 
 #include "base/encoding.h"
 #include "base/status.h"
+#include "cli/output/print.h"
 #include "job/job_json.h"
 #include "job/kinds/kind.h"
 #include "job/options/arguments.h"

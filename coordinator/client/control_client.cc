@@ -123,11 +123,11 @@ class GrpcControlClient final : public ControlClient {
     return Unary(&Stub::ReleaseWorker, Named<v1::ReleaseWorkerRequest>(worker)).status();
   }
 
-  absl::StatusOr<std::string> IssueToken(const std::string& name, v1::Role role) override {
+  absl::StatusOr<v1::IssueTokenResponse> IssueToken(const std::string& name,
+                                                    v1::Role role) override {
     auto request = Named<v1::IssueTokenRequest>(name);
     request.set_role(role);
-    ASSIGN_OR_RETURN(const auto response, Unary(&Stub::IssueToken, request));
-    return response.secret();
+    return Unary(&Stub::IssueToken, request);
   }
   absl::StatusOr<v1::ListTokensResponse> Tokens() override {
     return Unary(&Stub::ListTokens, v1::ListTokensRequest());

@@ -45,7 +45,8 @@ class ControlClient : public JobReader {
   virtual absl::Status Release(const std::string& worker) = 0;
 
   // Gives the secret.
-  virtual absl::StatusOr<std::string> IssueToken(const std::string& name, v1::Role role) = 0;
+  virtual absl::StatusOr<v1::IssueTokenResponse> IssueToken(const std::string& name,
+                                                            v1::Role role) = 0;
   virtual absl::StatusOr<v1::ListTokensResponse> Tokens() = 0;
   virtual absl::Status RevokeToken(const std::string& name) = 0;
 

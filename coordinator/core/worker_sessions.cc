@@ -15,6 +15,7 @@
 #include "coordinator/scheduler/scheduler.h"
 #include "leitai/v1/admin.pb.h"
 #include "leitai/v1/fleet.pb.h"
+#include "proto/wire/convert.h"
 
 namespace leitai {
 

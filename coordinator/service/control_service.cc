@@ -54,8 +54,10 @@ class ControlService final : public v1::ControlService::Service {
  public:
   using Context = grpc::ServerContext;
 
-  ControlService(Coordinator& coordinator, uint64_t max_upload_bytes)
-      : coordinator_(coordinator), max_upload_bytes_(max_upload_bytes) {}
+  ControlService(Coordinator& coordinator, uint64_t max_upload_bytes, v1::IssueTokenResponse way_in)
+      : coordinator_(coordinator),
+        max_upload_bytes_(max_upload_bytes),
+        way_in_(std::move(way_in)) {}
 
   grpc::Status SubmitJob(Context* context, grpc::ServerReader<v1::SubmitJobRequest>* reader,
                          v1::SubmitJobResponse* response) override {
@@ -245,6 +247,7 @@ class ControlService final : public v1::ControlService::Service {
   grpc::Status IssueToken(Context* context, const v1::IssueTokenRequest* request,
                           v1::IssueTokenResponse* response) override {
     return AsAdmin(*context, [&]() -> absl::Status {
+      *response = way_in_;
       ASSIGN_OR_RETURN(*response->mutable_secret(),
                        keyring_.Issue(request->name(), request->role()));
       return absl::OkStatus();
@@ -316,13 +319,15 @@ class ControlService final : public v1::ControlService::Service {
   JobManager& jobs_ = coordinator_.jobs();
   Keyring& keyring_ = coordinator_.keyring();
   const uint64_t max_upload_bytes_;
+  const v1::IssueTokenResponse way_in_;
 };
 
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator,
-                                                  uint64_t max_upload_bytes) {
-  return std::make_unique<ControlService>(coordinator, max_upload_bytes);
+                                                  uint64_t max_upload_bytes,
+                                                  v1::IssueTokenResponse way_in) {
+  return std::make_unique<ControlService>(coordinator, max_upload_bytes, std::move(way_in));
 }
 
 }  // namespace leitai

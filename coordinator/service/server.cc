@@ -10,6 +10,7 @@
 
 #include "base/status.h"
 #include "base/system/log.h"
+#include "base/system/machine.h"
 #include "base/system/sha256.h"
 #include "coordinator/core/coordinator.h"
 #include "coordinator/service/gate.h"
@@ -86,7 +87,7 @@ class GrpcServer final : public Server {
     }
     // Before any worker can connect, and be told that its jobs are gone.
     if (!options_.fleet.is_private) RETURN_IF_ERROR(coordinator_->jobs().ResumeUnfinished());
-    control_ = MakeControlService(*coordinator_, options_.max_upload_bytes);
+    control_ = MakeControlService(*coordinator_, options_.max_upload_bytes, WayIn());
     fleet_ = MakeFleetService(*coordinator_);
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -120,6 +121,16 @@ class GrpcServer final : public Server {
   }
 
  private:
+  v1::IssueTokenResponse WayIn() const {
+    v1::IssueTokenResponse way;
+    if (!gate_) return way;
+    const std::string& host = options_.listen->host;
+    way.set_address(
+        HostAndPort{host == "0.0.0.0" || host == "::" ? HostName() : host, port()}.Text());
+    way.set_insecure(options_.insecure && !options_.listen->is_loopback());
+    return way;
+  }
+
   const ServerOptions options_;
   const std::string address_ = fmt::format("unix-abstract:leitai-{:016x}", SecretNumber());
   std::unique_ptr<Coordinator> coordinator_;

@@ -14,8 +14,10 @@
 
 namespace leitai {
 
+// `way_in` has the address that goes with each new token.
 std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator,
-                                                  uint64_t max_upload_bytes);
+                                                  uint64_t max_upload_bytes,
+                                                  v1::IssueTokenResponse way_in);
 std::unique_ptr<grpc::Service> MakeFleetService(Coordinator& coordinator);
 
 absl::StatusOr<Caller> Authorize(const grpc::ServerContextBase& context, Keyring& keyring,

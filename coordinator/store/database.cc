@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <optional>
 #include <thread>
 
 #include <absl/cleanup/cleanup.h>

@@ -64,6 +64,7 @@ absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
                                                        const std::filesystem::path& provided) {
   ASSIGN_OR_RETURN(Database database, folder.OpenDatabase());
   std::unique_ptr<Keyring> keyring(new Keyring(folder, provided, std::move(database)));
+  const MutexLock lock(keyring->mutex_);
   RETURN_IF_ERROR(keyring->Reload());
   RETURN_IF_ERROR(keyring->bad_file_);
   RETURN_IF_ERROR(keyring->doubt_);
@@ -79,11 +80,13 @@ absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
 
 void Keyring::ReadTokenFiles(Tokens& tokens) {
   absl::Status bad_file;
+  absl::Status& doubt = doubt_;
+  const Tokens& before = tokens_;
   const auto read = [&](const std::filesystem::path& file, const std::string& name, v1::Role role) {
     const absl::Status status = AddTokenFile(file, name, role, tokens);
-    (IsShortage(status) ? doubt_ : bad_file).Update(status);
+    (IsShortage(status) ? doubt : bad_file).Update(status);
     // A file that cannot be read just now is taken to be as it was.
-    for (const auto& [hash, token] : tokens_) {
+    for (const auto& [hash, token] : before) {
       if (IsShortage(status) && token.name() == name) tokens.emplace(hash, token);
     }
   };

@@ -63,7 +63,7 @@ absl::StatusOr<Visitor> Visitors::Identify(const Headers& headers, const HostAnd
   visitor.is_local = on_loopback_ && host.is_loopback() && names_.empty();
   if (headers.authorization.starts_with(kTokenScheme)) {
     const std::string secret = headers.authorization.substr(kTokenScheme.size());
-    const absl::StatusOr<Pass> pass = Find(sessions_, secret);
+    const absl::StatusOr<Pass> pass = Find(kSession, secret);
     if (pass.ok()) {
       visitor.role = pass->role;
       visitor.secret = secret;
@@ -86,23 +86,23 @@ absl::StatusOr<std::string> Visitors::Invite(v1::Role role, Duration lifetime, b
   ASSIGN_OR_RETURN(Pass pass, PassOfToken(token));
   pass.role = role;
   pass.is_for_owner = is_for_owner;
-  return Add(invitations_, std::move(pass), lifetime);
+  return Add(kInvitation, std::move(pass), lifetime);
 }
 
 absl::StatusOr<std::string> Visitors::SignIn(std::string_view secret, const Visitor& visitor) {
-  ASSIGN_OR_RETURN(Pass pass, Find(invitations_, secret));
+  ASSIGN_OR_RETURN(Pass pass, Find(kInvitation, secret));
   if (pass.is_for_owner && !visitor.IsOwner()) {
     return absl::UnauthenticatedError(
         "this link went into a file that others can read, so it serves only its owner on that "
         "machine; sign in with a token");
   }
-  return Add(sessions_, std::move(pass), kSessionLife);
+  return Add(kSession, std::move(pass), kSessionLife);
 }
 
 void Visitors::SignOut(std::string_view session) {
   const std::string hash = Sha256(session);
   const MutexLock lock(mutex_);
-  std::erase_if(sessions_, [&](const Pass& pass) { return pass.hash == hash; });
+  std::erase_if(passes_[kSession], [&](const Pass& pass) { return pass.hash == hash; });
 }
 
 absl::StatusOr<Visitors::Pass> Visitors::PassOfToken(std::string_view token) const {
@@ -113,22 +113,23 @@ absl::StatusOr<Visitors::Pass> Visitors::PassOfToken(std::string_view token) con
   return Pass{.role = admin ? v1::ROLE_ADMIN : v1::ROLE_READER, .caller = std::move(caller)};
 }
 
-absl::StatusOr<Visitors::Pass> Visitors::Find(const std::deque<Pass>& passes,
-                                              std::string_view secret) {
+absl::StatusOr<Visitors::Pass> Visitors::Find(Purpose purpose, std::string_view secret) {
   const std::string hash = Sha256(secret);
   const MutexLock lock(mutex_);
+  const std::deque<Pass>& passes = passes_[purpose];
   const auto found = std::ranges::find(passes, hash, &Pass::hash);
   if (found == passes.end() || Now() > found->expiry) return PassOfToken(secret);
   RETURN_IF_ERROR(coordinator_.keyring().Recheck(found->caller));
   return *found;
 }
 
-std::string Visitors::Add(std::deque<Pass>& passes, Pass pass, Duration lifetime) {
+std::string Visitors::Add(Purpose purpose, Pass pass, Duration lifetime) {
   // 128 bits.
   std::string secret = SecretText().substr(0, 32);
   pass.hash = Sha256(secret);
   pass.expiry = Now() + lifetime;
   const MutexLock lock(mutex_);
+  std::deque<Pass>& passes = passes_[purpose];
   std::erase_if(passes, [](const Pass& other) { return Now() > other.expiry; });
   const auto is_alike = [&](const Pass& other) {
     return other.caller.token_hash == pass.caller.token_hash && other.role == pass.role;

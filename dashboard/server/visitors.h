@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <string>
@@ -74,16 +75,18 @@ class Visitors {
   };
 
   absl::StatusOr<Pass> PassOfToken(std::string_view token) const;
-  // One of `passes`, or else a token.
-  absl::StatusOr<Pass> Find(const std::deque<Pass>& passes, std::string_view secret);
-  std::string Add(std::deque<Pass>& passes, Pass pass, Duration lifetime);
+  enum Purpose : uint8_t { kInvitation, kSession };
+
+  // A pass for that purpose, or else a token.
+  absl::StatusOr<Pass> Find(Purpose purpose, std::string_view secret);
+  std::string Add(Purpose purpose, Pass pass, Duration lifetime);
 
   Coordinator& coordinator_;
   const bool on_loopback_;
   const std::vector<std::string> names_;
   Mutex mutex_;
-  std::deque<Pass> invitations_ ABSL_GUARDED_BY(mutex_);
-  std::deque<Pass> sessions_ ABSL_GUARDED_BY(mutex_);
+  // By purpose.
+  std::array<std::deque<Pass>, 2> passes_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace leitai

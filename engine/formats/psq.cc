@@ -10,6 +10,7 @@
 #include "engine/formats/sgf.h"
 #include "engine/gomoku/board.h"
 #include "engine/gomoku/game.h"
+#include "engine/gomoku/rules.h"
 
 namespace leitai {
 namespace {
@@ -104,7 +105,7 @@ class PsqReader {
 
   // Gomocup ends with a result and the league, whose name is the only sign of the rule.
   void ReadLeague(std::string_view line) {
-    for (const char* rule : {"freestyle", "standard", "renju", "caro"}) {
+    for (const std::string_view rule : gomoku::kRuleNames) {
       if (line.find(rule) != std::string_view::npos) draft_.rules["rule"] = rule;
     }
   }

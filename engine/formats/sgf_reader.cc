@@ -9,6 +9,7 @@
 #include "engine/formats/reader.h"
 #include "engine/formats/sgf.h"
 #include "engine/gomoku/game.h"
+#include "engine/gomoku/rules.h"
 
 namespace leitai {
 namespace {
@@ -80,19 +81,12 @@ absl::Status ReadSgfResult(std::string_view value, Record& record) {
   return absl::OkStatus();
 }
 
-// Editors made for Go name its rules, which say nothing here.
+// Editors made for Go name its rules, which say nothing here. A number that we do not know is
+// refused, unless the user names another rule.
 void ReadSgfRule(std::string_view value, SettingTexts& rules) {
   const std::string text = Lower(value);
-  if (text == "0" || text == "freestyle") {
-    rules["rule"] = "freestyle";
-  } else if (text == "1" || text == "standard") {
-    rules["rule"] = "standard";
-  } else if (text == "4" || text == "renju" || text == "rif") {
-    rules["rule"] = "renju";
-  } else if (ToInt(text) || text == "caro") {
-    // One that we do not play, and that is refused unless the user names another.
-    rules["rule"] = text;
-  }
+  const std::string_view name = text == "rif" ? "renju" : gomoku::RuleNameOfNumber(text);
+  if (ToInt(name) || std::ranges::count(gomoku::kRuleNames, name) > 0) rules["rule"] = name;
 }
 
 // We write "reason" or "reason: detail".

@@ -27,6 +27,14 @@ struct Opening {
   bool operator==(const Opening&) const = default;
 };
 
+// A position with a move that an engine makes only if it plays by other rules.
+struct RuleTrap {
+  // Its last move is that one.
+  Opening line;
+  // What the engine then does: "takes an overline for a win".
+  std::string mistake;
+};
+
 class Game;
 
 // One kind of game, before its rules' options are chosen.
@@ -82,6 +90,10 @@ class Game {
   // Cheap, where IsBalanced need not be.
   virtual std::unique_ptr<Position> ProposeOpening(Random& random, int plies) const = 0;
   virtual bool IsBalanced(const Position& position) const = 0;
+
+  // Each is tried under every symmetry, since such an engine may have other moves that it likes as
+  // well.
+  virtual std::vector<RuleTrap> RuleTraps() const { return {}; }
 
  private:
   const GameType& type_;

@@ -40,8 +40,10 @@ struct Line {
 
   uint32_t own;
   uint32_t empty;
+  uint32_t other = 0;
 
-  Line With(int place) const { return {own | 1U << place, empty & ~(1U << place)}; }
+  Line With(int place) const { return {own | 1U << place, empty & ~(1U << place), other}; }
+  bool OtherAt(int place) const { return (other >> place & 1) != 0; }
   bool EmptyAt(int place) const { return (empty >> place & 1) != 0; }
 };
 
@@ -94,7 +96,8 @@ class Board {
   }
 
   Line LineAt(Direction direction, int index, Side side) const {
-    return {stones_[side][direction][index], empty_[direction][index]};
+    return {stones_[side][direction][index], empty_[direction][index],
+            stones_[Other(side)][direction][index]};
   }
   Line LineThrough(Move point, Direction direction, Side side) const {
     return LineAt(direction, LineIndex(point, direction), side);

@@ -18,6 +18,7 @@
 #include "engine/gomoku/notation.h"
 #include "engine/gomoku/openings.h"
 #include "engine/gomoku/patterns.h"
+#include "engine/gomoku/rule_traps.h"
 #include "engine/gomoku/runs.h"
 
 namespace leitai::gomoku {
@@ -59,6 +60,8 @@ class GomokuGame final : public Game {
     return IsLevel(Position::Of(position).board());
   }
 
+  std::vector<RuleTrap> RuleTraps() const override { return TrapsOf(rule_, size_); }
+
  private:
   int size_;
   Rule rule_;
@@ -75,7 +78,7 @@ bool RecognizesGomoku(const RecordClues& clues) {
 
 RecordConventions GomokuRecords() {
   return {.is_move = IsPoint,
-          .pgn_names = {{"renju", {{"rule", "renju"}}}},
+          .pgn_names = {{"renju", {{"rule", "renju"}}}, {"caro", {{"rule", "caro"}}}},
           .recognizes = RecognizesGomoku,
           // We always name the size. Others go by the stones: Black starts, and "1-0" is still
           // White's win.
@@ -92,9 +95,7 @@ const GameType& Type() {
       .rules_version = 2,
       .default_opening_plies = 5,
       .symmetries = 8,
-      // The choices are in the order of Rule.
-      .rules = {SettingSpec::Choice("rule", {"freestyle", "standard", "renju"},
-                                    "what wins: five or more, exactly five, or Renju"),
+      .rules = {SettingSpec::Choice("rule", {kRuleNames.begin(), kRuleNames.end()}, "what wins"),
                 SettingSpec::Number("size", 15, kMinSize, kMaxSize, "the board's width")},
       .engines = {WithKills(PatternsType()), WithKills(RunsType()), WithKills(ClassicType()),
                   ModernType(), WithKills(RandomEngineType())},

@@ -75,11 +75,7 @@ class ModernTree {
   int ForcedEnd() const {
     const Side side = turn();
     if (board_.Can(side, kMakesFive)) return 1;
-    if (board_.Can(Other(side), kMakesFive)) {
-      int fives = 0;
-      board_.ForEachThreat(Other(side), kMakesFive, [&](Move) { ++fives; });
-      return fives > 1 ? -2 : 0;
-    }
+    if (board_.Can(Other(side), kMakesFive)) return board_.FacesCertainFive() ? -2 : 0;
     if (board_.Can(side, kMakesWinningFour)) return 3;
     // Only a four could break in, or a foul spoil the next move.
     const bool fouls = board_.rule() == Rule::kRenju && side == kBlack;

@@ -125,10 +125,11 @@ class PatternsEngine final : public WeightEngine {
     return PointAt(x, YOf(stone) > 0 ? YOf(stone) - 1 : 1);
   }
 
-  int Urgency(const Position& position, Move point) const override {
+  int Urgency(const Position& position, Move point, bool is_defence) const override {
     if (!priorities_) return 0;
     const Board& board = position.board();
-    if (MakesFive(board, point, board.turn(), position.rule())) return 3;
+    if (MakesFive(board, point, board.turn(), position.rule())) return 4;
+    if (is_defence) return 3;
     if (MakesFive(board, point, Other(board.turn()), position.rule())) return 2;
     return MakesOpenFour(board, point, board.turn(), position.rule()) ? 1 : 0;
   }

@@ -51,8 +51,9 @@ std::vector<Move> Position::WinningLine() const {
   std::vector<Move> points;
   for (const Direction direction : kDirections) {
     const int place = Board::PlaceOf(last, direction);
-    const Run run = Run::Through(board_.LineThrough(last, direction, winner), place);
-    if (run.length() < 5 || (run.length() > 5 && NeedsExactFive(winner, rule_))) continue;
+    const Line line = board_.LineThrough(last, direction, winner);
+    const Run run = Run::Through(line, place);
+    if (!RunWins(run, line, winner, rule_)) continue;
     for (int at = run.low; at <= run.high; ++at)
       points.push_back(Along(last, direction, at - place));
     break;

@@ -1,28 +1,31 @@
 #include "engine/gomoku/rules.h"
 
 #include <algorithm>
+#include <string>
 
 namespace leitai::gomoku {
 namespace {
 
-bool CompletesFive(const Line& line, int place, bool exact) {
-  const int length = Run::Through(line.With(place), place).length();
-  return line.EmptyAt(place) && (exact ? length == 5 : length >= 5);
+bool CompletesFive(const Line& line, int place, Side side, Rule rule) {
+  return line.EmptyAt(place) && RunWins(Run::Through(line.With(place), place), line, side, rule);
 }
 
 // `place` holds a stone.
-bool IsInOpenFour(const Line& line, int place, bool exact) {
+bool IsInOpenFour(const Line& line, int place, Side side, Rule rule) {
   const Run run = Run::Through(line, place);
-  return run.length() == 4 && CompletesFive(line, run.low - 1, exact) &&
-         CompletesFive(line, run.high + 1, exact);
+  if (run.length() != 4 ||
+      (IsCaro(rule) && (line.OtherAt(run.low - 2) || line.OtherAt(run.high + 2))))
+    return false;
+  return CompletesFive(line, run.low - 1, side, rule) &&
+         CompletesFive(line, run.high + 1, side, rule);
 }
 
 // Black's fours through the stone on `place`. The two ends of an open four are one four.
 int CountFours(const Line& line, int place) {
-  if (IsInOpenFour(line, place, true)) return 1;
+  if (IsInOpenFour(line, place, kBlack, Rule::kRenju)) return 1;
   const Run run = Run::Through(line, place);
-  return (CompletesFive(line, run.low - 1, true) ? 1 : 0) +
-         (CompletesFive(line, run.high + 1, true) ? 1 : 0);
+  return (CompletesFive(line, run.low - 1, kBlack, Rule::kRenju) ? 1 : 0) +
+         (CompletesFive(line, run.high + 1, kBlack, Rule::kRenju) ? 1 : 0);
 }
 
 std::string_view BlackFoulAt(const Board& board, Move point);
@@ -34,7 +37,8 @@ bool IsInThree(const Board& board, Move point, Direction direction) {
   const int place = Board::PlaceOf(point, direction);
   const Run run = Run::Through(line, place);
   return std::ranges::any_of(std::array{run.low - 1, run.high + 1}, [&](int end) {
-    if (!line.EmptyAt(end) || !IsInOpenFour(line.With(end), place, true)) return false;
+    if (!line.EmptyAt(end) || !IsInOpenFour(line.With(end), place, kBlack, Rule::kRenju))
+      return false;
     const Move extension = Along(point, direction, end - place);
     return !MakesFive(board, extension, kBlack, Rule::kRenju) &&
            BlackFoulAt(board, extension).empty();
@@ -67,20 +71,43 @@ std::string_view BlackFoulAt(const Board& board, Move point) {
 
 }  // namespace
 
+std::string_view RuleNameOfNumber(std::string_view text) {
+  const auto* found =
+      std::ranges::find(kRuleNumbers, text, [](int number) { return std::to_string(number); });
+  return found == kRuleNumbers.end() ? text : kRuleNames[found - kRuleNumbers.begin()];
+}
+
 bool MakesFive(const Board& board, Move point, Side side, Rule rule) {
-  const bool exact = NeedsExactFive(side, rule);
   return std::ranges::any_of(kDirections, [&](Direction direction) {
     return CompletesFive(board.LineThrough(point, direction, side),
-                         Board::PlaceOf(point, direction), exact);
+                         Board::PlaceOf(point, direction), side, rule);
   });
 }
 
 bool MakesOpenFour(const Board& board, Move point, Side side, Rule rule) {
   return std::ranges::any_of(kDirections, [&](Direction direction) {
     const int place = Board::PlaceOf(point, direction);
-    return IsInOpenFour(board.LineThrough(point, direction, side).With(place), place,
-                        NeedsExactFive(side, rule));
+    return IsInOpenFour(board.LineThrough(point, direction, side).With(place), place, side, rule);
   });
+}
+
+std::vector<Move> CaroDefences(Board board, Rule rule) {
+  if (!IsCaro(rule)) return {};
+  const Side side = board.turn();
+  std::vector<Move> fives;
+  board.ForEachNear(1, [&](Move point) {
+    if (MakesFive(board, point, Other(side), rule)) fives.push_back(point);
+  });
+  std::vector<Move> defences;
+  if (fives.empty()) return defences;
+  board.ForEachNear(2, [&](Move point) {
+    board.Put(point, side);
+    if (std::ranges::none_of(fives,
+                             [&](Move five) { return MakesFive(board, five, Other(side), rule); }))
+      defences.push_back(point);
+    board.Remove(point, side);
+  });
+  return defences;
 }
 
 std::string_view FoulAt(const Board& board, Move point, Side side, Rule rule) {

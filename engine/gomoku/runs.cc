@@ -38,8 +38,9 @@ class RunsEngine final : public WeightEngine {
     });
   }
 
-  int Urgency(const Position& position, Move point) const override {
-    return MakesFive(position.board(), point, position.turn(), position.rule()) ? 1 : 0;
+  int Urgency(const Position& position, Move point, bool is_defence) const override {
+    if (MakesFive(position.board(), point, position.turn(), position.rule())) return 2;
+    return is_defence ? 1 : 0;
   }
 
   RunWeights table_;

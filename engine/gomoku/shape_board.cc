@@ -1,5 +1,7 @@
 #include "engine/gomoku/shape_board.h"
 
+#include <span>
+
 #include "base/random.h"
 #include "engine/search/cpu.h"
 
@@ -157,7 +159,7 @@ Move ShapeBoard::AnyThreat(Side side, Threats any) const {
   return found;
 }
 
-bool ShapeBoard::Spoils(Move block, Move threat) const {
+bool ShapeBoard::Spoils(Move block, Move threat, Threats what) const {
   if (block == threat) return true;
   const Side attacker = Other(turn_);
   for (const Direction direction : kDirections) {
@@ -168,19 +170,20 @@ bool ShapeBoard::Spoils(Move block, Move threat) const {
     const uint32_t shapes = WithShapes(cells_[Code(threat)].shapes, direction,
                                        ShapesAt(line, Board::PlaceOf(threat, direction)));
     const int profile = tables_.ProfileIndex(shapes >> 16 * attacker);
-    return (tables_.threats(attacker, profile) & kMakesWinningFour) == 0;
+    return (tables_.threats(attacker, profile) & what) == 0;
   }
   return false;
 }
 
-// A block must spoil every winning four, so it lies in a line of any one of them.
-void ShapeBoard::ListBlocks(Points& moves) const {
+// A block must spoil every threat, so it lies in a line of any one of them.
+void ShapeBoard::ListBlocks(Threats what, Points& moves) const {
   const Side attacker = Other(turn_);
   Points threats;
-  ForEachThreat(attacker, kMakesWinningFour, [&](Move point) { threats.push_back(point); });
+  ForEachThreat(attacker, what, [&](Move point) { threats.push_back(point); });
   const auto consider = [&](Move block) {
-    if ((ThreatsAt(turn_, block) & kMakesFour) == 0 &&
-        std::ranges::all_of(threats, [&](Move threat) { return Spoils(block, threat); }) &&
+    // Against a winning four, the mover's own fours are listed apart.
+    if ((what == kMakesFive || (ThreatsAt(turn_, block) & kMakesFour) == 0) &&
+        std::ranges::all_of(threats, [&](Move threat) { return Spoils(block, threat, what); }) &&
         Allows(block)) {
       moves.push_back(block);
     }
@@ -190,19 +193,32 @@ void ShapeBoard::ListBlocks(Points& moves) const {
   for (const Direction direction : kDirections) {
     if ((cells_[Code(first)].shapes >> (16 * attacker + 4 * direction) & 15) < kFour) continue;
     const int place = Board::PlaceOf(first, direction);
-    for (uint32_t empty = board_.LineThrough(first, direction, kBlack).empty & 0x1EFU
-                                                                                   << (place - 4);
-         empty != 0; empty &= empty - 1) {
+    const uint32_t around = IsCaro(rule_) ? 0x7DFU << (place - 5) : 0x1EFU << (place - 4);
+    for (uint32_t empty = board_.LineThrough(first, direction, kBlack).empty & around; empty != 0;
+         empty &= empty - 1) {
       consider(Along(first, direction, std::countr_zero(empty) - place));
     }
   }
 }
 
+bool ShapeBoard::FacesCertainFive() const {
+  int fives = 0;
+  ForEachThreat(Other(turn_), kMakesFive, [&](Move) { ++fives; });
+  if (fives < 2 || !IsCaro(rule_)) return fives >= 2;
+  Points blocks;
+  ListBlocks(kMakesFive, blocks);
+  return blocks.empty();
+}
+
 void ShapeBoard::ListDefences(Points& moves) const {
   const Side attacker = Other(turn_);
   const bool urgent = Can(attacker, kMakesFive);
+  if (urgent && IsCaro(rule_)) {
+    ListBlocks(kMakesFive, moves);
+    if (!moves.empty()) return;
+  }
   if (!urgent) {
-    ListBlocks(moves);
+    ListBlocks(kMakesWinningFour, moves);
     ForEachThreat(turn_, kMakesFour, [&](Move point) {
       if (Allows(point)) moves.push_back(point);
     });

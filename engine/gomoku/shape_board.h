@@ -79,6 +79,9 @@ class ShapeBoard {
   // The side must have one.
   Move AnyThreat(Side side, Threats any) const;
 
+  // When the other side can make five: whether no move stops that.
+  bool FacesCertainFive() const;
+
   // When the other side can make five or a winning four, and the mover cannot make five: every move
   // that does not lose to it at once. If all do, one that loses.
   void ListDefences(Points& moves) const;
@@ -125,9 +128,10 @@ class ShapeBoard {
   template <int kReach>
   void Place(Move point, Step& step);
   void GatherThreats();
-  // Whether a stone of the mover's on `block` takes the winning four away from `threat`.
-  bool Spoils(Move block, Move threat) const;
-  void ListBlocks(Points& moves) const;
+  // Whether a stone of the mover's on `block` keeps the other side from making `what` on `threat`.
+  bool Spoils(Move block, Move threat, Threats what) const;
+  // The moves that take every five, or else every winning four, from the other side.
+  void ListBlocks(Threats what, Points& moves) const;
 
   const ShapeTables& tables_;
   const WorthTable& worths_;

@@ -9,32 +9,49 @@ namespace {
 class ShapeFinder {
  public:
   ShapeFinder(Side side, Rule rule, int reach)
-      : exact_(NeedsExactFive(side, rule)),
+      : side_(side),
+        rule_(rule),
         fouls_(rule == Rule::kRenju && side == kBlack),
         reach_(reach),
         known_(size_t{1} << 4 * reach, kUnknown) {}
 
-  // The bits are the cells within reach, the point itself left out.
-  LineShape Find(uint32_t own, uint32_t empty) {
-    uint8_t& known = known_[own << 2 * reach_ | empty];
-    if (known == kUnknown) known = Derive(own, empty);
+  // The bits are the cells within reach, the point itself left out. Only Caro tells the other
+  // side's stones from the edge.
+  LineShape Find(uint32_t own, uint32_t empty, uint32_t other) {
+    if (!IsCaro(rule_)) other = 0;
+    uint8_t& known = known_[(own | other) << 2 * reach_ | empty | other];
+    if (known == kUnknown) known = Derive(own, empty, other);
     return static_cast<LineShape>(known);
   }
 
  private:
   static constexpr uint8_t kUnknown = 0xFF;
 
-  LineShape Derive(uint32_t own, uint32_t empty) {
-    const int length = 1 + std::countr_one(own >> reach_) + std::countl_one(own << (32 - reach_));
-    if (length == 5 || (length > 5 && !exact_)) return kFiveInLine;
-    if (length > 5) return fouls_ ? kFoulInLine : kDead;
+  // Whether one stone of the other side's leaves the point no five to make.
+  bool CanBeStopped(uint32_t own, uint32_t empty, uint32_t other) {
+    for (uint32_t cells = empty; cells != 0; cells &= cells - 1) {
+      const uint32_t cell = cells & -cells;
+      if (Find(own, empty ^ cell, other | cell) < kFour) return true;
+    }
+    return false;
+  }
+
+  LineShape Derive(uint32_t own, uint32_t empty, uint32_t other) {
+    const int above = std::countr_one(own >> reach_);
+    const int below = std::countl_one(own << (32 - reach_));
+    const int length = 1 + above + below;
+    const bool enclosed = (other >> (reach_ + above) & other << 1 >> (reach_ - below) & 1) != 0;
+    if (RunWins(length, enclosed, side_, rule_)) return kFiveInLine;
+    if (length >= 5) return fouls_ ? kFoulInLine : kDead;
+
     std::array<int, kLineShapes> ways{};
     for (uint32_t cells = empty; cells != 0; cells &= cells - 1) {
       const uint32_t cell = cells & -cells;
-      ++ways[Find(own | cell, empty ^ cell)];
+      ++ways[Find(own | cell, empty ^ cell, other)];
     }
-    if (ways[kFiveInLine] >= 2) return fouls_ && length != 4 ? kFoulInLine : kOpenFour;
-    if (ways[kFiveInLine] == 1) return kFour;
+    if (ways[kFiveInLine] >= 2 && !(IsCaro(rule_) && CanBeStopped(own, empty, other)))
+      return fouls_ && length != 4 ? kFoulInLine : kOpenFour;
+    if (ways[kFiveInLine] > 0) return kFour;
     if (ways[kOpenFour] > 0) return ways[kOpenFour] > 1 ? kWideThree : kOpenThree;
     if (ways[kFour] > 0) return kThree;
     if (const int threes = ways[kOpenThree] + ways[kWideThree]; threes > 0) {
@@ -45,7 +62,8 @@ class ShapeFinder {
     return ways[kTwo] > 0 ? kOne : kDead;
   }
 
-  bool exact_;
+  Side side_;
+  Rule rule_;
   bool fouls_;
   int reach_;
   std::vector<uint8_t> known_;
@@ -84,10 +102,11 @@ const ShapeTables& ShapeTables::For(Rule rule) {
   };
   if (rule == Rule::kFreestyle) return once.operator()<Rule::kFreestyle>();
   if (rule == Rule::kStandard) return once.operator()<Rule::kStandard>();
-  return once.operator()<Rule::kRenju>();
+  if (rule == Rule::kRenju) return once.operator()<Rule::kRenju>();
+  return rule == Rule::kCaro ? once.operator()<Rule::kCaro>() : once.operator()<Rule::kCaro6>();
 }
 
-// A five is exact only if the cell beyond it is no stone of its own.
+// But for freestyle, whether a five wins depends on the cells beyond it.
 ShapeTables::ShapeTables(Rule rule)
     : reach_(rule == Rule::kFreestyle ? 4 : 5), shapes_(size_t{1} << 4 * reach_) {
   ShapeFinder black(kBlack, rule, reach_);
@@ -97,7 +116,8 @@ ShapeTables::ShapeTables(Rule rule)
     const uint32_t low = EvenBits(cells);
     const uint32_t high = EvenBits(cells >> 1);
     const uint32_t empty = all & ~(low | high);
-    shapes_[cells] = black.Find(low & ~high, empty) | white.Find(high & ~low, empty) << 4;
+    shapes_[cells] = black.Find(low & ~high, empty, high & ~low) |
+                     white.Find(high & ~low, empty, low & ~high) << 4;
   }
   ListProfiles();
   for (const Side side : kSides) {

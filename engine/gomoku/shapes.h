@@ -26,7 +26,7 @@ enum LineShape : uint8_t {
   kOpenThree,
   kWideThree,
   kFour,
-  // Has two points that make five.
+  // Has two points that make five, and no one stone stops both.
   kOpenFour,
   kFiveInLine,
   // For Black in Renju: an overline, or two fours in the line.

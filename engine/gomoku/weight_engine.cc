@@ -33,10 +33,12 @@ Move WeightEngine::Heaviest(const Position& position, const WeightMap& weights) 
   const Board& board = position.board();
   std::pair<int, int> best = {INT_MIN, 0};
   std::vector<Move> equals;
+  const std::vector<Move> defences = CaroDefences(board, position.rule());
   board.ForEachEmpty([&](Move point) {
     const bool forbidden = !FoulAt(board, point, board.turn(), position.rule()).empty();
-    const std::pair<int, int> rank = {forbidden ? -1 : Urgency(position, point),
-                                      weights[Code(point)]};
+    const std::pair<int, int> rank = {
+        forbidden ? -1 : Urgency(position, point, std::ranges::count(defences, point) > 0),
+        weights[Code(point)]};
     if (rank > best) equals.clear();
     if (rank < best) return;
     best = rank;

@@ -37,7 +37,8 @@ class WeightEngine : public Engine {
   }
 
   // A cell of higher urgency is played before any cell of lower, whatever their weights.
-  virtual int Urgency(const Position& position, Move point) const = 0;
+  // `is_defence` says that it is among CaroDefences, which shapes alone do not show.
+  virtual int Urgency(const Position& position, Move point, bool is_defence) const = 0;
 
   Move Heaviest(const Position& position, const WeightMap& weights);
 

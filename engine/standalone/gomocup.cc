@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "engine/gomoku/board.h"
+#include "engine/gomoku/rules.h"
 #include "engine/standalone/gomocup_limits.h"
 #include "engine/standalone/thinker.h"
 
@@ -127,11 +128,7 @@ class GomocupSession final : public Session {
   void Inform(std::string_view arguments) {
     const std::string key = Lower(TakeWord(arguments));
     std::string_view value = Trim(arguments);
-    if (key == "rule") {
-      if (value == "0") value = "freestyle";
-      if (value == "1") value = "standard";
-      if (value == "4") value = "renju";
-    }
+    if (key == "rule") value = gomoku::RuleNameOfNumber(value);
     if (GomocupLimits::Has(key)) {
       refusals_[key] = limits_.Set(key, value);
     } else if (key != "size" && configuration_.Has(key)) {

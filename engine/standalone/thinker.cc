@@ -11,7 +11,10 @@ namespace leitai::standalone {
 void Thinker::Start(Task task) {
   Stop();
   stop_ = false;
-  searching_ = true;
+  {
+    const MutexLock lock(mutex_);
+    searching_ = true;
+  }
   until_stopped_ = task.until_stopped;
   // With only a depth, a search goes straight to it, and would have no move if it were stopped.
   if (!task.limits.nodes) task.limits.nodes = std::numeric_limits<int64_t>::max();

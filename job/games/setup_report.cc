@@ -55,6 +55,12 @@ Wording SourceWording(const EngineSetup& engine) {
   return text;
 }
 
+Wording MarkedSource(const EngineSetup& engine) {
+  if (!engine.spec.profile().under_wine()) return SourceWording(engine);
+  return Say("{source}, under Wine and so not at its native speed",
+             {{"source", SourceWording(engine)}});
+}
+
 // What it has besides its main file.
 Wording FilesWording(const v1::Program& program) {
   constexpr size_t kMaxShownFiles = 20;
@@ -142,7 +148,7 @@ Section EnginesSection(const JobSetup& job, const std::vector<Wording>& roles) {
     table.rows.push_back({Styled("name", engine.spec.name()),
                           table.rows.size() < roles.size() ? roles[table.rows.size()] : "",
                           engine.spec.version(), LimitKeys(OwnLimits(job.spec, engine.spec)),
-                          SourceWording(engine)});
+                          MarkedSource(engine)});
   }
   Section section{Say("Engines"), {table}};
   AddForEach(job, FilesWording, Say("Files of {engines}: {list}"), section);

@@ -15,6 +15,7 @@
 #include "base/text.h"
 #include "job/spec/program_files.h"
 #include "job/spec/setup.h"
+#include "job/spec/windows_program.h"
 #include "job/versions/git_source.h"
 #include "job/versions/settings_file.h"
 #include "leitai/v1/job.pb.h"
@@ -187,7 +188,7 @@ absl::Status PackFiles(const EngineText& text, ProgramSources& sources, v1::Prog
   }
   const std::string file = program.file().path();
   if (!file.empty()) RETURN_IF_ERROR(sources.Pin(*program.mutable_file()));
-  if (program.via().empty() && access(file.c_str(), X_OK) != 0)
+  if (program.via().empty() && access(file.c_str(), X_OK) != 0 && WindowsBitsOf(file) == 0)
     return BadInput("{} is not executable; if it needs an interpreter, give {}=", file, kViaKey);
   if (text.Find("dir").empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(*program.mutable_bundle(),

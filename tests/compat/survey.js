@@ -111,8 +111,12 @@ export async function survey(site) {
   note("leitai workers --json", keysOf(await site.ask("workers")));
   await eventually(async () => (await site.request("/api/v1/workers")).json.rates.length > 0);
   const token = site.token("admin");
+  let posted;
   for (const [route, body] of [...ROUTES, ["sign-in", { secret: token }]]) {
-    const { status, json = {} } = await site.request(`/api/v1/${route}`, { body, token });
+    // "jobs/6" stands for the job that was posted, whatever its number.
+    const target = route.replace("jobs/6", `jobs/${posted}`);
+    const { status, json = {} } = await site.request(`/api/v1/${target}`, { body, token });
+    if (body?.job) posted = json.id;
     note(`${body ? "POST" : "GET"} /api/v1/${route}`, [`status ${status}`, ...keysOf(json)]);
   }
   note("/metrics", (await site.request("/metrics")).text.match(/^leitai_\w+/gm));

@@ -1,14 +1,7 @@
 #!/usr/bin/env bash
-# What can be checked of the Dockerfile, the Compose file and the systemd units without running them.
+# What can be checked of the Compose file and the systemd units without running them.
 # shellcheck source=tests/deploy/common.sh
 source tests/deploy/common.sh
-
-# Debian's base image has the C and C++ libraries.
-for library in $(readelf -d build/leitai | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p'); do
-  package=$(dpkg-query -S "*-linux-gnu/$library" | head -n 1 | cut -d : -f 1)
-  [[ $package =~ ^lib(c6|stdc\+\+6|gcc-s1)$ ]] || grep -qF " $package " deploy/Dockerfile ||
-    fail "the Dockerfile does not install $package"
-done
 
 docker-compose -f deploy/compose.yaml config --format json >"$scratch/compose.json"
 for service in coordinator worker; do

@@ -125,5 +125,17 @@ TEST_F(Fleet, CtrlCLeavesARemoteJobRunningAndALocalCommandCanCancelIt) {
   EXPECT_EQ(Ask("job resume 1" + There())["games"], 900);
 }
 
+TEST_F(Fleet, AWorkersTokenComesWithTheLineThatStartsOneAndNoLogGetsTheToken) {
+  StartCoordinator();
+  Command issue = Start("token issue one --role worker");
+  EXPECT_EQ(issue.Wait(), 0);
+  EXPECT_THAT(issue.err(), testing::AllOf(HasSubstr("leitai worker"), HasSubstr(address_),
+                                          Not(HasSubstr(std::string(Trim(issue.out()))))));
+  const Command worker(scratch_,
+                       "env " + Ask("token issue two --role worker")["command"].get<std::string>());
+  AwaitWorkers(
+      [](const Json& workers) { return workers.size() == 1 && workers[0]["token_name"] == "two"; });
+}
+
 }  // namespace
 }  // namespace leitai::test

@@ -6,7 +6,7 @@ namespace {
 
 std::shared_ptr<const Game> AnyGomoku(int largest) {
   const int size = *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(5, largest + 1));
-  return Gomoku(*rc::gen::element<std::string>("freestyle", "standard", "renju"),
+  return Gomoku(*rc::gen::element<std::string>("freestyle", "standard", "renju", "caro", "caro6"),
                 std::to_string(size));
 }
 

@@ -7,7 +7,8 @@ namespace {
 
 using gomoku::ShapeBoard;
 
-constexpr std::array<const char*, 3> kGomokuRules = {"freestyle", "standard", "renju"};
+constexpr std::array<const char*, 5> kGomokuRules = {"freestyle", "standard", "renju", "caro",
+                                                     "caro6"};
 constexpr std::array<const char*, 5> kGomokuEngines = {"patterns", "runs", "classic", "modern",
                                                        "random"};
 
@@ -54,7 +55,10 @@ class Exhaustive {
       moves.push_back(point);
     }
     // Any other move loses to the five. A side that cannot block loses anyway.
-    if (block && plies > 1) moves = {*block};
+    if (block && plies > 1) {
+      moves = CaroDefences(board_, rule_);
+      if (moves.empty()) moves = {*block};
+    }
     if (plies <= (attacks ? 1 : 2) && !block) return false;
     const auto decides = [&](Move point) { return Tries(point, plies) == attacks; };
     return known_[{key_, plies}] = std::ranges::any_of(moves, decides) == attacks;
@@ -172,7 +176,7 @@ TEST(Kills, EveryWinThatIsAnnouncedSurvivesAnExhaustiveSearch) {
 
 TEST(Kills, ThreesFindEveryWinInFivePliesAndModernClaimsOnlyRealOnes) {
   Random random(2);
-  for (const char* rule : {"freestyle", "standard"}) {
+  for (const char* rule : {"freestyle", "standard", "caro", "caro6"}) {
     const auto game = Gomoku(rule, "7");
     int wins = 0;
     for (int i = 0; i < 25; ++i) {

@@ -16,7 +16,7 @@ const PAGES = [
   ...filesIn("docs").filter((file) => file.endsWith(".md")),
 ];
 // These build, install or need other tools, and have tests of their own.
-const ELSEWHERE = /^(\.\/dev|sudo|cmake|git clone|grpcurl) .*$/gm;
+const ELSEWHERE = /^(\.\/dev|sudo|cmake|git clone|grpcurl|micromamba|tar) .*$/gm;
 
 const blocksOf = (text, language) =>
   [...text.matchAll(/^```(\w*)\n(.*?)^```$/gms)]

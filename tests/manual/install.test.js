@@ -2,13 +2,16 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { BUILD, eventually, siteFor } from "../support/site.js";
+import { BUILD, SOURCE, eventually, siteFor } from "../support/site.js";
 
 const WAYS = {
   "cmake --install": `cmake --install ${BUILD} --prefix usr`,
   "the package": `cpack --config ${BUILD}/CPackConfig.cmake -B "$PWD/packed"
     dpkg-deb --field packed/leitai_*.deb Depends | grep 'libgrpc++'
     dpkg-deb --extract packed/leitai_*.deb .`,
+  "the archive": `mkdir usr && tar -xf "$(${SOURCE}/cmake/archive.sh ${BUILD} .)" -C usr --strip-components=1
+    ldd usr/bin/leitai | grep "libgrpc++.*$PWD/usr/bin/lib/"
+    grep Apache usr/share/doc/leitai/licences/libgrpc++*`,
 };
 
 for (const [way, script] of Object.entries(WAYS)) {
@@ -25,11 +28,10 @@ for (const [way, script] of Object.entries(WAYS)) {
       grep 'MIT License' usr/share/doc/leitai/copyright`);
     assert.equal(status, 0, said);
     assert.match(said, /^leitai \d+\.\d+\.\d+$/m);
-    assert.deepEqual(fs.readdirSync(`${site.folder}/usr/bin`), [
-      "leitai",
-      "leitai-xiangqi",
-      "pbrain-leitai",
-    ]);
+    assert.deepEqual(
+      fs.readdirSync(`${site.folder}/usr/bin`).filter((name) => name !== "lib"),
+      ["leitai", "leitai-xiangqi", "pbrain-leitai"],
+    );
     await site.serve("coordinator --listen 0 --http 0", `${site.folder}/usr/bin/leitai`);
     assert.match((await site.request("/")).text, /<title>Leitai/);
     assert.match((await site.request("/chart.min.js")).text, /Chart\.js v3/);
@@ -51,7 +53,7 @@ test("Bash completes commands, flags and their values", async (context) => {
     await offers("match patterns --json --opening-"),
     "--opening-plies --opening-order --opening-symmetries",
   );
-  assert.equal(await offers("match --rule "), "freestyle standard renju");
+  assert.equal(await offers("match --rule "), "freestyle standard renju caro caro6");
   assert.equal(await offers("job report 1 --format h"), "html");
   assert.equal(await offers("match --openings "), "");
 });

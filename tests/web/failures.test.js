@@ -41,7 +41,10 @@ test("after a restart, Pause says why it fails, and works once signed in again",
     await page.route("**/jobs/1?report=1", (route) =>
       refreshes ? route.continue() : route.abort(),
     );
-    await page.route("**/session", (route) => (refreshes = true) && route.continue());
+    await page.route("**/session", (route) => {
+      refreshes = true;
+      return route.continue();
+    });
     coordinator.kill("SIGKILL");
     await coordinator.ended;
     await press(page, "Pause");

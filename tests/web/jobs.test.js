@@ -50,7 +50,7 @@ test("a tournament is started, followed live, paused, resumed and cancelled", ()
     );
     const [bars] = await chartOf(page, "Ratings with their 95% intervals");
     assert.deepEqual(
-      bars.map((point) => point.xError),
+      bars.map((point) => point.xError ?? null),
       job.standings.map((row) => row.elo_error),
     );
     assert.deepEqual(

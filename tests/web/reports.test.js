@@ -115,7 +115,7 @@ test("remarks that say the same of several engines are one, and JSON has each", 
     browser,
     `${site.url}/#/jobs/${id}`,
     async (page) => {
-      await page.getByText("开局可能一边倒").waitFor();
+      await page.getByText(/20 对中有 20 对为 1-1.*同样情况/).waitFor();
       assert.match(await page.locator(".answer").innerText(), /无法区分/);
     },
     { locale: "zh-CN" },

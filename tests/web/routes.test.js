@@ -185,7 +185,10 @@ test("a posted job may bring its book, and is safe to send again", async () => {
   assert.match(await site.run(`job show ${id}`), /2 positions from book/);
   const timing = { job: 'kind = "speed"\nengines = ["classic"]', book: "h2e2" };
   const speed = (await site.request("/api/v1/jobs", { body: timing, token: admin })).json;
-  assert.match(await site.run(`job report ${speed.id}`), /--positions book/);
+  assert.match(
+    await site.run(`job report ${speed.id}`),
+    /job export \d+ --book --output (\S+)\nleitai speed .*--positions \1/,
+  );
 });
 
 test("a bad request is told its place and cause", async () => {

@@ -16,6 +16,7 @@
 #include "base/text.h"
 #include "base/time.h"
 #include "job/spec/travelling_files.h"
+#include "job/spec/windows_program.h"
 #include "worker/copies/path_guard.h"
 
 namespace leitai {
@@ -93,7 +94,7 @@ absl::Status BuildProgram(const v1::Program& program, const fs::path& folder,
                           const Confinement& confinement, const std::atomic<bool>* stop) {
   const v1::Bundle& bundle = program.bundle();
   if (!bundle.build().empty()) RETURN_IF_ERROR(RunBuild(bundle, folder, confinement, stop));
-  const bool needs_to_run = program.via().empty();
+  const bool needs_to_run = program.via().empty() && WindowsBitsOf(folder / bundle.program()) == 0;
   if (access((folder / bundle.program()).c_str(), needs_to_run ? X_OK : R_OK) == 0)
     return absl::OkStatus();
   return Broken("cannot find {} {} in {}", needs_to_run ? "an executable" : "the file",

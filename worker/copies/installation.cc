@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <iterator>
+
 #include <absl/strings/str_replace.h>
 
 #include "base/text.h"
@@ -44,9 +46,8 @@ std::vector<std::string> Installation::Arguments(MemoryShare memory) const {
   return words;
 }
 
-absl::StatusOr<std::vector<fs::path>> Installation::NeededPaths() const {
+absl::StatusOr<std::vector<fs::path>> Installation::NeededPaths(const fs::path& launcher) const {
   std::vector<fs::path> needed(program_.provided().begin(), program_.provided().end());
-  const fs::path launcher = program_.via().empty() ? "" : program_.via(0);
   if (launcher.is_absolute()) needed.push_back(launcher);
   for (const fs::path& path : needed) RETURN_IF_ERROR(CheckProvided(path, confinement_));
   if (!confinement_.visible) return needed;
@@ -70,8 +71,14 @@ absl::StatusOr<ProcessOptions> Installation::StartOptions(MemoryShare memory) {
                          .kept = true,
                          .memory_bytes = memory.allocated_bytes,
                          .memory_share = memory.resident_bytes};
+  if (wine_) {
+    ASSIGN_OR_RETURN(const fs::path wine, WinePrefix::FindWine());
+    options.arguments.insert(options.arguments.begin(), wine.filename());
+  }
   options.program = options.arguments.front();
-  ASSIGN_OR_RETURN(const std::vector<fs::path> needed, NeededPaths());
+  const bool is_launched = wine_ || !program_.via().empty();
+  ASSIGN_OR_RETURN(const std::vector<fs::path> needed,
+                   NeededPaths(is_launched ? options.program : ""));
   if (confinement_.visible) {
     RETURN_IF_ERROR(copy_.AddFolder("/tmp"));
     options.environment.insert(options.environment.begin(),
@@ -110,6 +117,7 @@ std::vector<std::string> Installation::Environment() const {
     }
     environment.push_back(fmt::format("{}={}", name, Join(list, ":")));
   }
+  if (wine_) std::ranges::move(wine_->Environment(), std::back_inserter(environment));
   for (const std::string& entry : program_.environment()) environment.push_back(Redirected(entry));
   return environment;
 }
@@ -123,14 +131,17 @@ std::string Installation::Redirected(std::string_view text) const {
                          (fs::is_directory(status) && IsWithin(path, BundleFolder(program_)));
   if (!is_copied) return std::string(text);
   text.remove_suffix(path.native().size());
-  return std::string(text) + copy_.Inside(path).string();
+  return std::string(text) +
+         (wine_ ? WinePrefix::WindowsPath(copy_.Inside(path)) : copy_.Inside(path).string());
 }
 
 std::string Installation::ForReport(std::string_view text) const {
   std::vector<std::string> variables = confinement_.PassedEnvironment();
   variables.insert(variables.end(), program_.environment().begin(), program_.environment().end());
-  return WithoutValues(absl::StrReplaceAll(std::string(text), {{copy_.root().native(), ""}}),
-                       variables);
+  return WithoutValues(
+      absl::StrReplaceAll(std::string(text), {{copy_.root().native(), ""},
+                                              {WinePrefix::WindowsPath(copy_.root()), "Z:"}}),
+      variables);
 }
 
 }  // namespace leitai

@@ -26,6 +26,7 @@ class Installation {
                Confinement confinement)
       : program_(std::move(program)),
         copy_(std::move(copy)),
+        wine_(terms.wine),
         guard_(copy_, std::move(terms)),
         confinement_(std::move(confinement)) {}
 
@@ -40,17 +41,22 @@ class Installation {
   // its variables.
   std::string ForReport(std::string_view text) const;
 
+  // Set for a Windows program.
+  const std::optional<WinePrefix>& wine() const { return wine_; }
   const CopyFolder& copy() const { return copy_; }
   const PathGuard& guard() const { return guard_; }
 
  private:
   std::vector<std::string> Arguments(MemoryShare memory) const;
   std::vector<std::string> Environment() const;
-  // The files and folders of the machine's that it is to see.
-  absl::StatusOr<std::vector<std::filesystem::path>> NeededPaths() const;
+  // The files and folders of the machine's that it is to see. `launcher` starts it, if anything
+  // does.
+  absl::StatusOr<std::vector<std::filesystem::path>> NeededPaths(
+      const std::filesystem::path& launcher) const;
 
   const v1::Program program_;
   const CopyFolder copy_;
+  const std::optional<WinePrefix> wine_;
   PathGuard guard_;
   const Confinement confinement_;
 };

@@ -67,11 +67,14 @@ fs::path InterpreterOf(const fs::path& file) {
 
 uint64_t UnusedFileKey(const fs::path& path) { return Fingerprint(path.native()); }
 
-fs::path PathGuard::Handle(const fs::path& path, PathUse use) {
+fs::path PathGuard::Handle(const fs::path& given, PathUse use) {
   const MutexLock lock(mutex_);
   if (use == PathUse::kRun) ++commands_run_;
   // The first command is bubblewrap, which is still making the sandbox.
   if (terms_.sandboxed && commands_run_ < 2) return {};
+  const fs::path path = terms_.wine ? terms_.wine->WithoutDrive(given) : given;
+  if (const auto place = terms_.wine ? terms_.wine->OwnPlace(path) : std::nullopt)
+    return *place == given ? fs::path() : *place;
   if (IsWithin(path, copy_.root())) return HandleInside(Rebased(path, copy_.root(), "/"), use);
   if (!IsWithin(path, terms_.build_folder)) return HandleOutside(path, use);
   const fs::path original = Rebased(path, terms_.build_folder, terms_.source_folder);

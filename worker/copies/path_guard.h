@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -18,6 +19,7 @@
 #include "base/system/path_tracer.h"
 #include "worker/copies/copy_folder.h"
 #include "worker/copies/machine_paths.h"
+#include "worker/copies/wine.h"
 
 namespace leitai {
 
@@ -66,6 +68,8 @@ class PathGuard {
     std::filesystem::path build_folder;
     std::filesystem::path source_folder;
     FileSupplier* supplier = nullptr;
+    // Set for a Windows program.
+    std::optional<WinePrefix> wine;
   };
 
   PathGuard(const CopyFolder& copy, Terms terms) : copy_(copy), terms_(std::move(terms)) {}

@@ -7,6 +7,7 @@
 #include "base/system/machine.h"
 #include "base/text.h"
 #include "job/spec/program_files.h"
+#include "job/spec/windows_program.h"
 #include "worker/copies/build.h"
 
 namespace leitai {
@@ -103,6 +104,10 @@ absl::StatusOr<std::unique_ptr<Installation>> ProgramCache::InstallWith(
                          .build_folder = std::move(build_folder),
                          .source_folder = BundleFolder(program),
                          .supplier = supplier};
+  if (const int bits = program.via().empty() ? WindowsBitsOf(copy.Inside(MainFile(program))) : 0) {
+    terms.wine.emplace(copy.root(), bits);
+    RETURN_IF_ERROR(terms.wine->Create());
+  }
   return std::make_unique<Installation>(program, std::move(copy), std::move(terms), confinement_);
 }
 

@@ -89,6 +89,7 @@ class Observer {
   void RecordStart(const Identity& identity) {
     profile_.set_name(identity.name);
     profile_.set_resets(identity.resets);
+    profile_.set_under_wine(session_->is_under_wine());
     profile_.mutable_messages()->Assign(identity.notes.begin(), identity.notes.end());
     for (const ListedOption& option : identity.options) {
       v1::Setting& listed = *profile_.add_options();

@@ -91,7 +91,7 @@ class Gomocup final : public Protocol {
           "is sent {}, but Gomocup lists no options, so they are unverified", Join(names, ", ")));
     }
     RETURN_IF_ERROR(may_reset() ? TryRestart() : AwaitSetUp());
-    return complaint();
+    return rule_refusal_.ok() ? complaint() : rule_refusal_;
   }
 
   absl::Status NewGame(const Position& /*opening*/, const Limits& limits) override {
@@ -177,7 +177,8 @@ class Gomocup final : public Protocol {
     Say(fmt::format("INFO {} {}", key, value));
   }
 
-  void SayRule() { Info("rule", std::array{0, 1, 4}[job().game->rules().Get("rule")]); }
+  int rule() const { return job().game->rules().Get("rule"); }
+  void SayRule() { Info("rule", gomoku::kRuleNumbers[rule()]); }
 
   static bool IsAbout(std::string_view line) { return Lower(line.substr(0, 5)) == "name="; }
 
@@ -194,6 +195,10 @@ class Gomocup final : public Protocol {
     const std::string word = Upper(TakeWord(rest));
     if (word == "MESSAGE" && !used_) Note(rest);
     if (!used_) HearComplaint(line);
+    // Such an engine goes on to play freestyle.
+    if (word == "ERROR" && rule() != 0 && Lower(rest).find("rule") != std::string::npos)
+      rule_refusal_ = BadInput("does not know the rule {}: it said {}", gomoku::kRuleNames[rule()],
+                               Quoted(line));
     if (word == "ERROR" || word == "UNKNOWN") refusal = Quoted(line);
     chatty_ = chatty_ || word == "MESSAGE";
     return word == "OK";
@@ -256,6 +261,7 @@ class Gomocup final : public Protocol {
     }
   }
 
+  absl::Status rule_refusal_;
   bool can_restart_ = false;
   bool answers_about_ = false;
   bool chatty_ = false;

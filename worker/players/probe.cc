@@ -133,6 +133,27 @@ class Prober {
                                          : absl::StatusCode::kDataLoss,
               reply.detail.empty() ? "resigned" : reply.detail};
     }
+    for (const RuleTrap& trap : job_.game->RuleTraps()) {
+      if (session_->sound()) RETURN_IF_ERROR(CheckAvoids(trap, choice, limits));
+    }
+    return absl::OkStatus();
+  }
+
+  // An engine that moves at random may fall into a trap once or twice.
+  absl::Status CheckAvoids(const RuleTrap& trap, const ProtocolChoice& choice,
+                           const Limits& limits) {
+    constexpr int kTellingFalls = 3;
+    const Game& game = *job_.game;
+    int falls = 0;
+    for (int left = game.type().symmetries; falls + left >= kTellingFalls && session_->sound();) {
+      Opening before = game.Transform(trap.line, --left);
+      ASSIGN_OR_RETURN(const std::unique_ptr<Position> after, game.Open(before));
+      before.moves.resize(before.moves.rfind(' '));
+      ASSIGN_OR_RETURN(const Reply reply, Search(choice, before, limits, job_.startup_timeout));
+      if (reply.move == after->moves().back() && ++falls == kTellingFalls)
+        return Broken("does not know the rules of this job ({}): it {}", game.Title(),
+                      trap.mistake);
+    }
     return absl::OkStatus();
   }
 

@@ -46,9 +46,17 @@ absl::Status Session::UnlessFaulty(absl::Status status) const {
   return fault.ok() || absl::IsCancelled(status) ? status : fault;
 }
 
+absl::Status Session::Greet(Duration patience) {
+  absl::Status status = UnlessFaulty(protocol_->Greet(patience));
+  has_greeted_ = status.ok();
+  return status;
+}
+
 Evidence Session::evidence() const {
   const Evidence evidence = talk_->evidence();
-  return {ForReport(evidence.exchange), ForReport(evidence.errors)};
+  const std::string advice =
+      is_under_wine() && !has_greeted_ ? installation_->wine()->StartAdvice() : "";
+  return {ForReport(evidence.exchange), ForReport(evidence.errors) + advice};
 }
 
 bool Session::Quit() {

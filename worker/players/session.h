@@ -35,7 +35,7 @@ class Session {
   bool Quit();
 
   // As in Protocol.
-  absl::Status Greet(Duration patience) { return UnlessFaulty(protocol_->Greet(patience)); }
+  absl::Status Greet(Duration patience);
   absl::Status Configure() { return UnlessFaulty(protocol_->Configure()); }
   absl::Status NewGame(const Position& opening, const Limits& limits) {
     return UnlessFaulty(protocol_->NewGame(opening, limits));
@@ -56,6 +56,7 @@ class Session {
   std::string ForReport(std::string_view text) const { return installation_->ForReport(text); }
 
   Evidence evidence() const;
+  bool is_under_wine() const { return installation_->wine().has_value(); }
 
   // A suspended process resumes as soon as it is told something.
   ProcessWarden& warden() const { return talk_->warden(); }
@@ -71,6 +72,7 @@ class Session {
   std::unique_ptr<Conversation> talk_;
   std::unique_ptr<Protocol> protocol_;
   bool sound_ = true;
+  bool has_greeted_ = false;
 };
 
 // Whether an error tells of what the program did, and not of us or of the machine.

@@ -14,8 +14,7 @@ export const CHINESE_FLAGS = {
   "xiangqi: the occurrence of a position at which it is judged": "象棋：局面第几次出现时裁决",
   "xiangqi: a perpetual chase loses": "象棋：长捉判负",
   "xiangqi: the plies without a capture that draw": "象棋：多少步未吃子判和",
-  "gomoku: what wins: five or more, exactly five, or Renju":
-    "五子棋：胜利条件，五连及以上、恰好五连或连珠规则",
+  "gomoku: what wins": "五子棋：胜利条件",
   "gomoku: the board's width": "五子棋：棋盘宽度",
   "what every random choice follows from": "决定所有随机选择的种子",
   "how long a program may take to get ready": "程序启动就绪的最长时间",

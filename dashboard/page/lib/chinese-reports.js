@@ -37,6 +37,7 @@ export const CHINESE_REPORTS = {
   "{positions} from {book}": "{book} 中的 {positions}",
   "built-in {name}": "内置 {name}",
   "the working tree": "工作区",
+  "{source}, under Wine and so not at its native speed": "{source}，在 Wine 下运行，速度与原生不同",
   "the working tree, on commit {commit}": "工作区，基于提交 {commit}",
   "commit {commit}": "提交 {commit}",
   "{n} more that --json lists": "另有 {n} 个，见 --json",

@@ -8,6 +8,8 @@ export const CHINESE = {
   Freestyle: "无禁手",
   Standard: "标准",
   Renju: "连珠",
+  Caro: "Caro（两端被堵不算胜）",
+  Caro6: "Caro（长连算胜）",
   Red: "红方",
   Black: "黑方",
   White: "白方",

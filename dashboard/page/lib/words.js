@@ -26,7 +26,7 @@ export function t(english, values = {}) {
  * @param {string} key
  */
 export function word(key) {
-  if (!/^[a-z_ ]+$/i.test(key)) return key;
+  if (!/^[a-z][\w ]*$/i.test(key)) return key;
   const english =
     key === "sprt" ? "SPRT" : key === "selfplay" ? "Self-play" : key.replaceAll("_", " ");
   return translated(english.charAt(0).toUpperCase() + english.slice(1));

@@ -32,9 +32,14 @@ export function piecesOf(wording, linked) {
   /** @type {Pieces} */
   let pieces = [wording.word === undefined ? literal : word(wording.word)];
   if (say !== undefined) {
+    const filled = (/** @type {string} */ part) =>
+      part
+        .split(/\{(\w+)\}/)
+        .flatMap((text, i) => (i % 2 === 0 ? text : piecesOf(values[text] ?? `{${text}}`, linked)));
+    // A pattern has its commands between backticks.
     pieces = translatedPattern(say)
-      .split(/\{(\w+)\}/)
-      .flatMap((text, i) => (i % 2 === 0 ? text : piecesOf(values[text] ?? `{${text}}`, linked)));
+      .split("`")
+      .flatMap((part, i) => (i % 2 === 0 ? filled(part) : h("code", {}, filled(part))));
   } else if (between !== undefined) {
     pieces = parts.flatMap((part, i) => [i > 0 ? between : "", ...piecesOf(part, linked)]);
   }
