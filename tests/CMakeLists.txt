@@ -49,8 +49,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     COMMAND ${LEITAI_MINGW} -std=c++20 -Wall -static -s -o windows_engine.exe
             ${CMAKE_CURRENT_SOURCE_DIR}/fakes/windows_engine.cc
     DEPENDS fakes/windows_engine.cc bench/textbook_xiangqi.cc)
-  add_custom_target(windows_engine DEPENDS windows_engine.exe)
-  add_dependencies(e2e_test windows_engine)
+  add_custom_target(mingw_build DEPENDS windows_engine.exe)
+  add_dependencies(e2e_test mingw_build)
 endif()
 
 leitai_test(simulation coordinator_core worker_play)

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/game/types.h"
 #include "proto/wire/convert.h"

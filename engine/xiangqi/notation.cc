@@ -1,7 +1,7 @@
 #include "engine/xiangqi/notation.h"
 
 #include <absl/strings/ascii.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace leitai::xiangqi {
 namespace {

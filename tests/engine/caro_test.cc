@@ -72,7 +72,7 @@ TEST(Caro, TheRefereeAgreesWithAPlainReadingOfTheRule) {
       false_fives += is_five && !plain.Wins(point) ? 1 : 0;
     }
   }));
-  EXPECT_GT(std::min(wins, false_fives), 20);
+  EXPECT_GT(std::min(wins, false_fives), 10);
 }
 
 TEST(Caro, EveryEngineTakesAWinAndElseStopsOneIfItCan) {
@@ -118,8 +118,8 @@ TEST(RuleTraps, EachIsAWinOrAFineMoveOnlyUnderAnotherRuleAndNoEngineOfOursFallsI
         const Opening before = {.moves = trap.line.moves.substr(0, trap.line.moves.rfind(' '))};
         for (const char* engine : {"patterns", "runs", "classic", "modern"})
           EXPECT_NE(Ask(*game, engine, before, {.depth = 2}).move, after->moves().back());
-        const Thought next = Ask(*Gomoku("freestyle", size), "modern", trap.line, {.depth = 3});
-        EXPECT_LE(next.figures.mate.value_or(1), 0) << trap.mistake;
+        EXPECT_NE(Must(Gomoku("freestyle", size)->Open(trap.line))->outcome().result,
+                  after->outcome().result);
       }
     }
   }

@@ -1,6 +1,6 @@
 // A repeatable engine that MinGW builds for Windows. It speaks Gomocup, or UCCI to whoever asks.
 // Its play hangs on STYLE.TXT beside it, in any letter case, and on the file that `INFO net` names.
-// If its style is "crash", it does so on its third move of a game.
+// If its style is "crash", it does so on its second move of a game.
 #include <windows.h>
 
 #include <fstream>
@@ -27,7 +27,7 @@ size_t Choose(size_t choices, size_t plies) {
 
 void PlayGomoku(std::set<int>& stones) {
   constexpr int kSize = 15;
-  if (style == "crash" && stones.size() > 8)
+  if (style == "crash" && stones.size() > 6)
     RaiseException(EXCEPTION_ACCESS_VIOLATION, 0, 0, nullptr);
   int cell = static_cast<int>(Choose(kSize * kSize, stones.size()));
   while (!stones.insert(cell).second) cell = (cell + 1) % (kSize * kSize);
