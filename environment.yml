@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - cxx-compiler
+  - binutils
   - sysroot_linux-64 >=2.34
   - cmake >=3.25
   - ninja
@@ -15,7 +16,7 @@ dependencies:
   - libsqlite
   - openssl
   - fmt
-  - spdlog
+  - spdlog >=1.15
   - cli11
   - tomlplusplus
   - nlohmann_json

@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(LibArchive REQUIRED)
-find_package(SQLite3 REQUIRED)
+
 # Debian's has no configuration file; newer ones need theirs, which names Abseil.
 find_package(Protobuf CONFIG QUIET)
 if(NOT Protobuf_FOUND)
@@ -12,6 +12,7 @@ find_package(ZLIB REQUIRED)
 foreach(package Boost absl gRPC fmt spdlog Eigen3 CLI11 tomlplusplus nlohmann_json mimalloc)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 

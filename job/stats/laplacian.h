@@ -33,7 +33,10 @@ class Laplacian {
  private:
   struct Factors : Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> {
     // The multiplications that factorizing the analysed pattern would take.
-    double Cost() const { return m_nonZerosPerCol.cast<double>().squaredNorm(); }
+    double Cost() const {
+      const Eigen::Map<const Eigen::VectorXi> starts(m_matrix.outerIndexPtr(), cols() + 1);
+      return (starts.tail(cols()) - starts.head(cols())).cast<double>().squaredNorm();
+    }
   };
 
   Eigen::SparseMatrix<double> matrix_;

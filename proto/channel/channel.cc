@@ -4,7 +4,7 @@
 #include <map>
 
 #include <absl/synchronization/mutex.h>
-#include <google/protobuf/stubs/logging.h>
+#include <google/protobuf/stubs/common.h>
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 
@@ -15,6 +15,14 @@
 #include "base/system/certificate.h"
 #include "base/system/peer.h"
 #include "proto/wire/tokens.h"
+
+// Later releases of Protobuf, and of gRPC, log through Abseil.
+#define LEITAI_HAS_ABSEIL_LOG (GOOGLE_PROTOBUF_VERSION >= 4022000)
+#if LEITAI_HAS_ABSEIL_LOG
+#include <absl/log/globals.h>
+#else
+#include <google/protobuf/stubs/logging.h>
+#endif
 
 namespace leitai {
 namespace {
@@ -52,8 +60,13 @@ void PrepareGrpc() {
     setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", /*replace=*/0);
     // Every failure also comes back as a status, which we word for the user.
     if (EnvironmentValue("GRPC_VERBOSITY").empty()) {
+
+#if LEITAI_HAS_ABSEIL_LOG
+      absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#else
       gpr_set_log_function([](gpr_log_func_args*) {});
       google::protobuf::SetLogHandler(nullptr);
+#endif
     }
   });
 }
