@@ -5,5 +5,5 @@ leitai_library(.
 # What only the runner needs; the engines do without it.
 leitai_library(system
   USES base
-  HIDES LibArchive::LibArchive OpenSSL::SSL PkgConfig::uchardet nlohmann_json::nlohmann_json
-        spdlog::spdlog)
+  HIDES Iconv::Iconv LibArchive::LibArchive OpenSSL::SSL PkgConfig::uchardet
+        nlohmann_json::nlohmann_json spdlog::spdlog)
