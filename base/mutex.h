@@ -33,7 +33,12 @@ class ABSL_SCOPED_LOCKABLE MutexLock {
   // Lets go of the mutex until the signal comes, the deadline passes, or for no reason. Returns
   // false once the deadline has passed.
   bool Wait(std::condition_variable& signal, TimePoint deadline = TimePoint::max()) {
-    return signal.wait_until(lock_, deadline) == std::cv_status::no_timeout;
+    if (deadline != TimePoint::max())
+      return signal.wait_until(lock_, deadline) == std::cv_status::no_timeout;
+    // Some builds of the library convert a deadline to another clock, where this one would
+    // overflow.
+    signal.wait(lock_);
+    return true;
   }
 
  private:

@@ -103,7 +103,7 @@ absl::StatusOr<ExitStatus> IssueToken(const Arguments& arguments, ControlConnect
   if (!arguments.Has(kRoleFlag)) return BadInput("say what the token is for, with --role");
   const std::string word = arguments.Get(kRoleFlag);
   v1::Role role{};
-  v1::Role_Parse("ROLE_" + Upper(word), &role);
+  if (!v1::Role_Parse("ROLE_" + Upper(word), &role)) return BadInput("there is no role {}", word);
   const std::string name = arguments.Get(kNameOperand);
   ASSIGN_OR_RETURN(const v1::IssueTokenResponse issued,
                    connection.control().IssueToken(name, role));

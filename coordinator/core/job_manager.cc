@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <tuple>
 
 #include <google/protobuf/text_format.h>
 
@@ -46,7 +47,7 @@ absl::StatusOr<RequestMark> MarkOf(const Submission& submission) {
   }
   // Unlike the bytes of a message, its text has maps in order.
   std::string content;
-  google::protobuf::TextFormat::PrintToString(spec, &content);
+  std::ignore = google::protobuf::TextFormat::PrintToString(spec, &content);
   for (const Opening& opening : submission.book)
     content += fmt::format("{};{}\n", opening.fen, opening.moves);
   return RequestMark{submission.request_id, Sha256(content)};
