@@ -152,7 +152,7 @@ TEST(Reader, AnErrorNamesTheLineTheMoveAndTheCause) {
            {"(;B[aa]", "f:1: '(' is never closed"},
            {"(;B[aa]));W[bb])", "f:1: a move stands outside any game"},
            {"(;GM[7])", "f:1: GM is '7'"},
-           {"(;RU[8])", "f:1: gomoku's option 'rule'"},
+           {"(;RU[16])", "f:1: gomoku's option 'rule'"},
            {"Piskvorky 9x9, 0:0, 0\n1,1,0\n1,1,0", "f:3: move 2: 'a1' is illegal: the point is"},
            {"Piskvorky 9x9, 0:0, 0\n1,1,0\nx\n2,2,0", "f:4: a move follows a line that is not"},
            {"Piskvorky 9x8, 0:0, 0", "f:1: 'Piskvorky 9x8, 0:0, 0' names no square board"},

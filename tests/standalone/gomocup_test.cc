@@ -43,7 +43,7 @@ TEST(Gomocup, FollowsTheRule) {
   EXPECT_THAT(engine.Ask("INFO rule 1\n" + kOverlineBoard), Not(HasSubstr("ev +M1")));
   engine.Line();
   EXPECT_NE(Reply(engine, "INFO rule 4\n" + kOverlineBoard), "4,0");
-  EXPECT_THAT(Reply(engine, "INFO rule 8\n" + kOverlineBoard), testing::StartsWith("ERROR"));
+  EXPECT_THAT(Reply(engine, "INFO rule 16\n" + kOverlineBoard), testing::StartsWith("ERROR"));
 }
 
 TEST(Gomocup, EveryClockEndsASearch) {
