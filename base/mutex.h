@@ -12,6 +12,10 @@ namespace leitai {
 
 template <typename Native>
 class ABSL_LOCKABLE BasicMutex {
+ public:
+  // For a lambda that its function calls with the mutex held, which Clang cannot see.
+  void AssumeHeld() const ABSL_ASSERT_EXCLUSIVE_LOCK() {}
+
  private:
   template <typename>
   friend class MutexLock;

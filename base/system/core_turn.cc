@@ -158,9 +158,10 @@ class CoreTable {
   }
 
   // Invalid if there can be no table, and each process then has the cores to itself.
-  Descriptor OpenLocked() {
+  Descriptor OpenLocked() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     Descriptor file(open(path_.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
-    if (struct stat status{}; fstat(file.get(), &status) != 0 || status.st_uid != geteuid()) {
+    if (struct stat status{};
+        !file.valid() || fstat(file.get(), &status) != 0 || status.st_uid != geteuid()) {
       if (!std::exchange(has_complained_, true))
         LogWarning({"cores_not_shared"}, "cannot use {}, so cores are not shared", path_);
       return {};
@@ -214,6 +215,7 @@ class CoreTable {
       granted_.notify_all();
     }
     has_line_ = !own_.empty() && std::ranges::any_of(all, [&](const Claim* claim) {
+      mutex_.AssumeHeld();
       return !claim->granted && Overlap(*claim, own_.begin()->second);
     });
   }

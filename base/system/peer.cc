@@ -29,6 +29,7 @@ Descriptor ConnectTo(const HostAndPort& address) {
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
   for (; found != nullptr; found = found->ai_next) {
     Descriptor link(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    if (!link.valid()) continue;
     for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO})
       setsockopt(link.get(), SOL_SOCKET, option, &kHandshakePatience, sizeof kHandshakePatience);
     if (connect(link.get(), found->ai_addr, found->ai_addrlen) == 0) return link;

@@ -80,13 +80,13 @@ absl::StatusOr<std::unique_ptr<Keyring>> Keyring::Open(const DataFolder& folder,
 
 void Keyring::ReadTokenFiles(Tokens& tokens) {
   absl::Status bad_file;
-  absl::Status& doubt = doubt_;
-  const Tokens& before = tokens_;
+
   const auto read = [&](const std::filesystem::path& file, const std::string& name, v1::Role role) {
+    mutex_.AssumeHeld();
     const absl::Status status = AddTokenFile(file, name, role, tokens);
-    (IsShortage(status) ? doubt : bad_file).Update(status);
+    (IsShortage(status) ? doubt_ : bad_file).Update(status);
     // A file that cannot be read just now is taken to be as it was.
-    for (const auto& [hash, token] : before) {
+    for (const auto& [hash, token] : tokens_) {
       if (IsShortage(status) && token.name() == name) tokens.emplace(hash, token);
     }
   };

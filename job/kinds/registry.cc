@@ -70,7 +70,7 @@ absl::StatusOr<v1::Job> JobWithGames(JobReader& jobs, uint64_t id) {
   const auto has_games = [](const v1::Job& job) {
     return KindOf(job.spec()) != nullptr && KindOf(job.spec())->has_games;
   };
-  ASSIGN_OR_RETURN(const v1::Job named, jobs.Get(id));
+  ASSIGN_OR_RETURN(v1::Job named, jobs.Get(id));
   if (has_games(named)) return named;
   for (uint64_t earlier = id == 0 ? named.id() - 1 : 0; earlier > 0; --earlier) {
     absl::StatusOr<v1::Job> job = jobs.Get(earlier);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "leitai/v1/control.pb.h"
 #include "leitai/v1/report.pb.h"
 

@@ -3,7 +3,9 @@
 #include <future>
 
 #include "base/mutex.h"
+#include "base/system/log.h"
 #include "coordinator/core/coordinator.h"
+#include "proto/wire/convert.h"
 #include "proto/wire/tokens.h"
 #include "tests/coordinator/fixtures.h"
 

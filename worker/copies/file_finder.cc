@@ -58,6 +58,7 @@ absl::StatusOr<std::unique_ptr<Installation>> FileFinder::Install(const v1::Prog
 
 fs::path FileFinder::NoteLinks(const fs::path& path) {
   return FollowLinks(path, [&](const fs::path& step, bool /*last*/) {
+    mutex_.AssumeHeld();
     std::error_code no_link;
     fs::path target = fs::read_symlink(step, no_link);
     if (!no_link) {

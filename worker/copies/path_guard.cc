@@ -147,6 +147,7 @@ fs::path PathGuard::HandleConfined(const fs::path& path, PathUse use) {
 fs::path PathGuard::Reach(const fs::path& original, PathUse use, bool absolute) {
   if (terms_.supplier == nullptr) return copy_.Resolve(original);
   return copy_.Resolve(original, [&](const fs::path& step, bool last) {
+    mutex_.AssumeHeld();
     if (written_.contains(step) || IsPythonCache(step) ||
         (terms_.machine.Contains(step) && !IsRegular(copy_.Inside(step)))) {
       return;
