@@ -85,7 +85,7 @@ std::string Progress::Status(const Extent& extent, TimePoint now) {
   if (samples_.empty() || samples_.back().second != extent.done)
     samples_.emplace_back(now, extent.done);
   if (samples_.size() > kRateSamples) samples_.pop_front();
-  const std::string status = List({extent.text, extent.status}).English();
+  std::string status = List({extent.text, extent.status}).English();
   const auto [then, done_then] = samples_.front();
   if (extent.done <= done_then) return status;
   const double rate = (extent.done - done_then) / Seconds(now - then);

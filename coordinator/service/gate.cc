@@ -67,7 +67,8 @@ absl::StatusOr<std::unique_ptr<Gate>> Gate::BindPrivate(std::string_view name) {
   sockaddr_un address{.sun_family = AF_UNIX};
   const size_t length = name.copy(&address.sun_path[1], sizeof address.sun_path - 1);
   Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  if (bind(listener.get(), reinterpret_cast<const sockaddr*>(&address),
+  if (!listener.valid() ||
+      bind(listener.get(), reinterpret_cast<const sockaddr*>(&address),
            offsetof(sockaddr_un, sun_path) + 1 + length) != 0 ||
       listen(listener.get(), INT16_MAX) != 0) {
     return Broken("cannot make a private socket: {}", ErrnoText());

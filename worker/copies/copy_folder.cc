@@ -35,7 +35,7 @@ std::error_code CopyFile(const fs::path& source, const fs::path& target) {
   const auto failure = [] { return std::error_code(errno, std::generic_category()); };
   const Descriptor from(open(source.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat file{};
-  if (fstat(from.get(), &file) != 0) return failure();
+  if (!from.valid() || fstat(from.get(), &file) != 0) return failure();
   Descriptor to(open(target.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file.st_mode));
   if (!to.valid()) return failure();
   // Btrfs and XFS can share the blocks until one of the files is changed.

@@ -75,7 +75,7 @@ class PathGuard {
   PathGuard(const CopyFolder& copy, Terms terms) : copy_(copy), terms_(std::move(terms)) {}
 
   // A PathHandler.
-  std::filesystem::path Handle(const std::filesystem::path& path, PathUse use);
+  std::filesystem::path Handle(const std::filesystem::path& given, PathUse use);
 
   // The first fault, worded to follow the engine's name. After one, no move of the process counts.
   // NotFound means that it needed a file that its version lacks.

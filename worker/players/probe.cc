@@ -112,8 +112,10 @@ class Prober {
 
   // The likeliest guess that got furthest tells the user most.
   void NoteFailure(const ProtocolChoice& guess, bool greeted, const absl::Status& status) {
-    const bool retried = guess.protocol == failed_ && !greeted && !greeted_;
-    if (failed_ != nullptr && greeted <= greeted_ && !retried) return;
+    if (failed_ != nullptr && greeted <= greeted_) {
+      const bool is_retried = guess.protocol == failed_ && !greeted && !greeted_;
+      if (!is_retried) return;
+    }
     failure_ = fmt::format("{} it {}", guess.protocol->name,
                            MessageOf(WithEvidence(status, session_->evidence())));
     failed_ = guess.protocol;
