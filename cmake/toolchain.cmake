@@ -20,9 +20,10 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LEITAI_WERROR}>:-Werror>
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>)
 # Clang reports libstdc++ 12 calling its own deprecated functions, as in std::stable_sort.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # g++ 12 reports both inside the standard library, on correct uses of string and optional.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 and 14 report these on correct uses of string, optional and arrays, once they are inlined.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  add_compile_options($<$<VERSION_GREATER:${CMAKE_CXX_COMPILER_VERSION},13>:-Wno-stringop-overflow>)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-mpopcnt)

@@ -214,4 +214,5 @@ int main(int argc, char** argv) {
   }
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
   if (mode == "time") std::printf("%lld nodes %.3f seconds\n", nodes, spent.count());
+  return 0;
 }
