@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,11 +87,20 @@ bool AwaitTracer(const Launch& launch) {
          read(launch.complaint, &attached, 1) > 0 && PathTracer::StopAtPaths(*launch.filter);
 }
 
+// Not through glibc, which since 2.41 takes a lock for SIGABRT. Another thread holds that lock
+// while it forks, and a child that was forked meanwhile would wait for it for ever.
+void ResetSignalActions() {
+  // The kernel's sigaction, in which SIG_DFL and no flags are all zeros.
+  const std::array<uint64_t, 4> usual{};
+  for (int number = 1; number < NSIG; ++number)
+    syscall(SYS_rt_sigaction, number, usual.data(), nullptr, sizeof(uint64_t));
+}
+
 [[noreturn]] void BecomeProgram(Launch& launch, pid_t parent) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(127);
-  for (int number = 1; number < NSIG; ++number) signal(number, SIG_DFL);
+  ResetSignalActions();
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);

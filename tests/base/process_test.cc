@@ -1,6 +1,9 @@
 #include "base/system/process.h"
 
+#include <array>
+#include <atomic>
 #include <csignal>
+#include <thread>
 
 #include "base/system/file_lock.h"
 #include "base/text.h"
@@ -72,6 +75,23 @@ TEST(FileLock, HasOneExclusiveHolderWhoseNoteOthersCanRead) {
   held.reset();
   EXPECT_EQ(FileLock::HolderNote(path), std::nullopt);
   EXPECT_TRUE(Must(FileLock::Acquire(path, FileLock::Mode::kExclusive)).has_value());
+}
+
+TEST(Process, ManyThreadsCanStartChildrenAtOnce) {
+  std::atomic<int> ended = 0;
+  const auto start_often = [&] {
+    for (int i = 0; i < 50; ++i) {
+      const auto child =
+          Process::Start({.program = "/bin/true", .arguments = {"true"}, .kept = true});
+      if (!child.ok() || !(*child)->Wait(60s)) return;
+      ++ended;
+    }
+  };
+  {
+    const std::array threads = {std::jthread(start_often), std::jthread(start_often),
+                                std::jthread(start_often), std::jthread(start_often)};
+  }
+  EXPECT_EQ(ended, 200);
 }
 
 }  // namespace
