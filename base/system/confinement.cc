@@ -132,6 +132,7 @@ absl::StatusOr<ProcessOptions> Confinement::Apply(
   for (const std::string& entry : std::exchange(options.environment, {})) {
     const size_t sign = entry.find('=');
     variables[entry.substr(0, sign)] = entry.substr(sign + 1);
+    if (sign == std::string::npos) variables.erase(entry);
   }
   options.is_guest = true;
   if (memory_bytes > 0) options.memory_bytes = memory_bytes;

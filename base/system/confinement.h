@@ -22,7 +22,8 @@ struct Confinement {
   // Whether a program is kept from this machine's files, in either of those ways.
   bool hides_files() const { return !sandbox.empty() || visible != nullptr; }
 
-  // Makes `options` start its program so confined. Its environment is added to a clean one. Where
+  // Makes `options` start its program so confined. Its environment is added to a clean one, from
+  // which a name with no value is taken out. Where
   // files are hidden, it reads those of the machine that it has `needed`, which MayProvide must
   // allow, and writes only in the folders `own`.
   absl::StatusOr<ProcessOptions> Apply(ProcessOptions options,

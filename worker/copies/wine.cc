@@ -37,7 +37,8 @@ absl::Status WinePrefix::Create() const {
 
 std::vector<std::string> WinePrefix::Environment() const {
   return {"WINEPREFIX=" + folder_.native(), "HOME=" + folder_.native(),
-          "TMPDIR=" + (folder_ / "tmp").native(),
+          // Debian 13's Wine aborts if this has any value.
+          "TMPDIR",
           // Wine then takes its libraries from where it is installed. To fill a prefix with them
           // would take 10 s and 700 MB.
           "WINEBOOTSTRAPMODE=1",
@@ -61,8 +62,9 @@ fs::path WinePrefix::WithoutDrive(const fs::path& path) const {
 std::optional<fs::path> WinePrefix::OwnPlace(const fs::path& path) const {
   if (IsWithin(path, folder_)) return path;
   // Builds of Wine differ in where they put their server's socket.
-  if (path.native().starts_with("/tmp/.wine-") || path.native().starts_with("/run/user/"))
-    return folder_ / path.relative_path();
+  for (const char* start : {"/tmp/.wine-", "/tmp/wine-", "/run/user/"}) {
+    if (path.native().starts_with(start)) return folder_ / path.relative_path();
+  }
   return std::nullopt;
 }
 
