@@ -16,6 +16,7 @@
 #include "job/options/toml_text.h"
 #include "job/versions/engine_spec.h"
 #include "job/versions/engine_text.h"
+#include "job/versions/flag_sweep.h"
 
 namespace leitai {
 namespace {
@@ -71,7 +72,23 @@ absl::StatusOr<std::string> ListedText(const std::string& flag, const toml::node
   return text;
 }
 
+// A list is a sweep.
+absl::StatusOr<std::string> SweptText(const toml::node& node) {
+  if (!node.is_array()) return ScalarText(node);
+  std::vector<std::string> values;
+  for (const toml::node& element : *node.as_array()) {
+    ASSIGN_OR_RETURN(values.emplace_back(), ScalarText(element));
+  }
+  if (values.empty()) return BadInput("the sweep has no values");
+  return SweepText(values);
+}
+
 std::string ValueText(const Flag& flag, const Given& given) {
+  if (std::vector<std::string> values = SweptValues(given.text);
+      values.size() > 1 && MayBeSwept(flag)) {
+    for (std::string& value : values) value = ValueText(flag, {value, given.place, given.folder});
+    return "[" + Join(values, ", ") + "]";
+  }
   if (flag.type == Flag::Type::kSwitch)
     return ParseSwitch(given.text).value_or(false) ? "true" : "false";
   if (flag.type == Flag::Type::kPath && std::ranges::count(flag.choices, Lower(given.text)) == 0)
@@ -85,7 +102,7 @@ class JobFileReader {
  public:
   explicit JobFileReader(std::filesystem::path path) : path_(std::move(path)) {}
 
-  absl::StatusOr<JobFile> Read(const toml::table& table) {
+  absl::StatusOr<WrittenJob> Read(const toml::table& table) {
     for (const auto& [key, node] : Entries(table)) {
       if (FlagName(key) == "kind") RETURN_IF_ERROR(At(PlaceOf(key, *node), ReadKind(*node)));
     }
@@ -134,24 +151,30 @@ class JobFileReader {
 
   absl::Status Add(const Flag& flag, const std::string& key, const toml::node& node) {
     const std::string place = PlaceOf(key, node);
-    ASSIGN_OR_RETURN(std::string text,
-                     At(place, flag.repeatable ? ListedText(flag.name, node) : ScalarText(node)));
+    ASSIGN_OR_RETURN(std::string text, At(place, flag.repeatable    ? ListedText(flag.name, node)
+                                                 : MayBeSwept(flag) ? SweptText(node)
+                                                                    : ScalarText(node)));
     file_.arguments.Add(flag, {std::move(text), place, ResolvePath(path_.string()).parent_path()});
     return absl::OkStatus();
   }
 
   std::filesystem::path path_;
-  JobFile file_{.kind = &JobKinds().front()};
+  WrittenJob file_{.kind = &JobKinds().front()};
 };
 
 }  // namespace
 
-absl::StatusOr<JobFile> ParseJobFile(std::string_view text, const std::filesystem::path& path) {
+absl::StatusOr<WrittenJob> ParseJobFile(std::string_view text, const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const toml::table table, ParseToml(text, path));
+  return ReadJobTable(table, path);
+}
+
+absl::StatusOr<WrittenJob> ReadJobTable(const toml::table& table,
+                                        const std::filesystem::path& path) {
   return JobFileReader(path).Read(table);
 }
 
-absl::StatusOr<JobFile> ReadJobFile(const std::filesystem::path& path) {
+absl::StatusOr<WrittenJob> ReadJobFile(const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path, kMaxJobFileBytes));
   return ParseJobFile(text, path);
 }
@@ -159,7 +182,9 @@ absl::StatusOr<JobFile> ReadJobFile(const std::filesystem::path& path) {
 absl::StatusOr<std::string> JobFileText(const JobKind& kind, const Arguments& arguments) {
   std::string text = fmt::format("kind = {}\n", TomlString(kind.name));
   const bool names_engines = kind.operands.name == kEngineOperands.name;
-  ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(arguments));
+  ASSIGN_OR_RETURN(const std::vector<VariantArguments> variants,
+                   ExpandFlagSweeps(kind.flags, arguments));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game, ReadGame(variants.front().arguments));
   if (names_engines) text += fmt::format("game = {}\n", TomlString(game->type().name));
   for (const Flag& flag : kind.flags + Flags{kConcurrencyFlag, kind.operands}) {
     const std::vector written_apart = {GameFlag().name, kEachFlag.name, kEngineOperands.name};

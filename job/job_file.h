@@ -8,8 +8,10 @@
 #include "base/files.h"
 #include "base/status.h"
 #include "job/kinds/kind.h"
+#include "job/kinds/reproduce.h"
 #include "job/options/arguments.h"
 #include "job/options/flag.h"
+#include "job/options/toml_text.h"
 
 namespace leitai {
 
@@ -21,14 +23,13 @@ inline const auto kConcurrencyFlag = IntegerFlag(1, 1024,
                                                   .help = "games at once on this machine",
                                                   .otherwise = "one for each core"});
 
-struct JobFile {
-  const JobKind* kind = nullptr;
-  Arguments arguments;
-};
-
 // Checks the keys; ReadSubmission checks the values. Paths in the file start from its folder.
-absl::StatusOr<JobFile> ReadJobFile(const std::filesystem::path& path);
-absl::StatusOr<JobFile> ParseJobFile(std::string_view text, const std::filesystem::path& path);
+absl::StatusOr<WrittenJob> ReadJobFile(const std::filesystem::path& path);
+absl::StatusOr<WrittenJob> ParseJobFile(std::string_view text, const std::filesystem::path& path);
+
+// The same for one table of a file.
+absl::StatusOr<WrittenJob> ReadJobTable(const toml::table& table,
+                                        const std::filesystem::path& path);
 
 // A file that means the same as the arguments, wherever it is saved.
 absl::StatusOr<std::string> JobFileText(const JobKind& kind, const Arguments& arguments);

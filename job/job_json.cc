@@ -99,6 +99,7 @@ Json JobJson(const v1::Job& job) {
                {"state", StateName(job.state())},
                {"kind", kind == nullptr ? "unknown" : kind->name},
                {"name", OrNull(std::string_view(spec.name()))},
+               {"note", OrNull(std::string_view(spec.note()))},
                {"created", TimeText(job.create_time())},
                {"parent", OrNull(job.parent() != 0, job.parent())},
                {"game", spec.game()},
@@ -112,6 +113,7 @@ Json JobJson(const v1::Job& job) {
   json["engines"] = Json::array();
   for (const v1::Engine& engine : spec.engines()) json["engines"].push_back(EngineJson(engine));
   json["verdict"] = OrNull(std::string_view(EnumWord(v1::Verdict_Name(job.verdict()), "VERDICT_")));
+  if (IsWorkflow(spec)) json["jobs"] = Json::array();
   for (const v1::Job& step : job.jobs()) json["jobs"].push_back(step.id());
   AddFleetJson(job, json);
   if (kind != nullptr) kind->add_json(job, json);

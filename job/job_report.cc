@@ -41,20 +41,27 @@ std::vector<v1::Remark> RemarksOf(const v1::Job& job) {
 void AddSetupAndResults(const v1::Job& job, const JobKind& kind, Report& report) {
   const absl::StatusOr<JobSetup> setup = ReadSpec(job.spec());
   const absl::StatusOr<JobSetup> written = ReadSpec(AsWritten(job.spec()));
-  if (!setup.ok() || !written.ok()) return;
-  if (job.units() > 0 || !job.jobs().empty()) kind.add_results(job, *setup, report);
+  if (!setup.ok() || !written.ok() || KindOf(written->spec) == nullptr) return;
+  if (job.units() > 0 || !job.jobs().empty() || job.spec().has_range())
+    kind.add_results(job, *setup, report);
   if (job.state() != v1::JOB_STATE_FINISHED)
     report.facts.push_back({Say("So far"), kind.extent(job).text});
   if (!job.waiting().empty()) report.facts.push_back({Say("Waiting"), job.waiting()});
-  // A workflow's jobs have limits of their own.
-  report.facts.push_back(ConditionsFact(*written, !kind.is_workflow));
-  if (!kind.has_games) report.facts.back().label = Say("Setup");
-  if (!written->engines.empty()) report.sections.push_back(EnginesSection(*written, kind.roles));
+  // The kind may have given its conditions itself. A later stage has limits of its own.
+  const auto is_conditions = [](const Fact& fact) {
+    return fact.label.text == "Played" || fact.label.text == "Setup";
+  };
+  if (std::ranges::none_of(report.facts, is_conditions)) {
+    report.facts.push_back(ConditionsFact(*written, KindOf(written->spec) == &kind));
+    if (!kind.has_games) report.facts.back().label = Say("Setup");
+  }
+  if (!written->engines.empty())
+    report.sections.push_back(EnginesSection(*written, KindOf(written->spec)->roles));
 }
 
 Fact IdentityFact(const v1::Job& job, const std::string& kind) {
-  Wording parent = Say("part of job {id}", {{"id", std::to_string(job.parent())}});
-  parent.link = fmt::format("/jobs/{}", job.parent());
+  const Wording parent =
+      LinkedToJob(job.parent(), Say("part of job {id}", {{"id", std::to_string(job.parent())}}));
   return {Say("Job"), List({std::to_string(job.id()), Word(kind), job.spec().name(),
                             job.parent() == 0 ? "" : parent})};
 }
@@ -70,6 +77,7 @@ Report JobReport(const v1::Job& job) {
                 .answer = Say("there are no results yet")};
   if (kind != nullptr) AddSetupAndResults(job, *kind, report);
   report.facts.push_back(IdentityFact(job, report.kind));
+  if (!job.spec().note().empty()) report.facts.push_back({Say("Note"), job.spec().note()});
   if (const std::string& error = job.error(); !error.empty()) {
     const size_t end = error.find('\n');
     report.answer = error.substr(0, end);
@@ -83,6 +91,8 @@ Report JobReport(const v1::Job& job) {
 
 Report FullJobReport(const v1::Job& job) {
   Report report = JobReport(job);
+  if (const JobKind* kind = KindOf(AsWritten(job.spec())); kind != nullptr && kind->command.empty())
+    return report;
   report.sections.push_back(
       {Say("To reproduce it"),
        {Say("This makes the same job again:"), Verbatim{ReproducingCommand(job)}}});

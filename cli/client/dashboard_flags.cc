@@ -50,7 +50,8 @@ Flags DashboardFlags(bool is_daemon) {
 
 std::optional<WebOptions> ReadWebOptions(const Arguments& arguments) {
   if (!arguments.Has(kHttpFlag)) return std::nullopt;
-  return WebOptions{arguments.Get(kHttpFlag), arguments.AllWords(kHttpNameFlag), DashboardRoutes};
+  return WebOptions{arguments.Get(kHttpFlag), arguments.AllWords(kHttpNameFlag),
+                    [](const Site& site) { return DashboardRoutes(site); }};
 }
 
 void ServeDashboardWith(const WebOptions& http, ServerOptions& options, WebServer*& web) {

@@ -40,6 +40,7 @@ Command RootCommand() {
       root.subcommands.push_back(std::move(command));
     }
   };
+  add(kToFollow, {RatingsCommand()});
   add(kToTrain, {OpeningsCommand()});
   add("For any job", {RunFileCommand(), JobCommand()});
   add("For a fleet",

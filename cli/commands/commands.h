@@ -19,6 +19,9 @@ Command RootCommand();
 // The commands of the kinds of job that follow these words of a command line.
 std::vector<Command> KindCommands(const std::vector<std::string>& words = {});
 Command RunFileCommand();
+Command RerunCommand();
+Command ListJobsCommand();
+Command RatingsCommand();
 Command JobCommand();
 Command CoordinatorCommand();
 Command WorkerCommand();
@@ -37,6 +40,8 @@ Command PerftCommand();
 Command StatsCommand();
 
 inline const auto kJsonFlag = SwitchFlag({.name = "json", .help = "print the result as JSON"});
+inline const auto kPrintJobFlag =
+    SwitchFlag({.name = "print-job", .help = "print this as a job file, and play nothing"});
 inline const Flag kLogEnginesFlag =
     PathFlag({.name = "log-engines",
               .help = "write all that programs say and hear into this folder",

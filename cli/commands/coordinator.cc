@@ -22,6 +22,7 @@
 #include "coordinator/core/fleet.h"
 #include "coordinator/service/server.h"
 #include "coordinator/store/backup.h"
+#include "dashboard/routes/routes.h"
 #include "dashboard/server/web_server.h"
 #include "job/options/arguments.h"
 #include "job/options/flag.h"
@@ -61,6 +62,15 @@ const auto kMaxConnectionsFlag = IntegerFlag(
     {.name = "max-connections", .help = "refuse connections beyond this many", .usual = "50000"});
 const auto kMaxUploadFlag = SizeFlag(
     {.name = "max-upload", .help = "refuse a larger program, folder or file", .otherwise = "4GB"});
+const auto kOnFinishFlag =
+    TextFlag({.name = "on-finish",
+              .help = "a shell command that gets the JSON of each job that ends, on its input",
+              .placeholder = "COMMAND",
+              .variable = "LEITAI_ON_FINISH"});
+const Flag kRepositoriesFlag =
+    PathFlag({.name = "repositories",
+              .help = "a file of the repositories whose branches the dashboard may test",
+              .variable = "LEITAI_REPOSITORIES"});
 const auto kBackupOperand =
     TextFlag({.name = "folder", .help = "a new folder for the copy", .placeholder = "DIR"});
 
@@ -99,7 +109,15 @@ absl::StatusOr<ExitStatus> ServeCoordinator(const Arguments& arguments) {
                         .token_folder = arguments.Path(kTokenDirFlag).value_or("")};
   RETURN_IF_ERROR(ReadListeners(arguments, options));
   RETURN_IF_ERROR(ReadServerLimits(arguments, max_files, options));
-  const std::optional<WebOptions> http = ReadWebOptions(arguments);
+  options.fleet.on_finish = arguments.Get(kOnFinishFlag);
+  std::optional<WebOptions> http = ReadWebOptions(arguments);
+  if (const auto file = arguments.Path(kRepositoriesFlag)) {
+    if (!http) return BadInput("--repositories is for the dashboard, so it needs --http");
+    ASSIGN_OR_RETURN(std::vector<ListedRepository> repositories, ReadRepositories(*file));
+    http->make_routes = [listed = std::move(repositories)](const Site& site) {
+      return DashboardRoutes(site, listed);
+    };
+  }
   WebServer* web = nullptr;
   if (http) ServeDashboardWith(*http, options, web);
   ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(options));
@@ -134,7 +152,7 @@ Command CoordinatorCommand() {
           .example = "leitai coordinator --data /srv/leitai --http 7465",
           .flags = Flags{kDataFlag, kListenFlag, kTlsCertFlag, kTlsKeyFlag, kInsecureFlag,
                          kTokenDirFlag, kWorkerTimeoutFlag, kFitWorkerWaitFlag, kVerifyFlag,
-                         kMaxConnectionsFlag, kMaxUploadFlag} +
+                         kMaxConnectionsFlag, kMaxUploadFlag, kOnFinishFlag, kRepositoriesFlag} +
                    DashboardFlags(true) + LogFlags(),
           .run = ServeCoordinator};
 }

@@ -1,6 +1,7 @@
 #include "cli/commands/examiner.h"
 
 #include <algorithm>
+#include <functional>
 #include <thread>
 #include <utility>
 
@@ -20,6 +21,7 @@
 #include "job/spec/program_files.h"
 #include "job/spec/remark.h"
 #include "job/spec/setup.h"
+#include "job/versions/flag_sweep.h"
 #include "job/versions/program_spec.h"
 #include "leitai/v1/job.pb.h"
 #include "leitai/v1/report.pb.h"
@@ -35,6 +37,21 @@ namespace {
 
 // The user is told of an examination that takes longer.
 constexpr Duration kQuietTime = 3s;
+
+// Leaves out the list of unused files, which must be made anew.
+void AddFoundFiles(const v1::FoundFiles& more, v1::FoundFiles& found) {
+  const auto unite = [](const auto& items, auto& united, const auto& key_of) {
+    for (const auto& item : items) {
+      if (std::ranges::count(united, std::invoke(key_of, item), key_of) == 0) *united.Add() = item;
+    }
+  };
+  unite(more.files(), *found.mutable_files(), &v1::PinnedFile::path);
+  unite(more.links(), *found.mutable_links(), &v1::Link::path);
+  unite(more.folders(), *found.mutable_folders(), std::identity());
+  unite(more.environment(), *found.mutable_environment(), std::identity());
+  unite(more.unnamed(), *found.mutable_unnamed(), std::identity());
+  found.set_absolute(found.absolute() || more.absolute());
+}
 
 // `named` has the ids that the user gave.
 absl::Status CheckNamedVersions(const v1::JobSpec& named) {
@@ -75,6 +92,7 @@ ProgramExaminer::ProgramExaminer(ProgramSources& sources, const Options& options
       player_context_{options.stop, options.log_folder, &cache_} {}
 
 absl::Status ProgramExaminer::Examine(v1::JobSpec& spec, std::vector<v1::Remark>& warnings) {
+  if (!spec.variants().empty()) return ExamineVariants(spec, warnings);
   if (std::ranges::none_of(spec.engines(), [](const v1::Engine& engine) {
         return engine.has_program() || !engine.version().empty();
       })) {
@@ -108,6 +126,24 @@ absl::Status ProgramExaminer::Examine(v1::JobSpec& spec, std::vector<v1::Remark>
 
   if (options_.for_fleet) RETURN_IF_ERROR(CheckMayGoToFleet(spec));
   return CheckNamedVersions(spec);
+}
+
+absl::Status ProgramExaminer::ExamineVariants(v1::JobSpec& sweep,
+                                              std::vector<v1::Remark>& warnings) {
+  for (v1::Variant& variant : *sweep.mutable_variants())
+    RETURN_IF_ERROR(At(VariantLabel(variant), Examine(*variant.mutable_spec(), warnings)));
+  // A program may read other files under each rule, and is one version with all of them.
+  for (int i = 0; i < sweep.engines_size(); ++i) {
+    if (!sweep.engines(i).has_program() || sweep.engines(i).program().has_found()) continue;
+    v1::Engine whole = sweep.engines(i);
+    for (const v1::Variant& variant : sweep.variants())
+      AddFoundFiles(variant.spec().engines(i).program().found(),
+                    *whole.mutable_program()->mutable_found());
+    RETURN_IF_ERROR(At(whole.name(), KeepFiles(whole)));
+    for (v1::Variant& variant : *sweep.mutable_variants())
+      *variant.mutable_spec()->mutable_engines(i)->mutable_program() = whole.program();
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> ProgramExaminer::ExamineEngine(const JobSetup& job,

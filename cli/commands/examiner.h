@@ -50,6 +50,7 @@ class ProgramExaminer {
   CacheHolds& holds() { return holds_; }
 
  private:
+  absl::Status ExamineVariants(v1::JobSpec& sweep, std::vector<v1::Remark>& warnings);
   // Gives the error with which the program failed to play, if it did.
   absl::StatusOr<std::string> ExamineEngine(const JobSetup& job, const EngineSetup& setup,
                                             v1::Engine& engine);

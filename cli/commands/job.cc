@@ -12,10 +12,12 @@
 #include "cli/commands/follow.h"
 #include "cli/commands/job_action.h"
 #include "cli/output/output_file.h"
+#include "cli/output/print.h"
 #include "coordinator/client/control_client.h"
 #include "dashboard/routes/html_report.h"
 #include "job/games/game_plan.h"
 #include "job/games/match_flags.h"
+#include "job/job_file.h"
 #include "job/job_json.h"
 #include "job/job_report.h"
 #include "job/kinds/kind.h"
@@ -29,6 +31,7 @@
 #include "job/report/report.h"
 #include "job/report/text_table.h"
 #include "job/spec/job_reader.h"
+#include "job/spec/program_check.h"
 #include "leitai/v1/control.pb.h"
 
 namespace leitai {
@@ -67,34 +70,6 @@ TypedFlag<std::string> ReportFormatFlag() {
                             .otherwise = "by --output's ending, else markdown"});
 }
 
-std::string JobListText(const std::vector<v1::Job>& jobs) {
-  constexpr size_t kMaxAnswerBytes = 80;
-  if (jobs.empty()) return "There are no jobs.\n";
-  TextTable table({">Job", "State", "Kind", "Game", ">Played", "Created", "Name", "Result"});
-  for (const v1::Job& job : jobs) {
-    const Report report = JobReport(job);
-    table.AddRow(
-        {std::to_string(job.id()), report.outcome,
-         job.parent() == 0 ? report.kind : fmt::format("{} (of {})", report.kind, job.parent()),
-         job.spec().game(), ExtentOf(job).text.English(), TimeText(job.create_time()),
-         Printable(report.title.English(), kMaxAnswerBytes / 2),
-         Printable(report.answer.English(), kMaxAnswerBytes)});
-  }
-  return table.Text();
-}
-
-absl::StatusOr<ExitStatus> ListJobs(const Arguments& arguments) {
-  std::vector<v1::Job> jobs;
-  if (!HasNoDataFolder(arguments)) {
-    ASSIGN_OR_RETURN(const std::unique_ptr<ControlConnection> connection,
-                     ControlConnection::Open(arguments));
-    ASSIGN_OR_RETURN(jobs, connection->control().List(!arguments.Get(kJsonFlag)));
-  }
-  Json json = {{"jobs", Json::array()}};
-  for (const v1::Job& job : jobs) json["jobs"].push_back(JobJson(job));
-  return PrintResult(arguments, json, arguments.Get(kJsonFlag) ? "" : JobListText(jobs));
-}
-
 absl::StatusOr<v1::Job> GetJob(const Arguments& arguments, ControlConnection& connection,
                                uint64_t id) {
   return arguments.Get(kShowEnvFlag) ? connection.control().GetWithEnvironment(id)
@@ -104,7 +79,13 @@ absl::StatusOr<v1::Job> GetJob(const Arguments& arguments, ControlConnection& co
 absl::StatusOr<ExitStatus> ShowJob(const Arguments& arguments, ControlConnection& connection,
                                    uint64_t id) {
   ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, connection, id));
-  return PrintJob(arguments, job);
+  if (!arguments.Get(kPrintJobFlag)) return PrintJob(arguments, job);
+  ASSIGN_OR_RETURN(const WrittenJob written,
+                   At(fmt::format("job {}", job.id()), WrittenJobOf(WithBookFile(job))));
+  ASSIGN_OR_RETURN(const std::string text, JobFileText(*written.kind, written.arguments));
+  const std::string first = BookExportFor(job, text);
+  RETURN_IF_ERROR(Print((first.empty() ? "" : "# First: " + first) + text));
+  return kExitDone;
 }
 
 absl::StatusOr<ExitStatus> WatchJob(const Arguments& arguments, ControlConnection& connection,
@@ -189,13 +170,18 @@ absl::StatusOr<ExitStatus> SetJob(const Arguments& arguments, ControlConnection&
   if (const auto priority = arguments.Find(kPriorityFlag))
     request.set_priority(static_cast<int>(*priority));
   if (const auto share = arguments.Find(kShareFlag)) request.set_share(*share);
-  if (request.ByteSizeLong() == 0) return BadInput("give --priority or --share");
+  if (const auto name = arguments.Find(kNameFlag)) request.set_name(*name);
+  if (const auto note = arguments.Find(kNoteFlag)) request.set_note(*note);
+  if (request.ByteSizeLong() == 0) return BadInput("give --name, --note, --priority or --share");
+  RETURN_IF_ERROR(CheckPlainText("the name or note", request.name() + request.note()));
   request.set_id(id);
   ASSIGN_OR_RETURN(const v1::Job job, connection.control().Update(request));
-  return PrintResult(
-      arguments, JobJson(job),
-      fmt::format("Job {}: priority {}, share {}\n", id, job.spec().placement().priority(),
-                  job.spec().placement().share()));
+  const v1::JobSpec& spec = job.spec();
+  const Wording labels = List(
+      {spec.name(), spec.note().empty() ? "" : "note: " + spec.note(),
+       fmt::format("priority {}, share {}", spec.placement().priority(), spec.placement().share())},
+      "; ");
+  return PrintResult(arguments, JobJson(job), fmt::format("Job {}: {}\n", id, labels.English()));
 }
 
 absl::StatusOr<ExitStatus> DiscardGames(const Arguments& arguments, ControlConnection& connection,
@@ -227,16 +213,12 @@ Command JobCommand() {
       .summary = "List, show, change or export jobs",
       .example = "leitai job list",
       .subcommands = {
-          {.name = "list",
-           .summary = "List the jobs",
-           .example = "leitai job list",
-           .flags = usual,
-           .run = ListJobs},
+          ListJobsCommand(),
           {.name = "show",
            .summary = "Print a job's report as it stands",
            .example = "leitai job show 1 --json",
            .operands = kAnyJob,
-           .flags = Flags{kShowEnvFlag} + usual,
+           .flags = Flags{kShowEnvFlag, kPrintJobFlag} + usual,
            .run = Connected(ShowJob)},
           {.name = "watch",
            .summary = "Follow a running job, then print its report",
@@ -250,6 +232,7 @@ Command JobCommand() {
            .operands = kNamedJob,
            .flags = Flags{kResultFlag} + RunningFlags(),
            .run = ResumeJob},
+          RerunCommand(),
           {.name = "extend",
            .summary = "Add games to a tournament, to self-play, or to a test that was inconclusive",
            .example = "leitai job extend 1 --games 1000",
@@ -275,10 +258,10 @@ Command JobCommand() {
            .flags = usual,
            .run = Connected(PauseJob)},
           {.name = "set",
-           .summary = "Change a job's priority or share",
+           .summary = "Change a job's name, note, priority or share",
            .example = "leitai job set 1 --priority 5",
            .operands = kNamedJob,
-           .flags = Flags{kPriorityFlag, kShareFlag} + usual,
+           .flags = Flags{kNameFlag, kNoteFlag, kPriorityFlag, kShareFlag} + usual,
            .run = Connected(SetJob)},
           {.name = "discard",
            .summary = "Stop counting a worker's games, and have others play them again",

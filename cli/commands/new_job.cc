@@ -24,6 +24,7 @@
 #include "job/kinds/registry.h"
 #include "job/options/arguments.h"
 #include "job/options/flag.h"
+#include "job/rerun.h"
 #include "job/spec/job_reader.h"
 #include "job/spec/program_files.h"
 #include "job/spec/submission.h"
@@ -35,8 +36,6 @@
 namespace leitai {
 namespace {
 
-const auto kPrintJobFlag =
-    SwitchFlag({.name = "print-job", .help = "print this as a job file, and play nothing"});
 const Flag kJobFileOperand =
     PathFlag({.name = "file", .help = "the job file", .placeholder = "JOB.toml"});
 
@@ -60,7 +59,9 @@ class EarlierJobs final : public JobReader {
     std::vector<v1::Program> programs;
     if (HasNoDataFolder(arguments_)) return programs;
     ASSIGN_OR_RETURN(ControlClient * control, Open());
-    ASSIGN_OR_RETURN(std::vector<v1::Job> jobs, control->List(/*with_reports=*/false));
+    v1::JobFilter filter;
+    filter.set_engine(version);
+    ASSIGN_OR_RETURN(std::vector<v1::Job> jobs, control->List(filter, /*with_reports=*/false));
     for (v1::Job& job : jobs) {
       for (int i = 0; i < job.spec().engines_size(); ++i) {
         if (!job.spec().engines(i).has_program() || job.spec().engines(i).version() != version)
@@ -72,6 +73,19 @@ class EarlierJobs final : public JobReader {
       }
     }
     return programs;
+  }
+
+  // The specs of those that no workflow made.
+  absl::StatusOr<std::vector<v1::JobSpec>> Specs() {
+    std::vector<v1::JobSpec> specs;
+    if (HasNoDataFolder(arguments_)) return specs;
+    ASSIGN_OR_RETURN(ControlClient * control, Open());
+    v1::JobFilter filter;
+    filter.set_only_top_level(true);
+    ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs,
+                     control->List(filter, /*with_reports=*/false));
+    for (const v1::Job& job : jobs) specs.push_back(job.spec());
+    return specs;
   }
 
   void Close() { connection_.reset(); }
@@ -108,14 +122,24 @@ absl::StatusOr<v1::Job> ExamineAndSubmit(const Arguments& arguments, Submission&
   return control.Submit(submission);
 }
 
-// `file` is the job file that the arguments came from, if any.
+// Where a job's arguments came from, if not from the command line alone.
+struct Origin {
+  std::string file;
+  // For a job that is run again.
+  ProgramSources* sources = nullptr;
+  std::vector<v1::Remark> remarks;
+};
+
 absl::StatusOr<ExitStatus> StartJob(const JobKind& kind, const Arguments& arguments,
-                                    const std::string& file = "") {
+                                    const Origin& origin = {}) {
   if (arguments.Get(kCsvFlag) && arguments.Get(kJsonFlag))
     return BadInput("give --csv or --json, but not both");
+  const std::string& file = origin.file;
   EarlierJobs earlier(arguments);
-  ProgramSources sources([&](const std::string& version) { return earlier.Programs(version); });
-  absl::StatusOr<Submission> submission = ReadSubmission(kind, {arguments, sources, &earlier});
+  ProgramSources own_sources([&](const std::string& version) { return earlier.Programs(version); });
+  ProgramSources& sources = origin.sources != nullptr ? *origin.sources : own_sources;
+  absl::StatusOr<Submission> submission = ReadSubmission(
+      kind, {arguments, sources, &earlier, [&] { return earlier.Specs(); }, PrintNotice});
   earlier.Close();
   if (!submission.ok()) {
     // What is wrong with the job as a whole has no line of its own.
@@ -128,6 +152,8 @@ absl::StatusOr<ExitStatus> StartJob(const JobKind& kind, const Arguments& argume
     RETURN_IF_ERROR(Print(text));
     return kExitDone;
   }
+  submission->remarks.insert(submission->remarks.end(), origin.remarks.begin(),
+                             origin.remarks.end());
   submission->request_id = arguments.Get(kRequestIdFlag);
   return StartAndFollow(arguments, [&](ControlClient& control) {
     return ExamineAndSubmit(arguments, *submission, sources, control);
@@ -136,31 +162,58 @@ absl::StatusOr<ExitStatus> StartJob(const JobKind& kind, const Arguments& argume
 
 Flags StartingFlags() { return RunningFlags() + Flags{kRequestIdFlag, kPrintJobFlag}; }
 
-// Kinds may share a name for different flags, so their values are checked once the kind is known.
+// A value may be a sweep, so a job's own flags are checked only as the job is read.
+Flags Unchecked(Flags flags) {
+  for (Flag& flag : flags) {
+    flag.check = nullptr;
+    flag.needs = nullptr;
+  }
+  return flags;
+}
+
+// Kinds may share a name for different flags.
 Flags FlagsOfAllKinds() {
   Flags flags;
   for (const JobKind& kind : JobKinds()) {
-    for (Flag flag : kind.flags + kind.report_flags) {
-      flag.check = nullptr;
-      flag.needs = nullptr;
-      if (FindFlag(flags, flag.name) == nullptr) flags.push_back(std::move(flag));
+    for (const Flag& flag : kind.flags + kind.report_flags) {
+      if (FindFlag(flags, flag.name) == nullptr) flags.push_back(flag);
     }
   }
-  return flags;
+  return Unchecked(flags);
+}
+
+// For a command that takes the flags of all kinds, once the kind is known.
+absl::Status CheckFlagsFit(const JobKind& kind, const Arguments& given, const Arguments& whole) {
+  const Flags own = kind.flags + kind.report_flags;
+  for (const Flag& flag : FlagsOfAllKinds()) {
+    if (given.Has(flag) && FindFlag(own, flag.name) == nullptr)
+      return BadInput("--{}: a {} job does not take this", flag.name, kind.name);
+  }
+  return whole.Check(kind.report_flags + StartingFlags());
+}
+
+absl::StatusOr<ExitStatus> RerunJob(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
+  ASSIGN_OR_RETURN(std::unique_ptr<ControlConnection> connection,
+                   ControlConnection::Open(arguments));
+  ASSIGN_OR_RETURN(const v1::Job job, connection->control().GetWithEnvironment(id));
+  ASSIGN_OR_RETURN(ProgramSources sources, SourcesOf(job, [&](uint64_t holder) {
+                     return connection->control().Book(holder);
+                   }));
+  connection.reset();
+  ASSIGN_OR_RETURN(const WrittenJob written, ChangedJob(job, arguments));
+  RETURN_IF_ERROR(CheckFlagsFit(*written.kind, arguments, written.arguments));
+  return StartJob(*written.kind, written.arguments,
+                  {.sources = &sources, .remarks = ChangedEngineWarnings(job)});
 }
 
 absl::StatusOr<ExitStatus> RunJobFile(const Arguments& arguments) {
   const std::optional<std::filesystem::path> path = arguments.Path(kJobFileOperand);
   if (!path) return BadInput("name the job file");
-  ASSIGN_OR_RETURN(JobFile file, ReadJobFile(*path));
-  const Flags own = file.kind->flags + file.kind->report_flags;
-  for (const Flag& flag : FlagsOfAllKinds()) {
-    if (arguments.Has(flag) && FindFlag(own, flag.name) == nullptr)
-      return BadInput("--{}: a {} job does not take this", flag.name, file.kind->name);
-  }
+  ASSIGN_OR_RETURN(WrittenJob file, ReadJobFile(*path));
   file.arguments.Override(arguments);
-  RETURN_IF_ERROR(file.arguments.Check(file.kind->report_flags + StartingFlags()));
-  return StartJob(*file.kind, file.arguments, path->string());
+  RETURN_IF_ERROR(CheckFlagsFit(*file.kind, arguments, file.arguments));
+  return StartJob(*file.kind, file.arguments, {path->string()});
 }
 
 }  // namespace
@@ -178,7 +231,7 @@ std::vector<Command> KindCommands(const std::vector<std::string>& words) {
          .summary = kind.summary,
          .example = kind.example,
          .operands = kind.operands,
-         .flags = kind.flags + kind.report_flags + StartingFlags(),
+         .flags = Unchecked(kind.flags) + kind.report_flags + StartingFlags(),
          .run = [&kind](const Arguments& arguments) { return StartJob(kind, arguments); }});
   }
   return commands;
@@ -191,6 +244,15 @@ Command RunFileCommand() {
           .operands = kJobFileOperand,
           .flags = FlagsOfAllKinds() + StartingFlags(),
           .run = RunJobFile};
+}
+
+Command RerunCommand() {
+  return {.name = "rerun",
+          .summary = "Make a job again from its stored versions and book; flags replace its own",
+          .example = "leitai job rerun 1 --tc 60+0.6",
+          .operands = kAnyJob,
+          .flags = FlagsOfAllKinds() + StartingFlags(),
+          .run = RerunJob};
 }
 
 }  // namespace leitai

@@ -89,6 +89,7 @@ std::string Progress::Status(const Extent& extent, TimePoint now) {
   const auto [then, done_then] = samples_.front();
   if (extent.done <= done_then) return status;
   const double rate = (extent.done - done_then) / Seconds(now - then);
+  if (extent.left == 0) return fmt::format("{}, {} {}s/s", status, ShortNumber(rate), extent.noun);
   return fmt::format(
       "{}, {} {}s/s, {}{} left", status, ShortNumber(rate), extent.noun,
       extent.is_open_ended ? "about " : "",

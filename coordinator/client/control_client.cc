@@ -53,8 +53,14 @@ class GrpcControlClient final : public ControlClient {
     return job;
   }
 
-  absl::StatusOr<std::vector<v1::Job>> List(bool with_reports) override {
+  absl::StatusOr<v1::GetRatingsResponse> Ratings(const v1::GetRatingsRequest& request) override {
+    return Unary(&Stub::GetRatings, request);
+  }
+
+  absl::StatusOr<std::vector<v1::Job>> List(const v1::JobFilter& filter,
+                                            bool with_reports) override {
     v1::ListJobsRequest request;
+    *request.mutable_filter() = filter;
     request.set_with_reports(with_reports);
     std::vector<v1::Job> jobs;
     RETURN_IF_ERROR(Stream(&Stub::ListJobs, request, [&](const auto& response) {

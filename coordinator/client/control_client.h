@@ -28,7 +28,9 @@ class ControlClient : public JobReader {
 
   // Tries again if the connection breaks, and still makes one job.
   virtual absl::StatusOr<v1::Job> Submit(const Submission& submission) = 0;
-  virtual absl::StatusOr<std::vector<v1::Job>> List(bool with_reports) = 0;
+  virtual absl::StatusOr<std::vector<v1::Job>> List(const v1::JobFilter& filter,
+                                                    bool with_reports) = 0;
+  virtual absl::StatusOr<v1::GetRatingsResponse> Ratings(const v1::GetRatingsRequest& request) = 0;
   virtual absl::StatusOr<std::vector<Opening>> Book(uint64_t id) = 0;
   // With the values of its programs' variables. It takes an admin's token.
   virtual absl::StatusOr<v1::Job> GetWithEnvironment(uint64_t id) = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/mutex.h"
 #include "base/status.h"
@@ -12,12 +13,15 @@
 #include "coordinator/core/fleet_figures.h"
 #include "coordinator/core/ledger.h"
 #include "coordinator/core/roster.h"
+#include "coordinator/core/stored_ratings.h"
 #include "coordinator/core/workflow_steps.h"
 #include "coordinator/scheduler/scheduler.h"
 #include "coordinator/store/data_folder.h"
 #include "coordinator/store/store.h"
 #include "engine/game/game.h"
 #include "job/games/job_book.h"
+#include "job/job_filter.h"
+#include "job/spec/remark.h"
 #include "job/spec/secrets.h"
 #include "leitai/v1/admin.pb.h"
 #include "leitai/v1/control.pb.h"
@@ -57,6 +61,12 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Open(
     ASSIGN_OR_RETURN(made->daemon_lock_, made->folder_.LockAsCoordinator(address));
   }
   RETURN_IF_ERROR(made->loop_.Call([&] { return made->dispatcher_.quarantine().Load(); }));
+  made->branch_watcher_.emplace(made->folder_, made->jobs_, !options.is_private);
+  if (!options.is_private) {
+    made->finish_notifier_.emplace(made->folder_, options.on_finish, [self = made.get()](JobId id) {
+      return self->Describe(id, Detail::kResults);
+    });
+  }
   return made;
 }
 
@@ -66,17 +76,44 @@ Coordinator::Coordinator(DataFolder folder, Store store, const std::string& addr
       store_(std::move(store)),
       dispatcher_(store_, options, [this] { NoteStop(); }),
       loop_([this] { return dispatcher_.Settle(Now()); }),
-      jobs_(folder_, address, !options.is_private, dispatcher_, loop_),
+      jobs_(folder_, address, !options.is_private, dispatcher_, loop_, ended_jobs_),
       workflow_thread_([this](const std::stop_token& stop) { RunWorkflows(stop); }) {}
 
 Coordinator::~Coordinator() {
+  finish_notifier_.reset();
+  branch_watcher_.reset();
   workflow_thread_ = {};
   loop_.Post([this] { dispatcher_.Shutdown(); });
 }
 
-absl::StatusOr<std::vector<JobId>> Coordinator::JobIds() const {
+absl::StatusOr<std::vector<JobId>> Coordinator::FindJobs(const v1::JobFilter& filter,
+                                                         JobId before) {
+  RETURN_IF_ERROR(CheckFilter(filter));
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
-  return store.JobIds();
+  ASSIGN_OR_RETURN(std::vector<JobId> ids,
+                   filter.only_top_level() ? store.TopLevelJobIds() : store.JobIds());
+  std::vector<JobId> found;
+  for (; !ids.empty() && (filter.last() == 0 || found.size() < filter.last()); ids.pop_back()) {
+    if (ids.back() >= before) continue;
+    if (!filter.text().empty() || !filter.kind().empty() || !filter.engine().empty()) {
+      const absl::StatusOr<StoredJob> stored = store.FindJob(ids.back());
+      if (IsShortage(stored.status())) return stored.status();
+      if (!stored.ok() || !SpecMatches(filter, stored->spec)) continue;
+    }
+    if (!filter.state().empty()) {
+      ASSIGN_OR_RETURN(const std::optional<v1::Job> job, Summarize(ids.back(), Detail::kProgress));
+      if (!job || !StateMatches(filter, *job)) continue;
+    }
+    found.push_back(ids.back());
+  }
+  std::ranges::reverse(found);
+  return found;
+}
+
+absl::StatusOr<v1::GetRatingsResponse> Coordinator::Ratings(
+    const v1::GetRatingsRequest& request) const {
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  return RateStoredJobs(store, request);
 }
 
 absl::StatusOr<v1::Job> Coordinator::Describe(JobId id, Detail detail) {
@@ -97,12 +134,19 @@ absl::StatusOr<v1::Job> Coordinator::DescribeWhole(JobId id, Detail detail) {
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   ASSIGN_OR_RETURN(const Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
   owned = owned || folder_.job_locks().OwnerOf(id).has_value();
-  v1::Job job = ledger.Describe(detail);
-  if (ledger.job().AsWorkflow() != nullptr) {
-    ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store, ledger, [&](JobId step) {
-                       return DescribeWhole(step, Detail::kResults);
-                     }));
-    DescribeWorkflow(state, job);
+  v1::Job job;
+  if (ledger.job().AsWorkflow() == nullptr) {
+    job = ledger.Describe(detail);
+  } else {
+    const auto describe = [&](JobId step) { return DescribeWhole(step, Detail::kResults); };
+    ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store, ended_jobs_, ledger, describe));
+    job = DescribeWorkflow(ledger, state, detail);
+    if (const std::string trouble = jobs_.BranchTrouble(id);
+        !trouble.empty() && job.state() == v1::JOB_STATE_RUNNING)
+      AddRemark(
+          Warning("branch_not_read", "new commits cannot be read, and it keeps trying: {text}",
+                  {{"text", Printable(trouble)}}),
+          job);
   }
   if (job.state() == v1::JOB_STATE_RUNNING && !owned) job.set_state(v1::JOB_STATE_INTERRUPTED);
   return job;

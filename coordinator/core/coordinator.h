@@ -15,8 +15,10 @@
 #include "base/status.h"
 #include "base/system/file_lock.h"
 #include "base/time.h"
+#include "coordinator/core/branch_watcher.h"
 #include "coordinator/core/dispatcher.h"
 #include "coordinator/core/event_loop.h"
+#include "coordinator/core/finish_notifier.h"
 #include "coordinator/core/fleet.h"
 #include "coordinator/core/fleet_figures.h"
 #include "coordinator/core/job_manager.h"
@@ -48,7 +50,11 @@ class Coordinator {
   Keyring& keyring() { return *keyring_; }
   JobManager& jobs() { return jobs_; }
 
-  absl::StatusOr<std::vector<JobId>> JobIds() const;
+  // Those below `before` that match, oldest first.
+  absl::StatusOr<std::vector<JobId>> FindJobs(const v1::JobFilter& filter = {},
+                                              JobId before = UINT64_MAX);
+
+  absl::StatusOr<v1::GetRatingsResponse> Ratings(const v1::GetRatingsRequest& request) const;
   // Id 0 is the newest job. Its programs' variables have no values.
   absl::StatusOr<v1::Job> Describe(JobId id, Detail detail);
   // The same with their values, which may be secrets.
@@ -109,8 +115,12 @@ class Coordinator {
   v1::WorkRequest request_;
 
   EventLoop loop_;
+  EndedJobCache ended_jobs_;
   JobManager jobs_;
   std::jthread workflow_thread_;
+  std::optional<BranchWatcher> branch_watcher_;
+  // Only a coordinator daemon has one.
+  std::optional<FinishNotifier> finish_notifier_;
 };
 
 }  // namespace leitai

@@ -94,15 +94,17 @@ absl::StatusOr<bool> Dispatcher::Discard(JobId id, const std::string& worker) {
   return true;
 }
 
-absl::StatusOr<bool> Dispatcher::Place(JobId id, const v1::Placement& placement) {
+absl::StatusOr<bool> Dispatcher::Relabel(JobId id, const v1::JobSpec& labels) {
   RunningJob* job = jobs_.FindById(id);
   if (job == nullptr) return false;
   Ledger& ledger = job->ledger;
-  const v1::Placement before = std::exchange(*ledger.Edit().spec.mutable_placement(), placement);
+  const v1::JobSpec before = ledger.stored().spec;
+  CopyLabels(labels, ledger.Edit().spec);
   if (absl::Status saved = ledger.Save(store_); !saved.ok()) {
-    *ledger.Edit().spec.mutable_placement() = before;
+    ledger.Edit().spec = before;
     return saved;
   }
+  const v1::Placement& placement = labels.placement();
   fleet_.scheduler.Place(ledger.stored().key, placement.priority(),
                          static_cast<int>(placement.share()));
   return true;

@@ -48,7 +48,8 @@ class Dispatcher {
   absl::StatusOr<bool> Withdraw(JobId id, v1::JobState state);
   // Has others play the worker's units again.
   absl::StatusOr<bool> Discard(JobId id, const std::string& worker);
-  absl::StatusOr<bool> Place(JobId id, const v1::Placement& placement);
+  // Gives it the labels of this spec, as CopyLabels does.
+  absl::StatusOr<bool> Relabel(JobId id, const v1::JobSpec& labels);
 
   // Nothing if the job is not here.
   std::optional<v1::Job> Describe(JobId id, Detail detail);

@@ -26,6 +26,8 @@ struct FleetOptions {
   // The share of reproducible units that a second worker plays again, and what chooses them.
   double verified_share = 0.01;
   uint64_t secret_seed = 0;
+  // A shell command to run for each job that ends.
+  std::string on_finish;
   // Told the name of each worker that falls silent.
   std::function<void(const std::string&)> on_silent_worker;
 };

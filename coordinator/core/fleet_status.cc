@@ -29,7 +29,12 @@ std::string WhyWaiting(const Fleet& fleet, const RunningJobs& jobs, const Runnin
   const Scheduler::JobLoad load = fleet.scheduler.LoadOf(job.ledger.stored().key);
   const auto sharing =
       std::ranges::count_if(fleet.sharing_cores, [&](WorkerId id) { return job.workers.Has(id); });
-  if (sharing > 0 && (fleet.options.is_private || sharing >= load.workers))
+  // A local run's own workers also take turns, while any of them is timing engines.
+  const bool is_own_doing = fleet.options.is_private && fleet.roster.members().size() > 1 &&
+                            std::ranges::any_of(jobs, [](const auto& other) {
+                              return other.second.ledger.setup().workload.alone();
+                            });
+  if (sharing > 0 && !is_own_doing && (fleet.options.is_private || sharing >= load.workers))
     return "games take turns for the cores with this user's other Leitai commands and workers";
   if (load.workers == 0 && !fleet.options.is_private) {
     if (const std::string held = job.workers.HeldMachine(); !held.empty()) {

@@ -27,6 +27,7 @@
 #include "job/spec/setup.h"
 #include "job/spec/submission.h"
 #include "job/submission.h"
+#include "job/versions/commit_range.h"
 #include "leitai/v1/control.pb.h"
 #include "leitai/v1/job.pb.h"
 #include "proto/wire/convert.h"
@@ -34,17 +35,37 @@
 namespace leitai {
 namespace {
 
-absl::StatusOr<RequestMark> MarkOf(const Submission& submission) {
-  constexpr size_t kMaxRequestIdLength = 200;
-  if (submission.request_id.size() > kMaxRequestIdLength)
-    return BadInput("a request id is limited to {} bytes", kMaxRequestIdLength);
-  // These may differ each time that the same command examines the same programs.
-  v1::JobSpec spec = submission.spec;
+// Clears what may differ each time that the same command examines the same programs.
+void ForgetExaminations(v1::JobSpec& spec) {
   for (v1::Engine& engine : *spec.mutable_engines()) {
     engine.clear_profile();
     if (engine.program().has_found())
       engine.mutable_program()->mutable_found()->clear_unused_sha256();
   }
+  for (v1::Variant& variant : *spec.mutable_variants()) ForgetExaminations(*variant.mutable_spec());
+}
+
+// The sender has shown that it has all that is on the branch, so it learns nothing by naming a
+// repository that only the coordinator can read. The error is the same whatever the cause.
+absl::Status CheckMayFollow(const v1::JobSpec& spec, bool is_daemon) {
+  const v1::CommitRange& range = spec.range();
+  if (range.follow().empty() ||
+      GitRepository::TipOf(FollowedSource(spec, !is_daemon), range.follow()).value_or("") ==
+          range.commits().rbegin()->hash())
+    return absl::OkStatus();
+  return BadInput(
+      "--follow: the coordinator does not find {} at commit {:.12} in {}; give git= a URL or a "
+      "folder that it can read by itself, or try again if the branch has just moved",
+      Quoted(range.follow()), range.commits().rbegin()->hash(),
+      spec.engines(0).program().bundle().repository());
+}
+
+absl::StatusOr<RequestMark> MarkOf(const Submission& submission) {
+  constexpr size_t kMaxRequestIdLength = 200;
+  if (submission.request_id.size() > kMaxRequestIdLength)
+    return BadInput("a request id is limited to {} bytes", kMaxRequestIdLength);
+  v1::JobSpec spec = submission.spec;
+  ForgetExaminations(spec);
   // Unlike the bytes of a message, its text has maps in order.
   std::string content;
   std::ignore = google::protobuf::TextFormat::PrintToString(spec, &content);
@@ -66,9 +87,9 @@ absl::Status SaveState(Store& store, JobId id, v1::JobState state, const std::st
   return ledger.Save(store);
 }
 
-absl::Status SavePlacement(Store& store, JobId id, const v1::Placement& placement) {
+absl::Status SaveLabels(Store& store, JobId id, const v1::JobSpec& labels) {
   ASSIGN_OR_RETURN(StoredJob job, store.FindJob(id));
-  *job.spec.mutable_placement() = placement;
+  CopyLabels(labels, job.spec);
   return store.UpdateJob(job);
 }
 
@@ -98,10 +119,12 @@ absl::StatusOr<JobId> JobManager::Submit(Submission submission) {
   RETURN_IF_ERROR(CompleteSubmission(submission));
   if (is_daemon_) RETURN_IF_ERROR(CheckMayGoToFleet(submission.spec));
   RETURN_IF_ERROR(StoreInput(folder_, submission.spec));
+  const absl::Status may_follow = CheckMayFollow(submission.spec, is_daemon_);
   const MutexLock lock(mutex_);
   ASSIGN_OR_RETURN(Store store, folder_.Connect());
   ASSIGN_OR_RETURN(const std::optional<JobId> earlier, store.JobOfRequest(request));
   if (earlier) return *earlier;
+  RETURN_IF_ERROR(may_follow);
   for (const std::string& hash : TravellingFiles(submission.spec)) {
     if (!folder_.files().Has(hash))
       return BadInput("the job's file {} has not been uploaded", hash);
@@ -137,6 +160,17 @@ absl::StatusOr<JobId> JobManager::Resume(JobId id) {
 absl::StatusOr<JobId> JobManager::Extend(const v1::ExtendJobRequest& request) {
   const MutexLock lock(mutex_);
   ASSIGN_OR_RETURN(Target target, FindTarget(request.id()));
+  if (target.workflow == request.id()) {
+    ASSIGN_OR_RETURN(Ledger workflow,
+                     Ledger::Load(target.store, target.workflow, Ledger::Use::kRead));
+    if (absl::StatusOr<v1::JobSpec> longer = workflow.job().Extended(request);
+        !absl::IsUnimplemented(longer.status())) {
+      ASSIGN_OR_RETURN(workflow.Edit().spec, std::move(longer));
+      RETURN_IF_ERROR(workflow.Save(target.store));
+      RETURN_IF_ERROR(TakeUpWorkflow(target));
+      return target.workflow;
+    }
+  }
   if (target.members.empty() || RunsHere(target.members.back()))
     return BadInput("job {} is still running; pause it, and then extend it", request.id());
   RETURN_IF_ERROR(TakeUp(target.store, target.members.back(), &request));
@@ -151,8 +185,12 @@ absl::Status JobManager::Stop(JobId id, v1::JobState state) {
   if (target.workflow == 0) return StopOne(target.store, id, state);
   RETURN_IF_ERROR(SaveState(target.store, target.workflow, state));
   workflows_.erase(target.workflow);
-  ASSIGN_OR_RETURN(const auto steps, target.store.Steps(target.workflow));
-  for (const auto& [name, step] : steps) RETURN_IF_ERROR(StopOne(target.store, step, state));
+  ASSIGN_OR_RETURN(const std::vector<StoredStep> steps, target.store.Steps(target.workflow));
+  for (const StoredStep& step : steps) {
+    if (!MayGoOn(step.state)) continue;
+    ASSIGN_OR_RETURN(const StoredJob job, target.store.FindJob(step.id));
+    if (job.parent == target.workflow) RETURN_IF_ERROR(StopOne(target.store, step.id, state));
+  }
   return absl::OkStatus();
 }
 
@@ -162,11 +200,19 @@ absl::Status JobManager::Update(const v1::UpdateJobRequest& request) {
   v1::Placement& placement = *target.job.spec.mutable_placement();
   if (request.has_priority()) placement.set_priority(request.priority());
   if (request.has_share()) placement.set_share(std::max(request.share(), 1U));
+  if (request.has_name()) target.job.spec.set_name(request.name());
+  if (request.has_note()) target.job.spec.set_note(request.note());
   RETURN_IF_ERROR(ReadSpec(target.job.spec).status());
-  if (target.workflow == request.id())
-    RETURN_IF_ERROR(SavePlacement(target.store, target.workflow, placement));
-  for (const JobId member : target.members)
-    RETURN_IF_ERROR(PlaceOne(target.store, member, placement));
+  if (target.workflow != request.id())
+    return RelabelOne(target.store, request.id(), target.job.spec);
+  RETURN_IF_ERROR(SaveLabels(target.store, target.workflow, target.job.spec));
+  if (!request.has_priority() && !request.has_share()) return absl::OkStatus();
+  for (const JobId member : target.members) {
+    ASSIGN_OR_RETURN(StoredJob job, target.store.FindJob(member));
+    *job.spec.mutable_placement() = placement;
+    if (job.state != v1::JOB_STATE_FINISHED)
+      RETURN_IF_ERROR(RelabelOne(target.store, member, job.spec));
+  }
   return absl::OkStatus();
 }
 
@@ -222,6 +268,38 @@ bool JobManager::AdvanceWorkflows() {
   if (!store.ok()) return false;
   for (const auto& [id, hold] : running) Advance(*store, id);
   return workflows_.size() < running.size();
+}
+
+std::map<JobId, v1::JobSpec> JobManager::Followers() {
+  const MutexLock lock(mutex_);
+  for (const auto& [id, spec] : std::map(followers_)) {
+    if (!workflows_.contains(id)) followers_.erase(id);
+  }
+  return followers_;
+}
+
+absl::Status JobManager::AddCommits(JobId id, const v1::CommitRange& gained) {
+  const MutexLock lock(mutex_);
+  if (!workflows_.contains(id)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  ASSIGN_OR_RETURN(StoredJob job, store.FindJob(id));
+  job.spec.mutable_range()->MergeFrom(gained);
+  RETURN_IF_ERROR(CheckCommitRange(job.spec));
+  RETURN_IF_ERROR(store.UpdateJob(job));
+  LogInfo({"new_commits", id}, "job {} has {}", id, Count(gained.commits_size(), "new commit"));
+  followers_[id] = std::move(job.spec);
+  Advance(store, id);
+  return absl::OkStatus();
+}
+
+void JobManager::SetBranchTrouble(JobId id, const std::string& cause) {
+  const MutexLock lock(trouble_mutex_);
+  branch_troubles_[id] = cause;
+}
+
+std::string JobManager::BranchTrouble(JobId id) {
+  const MutexLock lock(trouble_mutex_);
+  return branch_troubles_.contains(id) ? branch_troubles_[id] : "";
 }
 
 absl::StatusOr<std::optional<std::string>> JobManager::OwnerOf(JobId id) const {
@@ -299,12 +377,25 @@ absl::Status JobManager::TakeUpWorkflow(Target& target) {
   Store& store = target.store;
   RETURN_IF_ERROR(AdoptCurrentRules(store, target.workflow));
   ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, target.workflow, Ledger::Use::kRead));
-  ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store, ledger));
+  ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store, ended_jobs_, ledger));
   if (ledger.stored().state == v1::JOB_STATE_FINISHED && state.IsOver()) return absl::OkStatus();
   RETURN_IF_ERROR(Revive(ledger));
+  // A job that it does not want just now is marked as running, and starts if it is wanted again.
+  const std::vector<const v1::Job*> wanted = state.WantedJobs();
+  for (const auto& [name, job] : state.jobs) {
+    const bool was_stopped =
+        job->state() == v1::JOB_STATE_PAUSED || job->state() == v1::JOB_STATE_CANCELLED;
+    if (!was_stopped || job->parent() != target.workflow ||
+        std::ranges::count(wanted, job.get()) > 0)
+      continue;
+    ASSIGN_OR_RETURN(StoredJob stored, store.FindJob(job->id()));
+    stored.state = v1::JOB_STATE_RUNNING;
+    RETURN_IF_ERROR(store.UpdateJob(stored));
+  }
   // Its jobs go first, since a workflow stops when it finds one of them stopped.
-  for (const v1::Job& job : state.WantedJobs()) {
-    if (!RunsHere(job.id())) RETURN_IF_ERROR(TakeUp(store, job.id()));
+  for (const v1::Job* job : state.NeededJobs()) {
+    if (!HasFinished(job) && job->parent() == target.workflow && !RunsHere(job->id()))
+      RETURN_IF_ERROR(TakeUp(store, job->id()));
   }
   RETURN_IF_ERROR(ledger.Save(store));
   return Launch(store, std::move(ledger), target.workflow_hold);
@@ -332,6 +423,8 @@ absl::Status JobManager::Launch(Store& store, Ledger ledger, Hold hold) {
   if (ledger.job().AsWorkflow() == nullptr)
     return loop_.Call([&] { return dispatcher_.Start(std::move(ledger), std::move(hold)); });
   workflows_[ledger.stored().id] = std::move(hold);
+  if (!ledger.stored().spec.range().follow().empty())
+    followers_[ledger.stored().id] = ledger.stored().spec;
   Advance(store, ledger.stored().id);
   return absl::OkStatus();
 }
@@ -343,11 +436,11 @@ absl::Status JobManager::StopOne(Store& store, JobId id, v1::JobState state) {
   return SaveState(store, id, state);
 }
 
-absl::Status JobManager::PlaceOne(Store& store, JobId id, const v1::Placement& placement) {
-  ASSIGN_OR_RETURN(const bool here, loop_.Call([&] { return dispatcher_.Place(id, placement); }));
+absl::Status JobManager::RelabelOne(Store& store, JobId id, const v1::JobSpec& labels) {
+  ASSIGN_OR_RETURN(const bool here, loop_.Call([&] { return dispatcher_.Relabel(id, labels); }));
   if (here) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Hold hold, Lock(id));
-  return SavePlacement(store, id, placement);
+  return SaveLabels(store, id, labels);
 }
 
 absl::Status JobManager::DiscardFrom(Store& store, JobId id, const std::string& worker) {
@@ -388,8 +481,12 @@ void JobManager::Advance(Store& store, JobId id) {
 }
 
 absl::Status JobManager::CarryOutOrders(Store& store, JobId id) {
-  ASSIGN_OR_RETURN(const WorkflowOrders orders, AdvanceWorkflow(store, id));
+  ASSIGN_OR_RETURN(const WorkflowOrders orders, AdvanceWorkflow(store, ended_jobs_, id));
   if (orders.state == v1::JOB_STATE_RUNNING) {
+    // One that follows a branch never finishes, so it is announced whenever it has caught up.
+    if (!orders.is_idle) busy_.insert(id);
+    if (orders.is_idle && busy_.erase(id) > 0 && is_daemon_)
+      RETURN_IF_ERROR(store.SetUnannounced(id, true));
     for (const JobId job : orders.jobs) {
       if (!RunsHere(job)) RETURN_IF_ERROR(Continue(store, job));
     }
@@ -400,6 +497,7 @@ absl::Status JobManager::CarryOutOrders(Store& store, JobId id) {
   for (const JobId job : orders.jobs)
     RETURN_IF_ERROR(StopOne(store, job, is_final ? v1::JOB_STATE_CANCELLED : v1::JOB_STATE_PAUSED));
   workflows_.erase(id);
+  busy_.erase(id);
   return absl::OkStatus();
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "base/mutex.h"
 #include "base/status.h"
 #include "coordinator/core/dispatcher.h"
+#include "coordinator/core/ended_job_cache.h"
 #include "coordinator/core/event_loop.h"
 #include "coordinator/core/ledger.h"
 #include "coordinator/store/data_folder.h"
@@ -33,12 +35,13 @@ class JobManager {
   // `address` is where other processes on the folder reach this one. The dispatcher is used only
   // through its loop.
   JobManager(const DataFolder& folder, std::string address, bool is_daemon, Dispatcher& dispatcher,
-             EventLoop& loop)
+             EventLoop& loop, EndedJobCache& ended_jobs)
       : folder_(folder),
         address_(std::move(address)),
         is_daemon_(is_daemon),
         dispatcher_(dispatcher),
-        loop_(loop) {}
+        loop_(loop),
+        ended_jobs_(ended_jobs) {}
 
   // Takes up the jobs that a coordinator daemon left unfinished, even on a full disk. Fails, and so
   // drops no job, if one cannot be read for a reason that may pass.
@@ -56,6 +59,14 @@ class JobManager {
 
   // Starts the jobs that the workflows here now want. Returns whether any workflow has stopped.
   bool AdvanceWorkflows();
+
+  // The specs of the workflows here that follow a branch.
+  std::map<JobId, v1::JobSpec> Followers();
+  // Adds commits, whose sources are stored, to the range of one of them.
+  absl::Status AddCommits(JobId id, const v1::CommitRange& gained);
+  // Why its branch cannot be read at the moment; empty if it can.
+  void SetBranchTrouble(JobId id, const std::string& cause);
+  std::string BranchTrouble(JobId id);
 
   // The address of the process that runs the job or its workflow, if any does.
   absl::StatusOr<std::optional<std::string>> OwnerOf(JobId id) const;
@@ -91,7 +102,7 @@ class JobManager {
 
   // Each is for one job with units.
   absl::Status StopOne(Store& store, JobId id, v1::JobState state);
-  absl::Status PlaceOne(Store& store, JobId id, const v1::Placement& placement);
+  absl::Status RelabelOne(Store& store, JobId id, const v1::JobSpec& labels);
   absl::Status DiscardFrom(Store& store, JobId id, const std::string& worker)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
@@ -106,9 +117,16 @@ class JobManager {
   const bool is_daemon_;
   Dispatcher& dispatcher_;
   EventLoop& loop_;
+  EndedJobCache& ended_jobs_;
   Mutex mutex_;
   // Those that run here.
   std::map<JobId, Hold> workflows_ ABSL_GUARDED_BY(mutex_);
+  // Those of them that follow a branch, and those that have had work since they were last idle.
+  std::map<JobId, v1::JobSpec> followers_ ABSL_GUARDED_BY(mutex_);
+  std::set<JobId> busy_ ABSL_GUARDED_BY(mutex_);
+  // Its own, so that a reader need not wait for a change.
+  Mutex trouble_mutex_;
+  std::map<JobId, std::string> branch_troubles_ ABSL_GUARDED_BY(trouble_mutex_);
 };
 
 }  // namespace leitai

@@ -82,6 +82,17 @@ absl::StatusOr<Ledger> Ledger::Load(Store& store, JobId id, Use use) {
 
 absl::Status Ledger::CatchUp(Store& store) { return CountUpTo(store, std::nullopt); }
 
+absl::Status Ledger::CountAgain(Store& store) {
+  ASSIGN_OR_RETURN(job_, MakeJob(setup_));
+  workers_ = {};
+  const uint64_t end = std::exchange(counted_, 0);
+  do {
+    halt_ = absl::OkStatus();
+    RETURN_IF_ERROR(CountUpTo(store, end));
+  } while (!halt_.ok());
+  return absl::OkStatus();
+}
+
 absl::Status Ledger::CountUpTo(Store& store, std::optional<uint64_t> end) {
   const auto wants_more = [&] { return halt_.ok() && (end ? counted_ < *end : !finished()); };
   if (!wants_more()) return absl::OkStatus();
@@ -233,6 +244,7 @@ v1::Job Ledger::Describe(Detail detail) const {
   job.set_units(counted_);
   job.set_planned_units(job_->planned_units());
   job.set_parent(stored_.parent);
+  job.set_step(stored_.step);
   // These come first, since they may show a fault of an engine's that the figures no longer do.
   WarnOfExclusions(stored_.incidents, job);
   for (const v1::Remark& remark : remarks_) leitai::AddRemark(remark, job);

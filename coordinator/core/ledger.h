@@ -32,6 +32,9 @@ class Ledger {
   // should go no further, it stops there and halt() says why.
   absl::Status CatchUp(Store& store);
 
+  // Makes the totals anew from the stored results, for a ledger that is only read.
+  absl::Status CountAgain(Store& store);
+
   // Writes the totals, the incidents and remarks, and the job's state.
   absl::Status Save(Store& store);
 

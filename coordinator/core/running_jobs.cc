@@ -93,6 +93,7 @@ void RunningJobs::Offer(WorkerId id, RunningJob& job) {
   offer.set_job(job.ledger.stored().key);
   *offer.mutable_spec() = job.ledger.stored().spec;
   offer.mutable_spec()->clear_kind();
+  offer.mutable_spec()->clear_note();
   *offer.mutable_workload() = job.ledger.setup().workload;
   if (!member.runs_programs) HideEnvironment(*offer.mutable_spec());
 }

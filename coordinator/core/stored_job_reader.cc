@@ -21,11 +21,10 @@ namespace leitai {
 
 absl::StatusOr<v1::Job> StoredJobReader::Get(uint64_t id) {
   ASSIGN_OR_RETURN(const Ledger ledger, Ledger::Load(store_, id, Ledger::Use::kRead));
-  v1::Job job = ledger.Describe(Detail::kResults);
-  if (ledger.job().AsWorkflow() == nullptr) return job;
-  ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store_, ledger));
-  DescribeWorkflow(state, job);
-  return job;
+  if (ledger.job().AsWorkflow() == nullptr) return ledger.Describe(Detail::kResults);
+  EndedJobCache cache;
+  ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store_, cache, ledger));
+  return DescribeWorkflow(ledger, state, Detail::kResults);
 }
 
 absl::Status StoredJobReader::Export(const v1::ExportUnitsRequest& request,

@@ -4,10 +4,12 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/status.h"
+#include "coordinator/core/ended_job_cache.h"
 #include "coordinator/core/ledger.h"
 #include "coordinator/store/store.h"
 #include "job/spec/workflow.h"
@@ -16,25 +18,34 @@
 namespace leitai {
 
 struct WorkflowState {
-  // Whether every job that it wants has finished.
-  bool IsOver() const;
-  // Those of the jobs that it wants which have been made, in its order.
-  std::vector<v1::Job> WantedJobs() const;
+  // For the workflow's own functions.
+  EndedJobs Ended() const;
 
+  // Whether every job that it wants has finished, or failed and is excused.
+  bool HasEndedAll() const;
+  bool IsOver() const { return HasEndedAll() && decision.awaited.empty(); }
+
+  // Those of the jobs that it wants which have been made, in its order.
+  std::vector<const v1::Job*> WantedJobs() const;
+  // The same without those that are excused.
+  std::vector<const v1::Job*> NeededJobs() const;
+
+  // It refers to the ledger's workflow.
   Workflow::Decision decision;
-  // All that it has made, by their steps.
-  std::map<std::string, v1::Job> jobs;
+  // All that it has made or borrowed, by their steps.
+  std::map<std::string, std::shared_ptr<const v1::Job>> jobs;
 };
 
 // Gives a job with its report.
 using JobDescriber = std::function<absl::StatusOr<v1::Job>(JobId)>;
 
-// Without `describe`, its jobs are as they were last saved.
-absl::StatusOr<WorkflowState> ReadWorkflow(Store& store, const Ledger& workflow,
+// Without `describe`, the jobs that have not ended are as they were last saved.
+absl::StatusOr<WorkflowState> ReadWorkflow(Store& store, EndedJobCache& cache,
+                                           const Ledger& workflow,
                                            const JobDescriber& describe = {});
 
-// Adds its jobs, with their games, remarks and verdict, to the description of a workflow.
-void DescribeWorkflow(const WorkflowState& state, v1::Job& workflow);
+// The workflow with its own jobs, their games and remarks, and its verdict.
+v1::Job DescribeWorkflow(const Ledger& ledger, const WorkflowState& state, Detail detail);
 
 // What the owner of a workflow must now see to.
 struct WorkflowOrders {
@@ -42,10 +53,12 @@ struct WorkflowOrders {
   v1::JobState state = v1::JOB_STATE_RUNNING;
   // While it runs, the jobs that must be running. Once it has stopped, those that must stop too.
   std::vector<JobId> jobs;
+  // It runs, and only waits for more to do.
+  bool is_idle = false;
 };
 
 // Stores the jobs that a running workflow now wants, or else its end. When one of its jobs is
-// paused, cancelled or fails, so is the workflow. The caller must own it.
-absl::StatusOr<WorkflowOrders> AdvanceWorkflow(Store& store, JobId id);
+// paused, is cancelled, or fails and is not excused, so is the workflow. The caller must own it.
+absl::StatusOr<WorkflowOrders> AdvanceWorkflow(Store& store, EndedJobCache& cache, JobId id);
 
 }  // namespace leitai

@@ -73,7 +73,7 @@ class ControlService final : public v1::ControlService::Service {
   grpc::Status ListJobs(Context* context, const v1::ListJobsRequest* request,
                         grpc::ServerWriter<v1::ListJobsResponse>* writer) override {
     return AsReader(*context, [&](const Caller&) -> absl::Status {
-      ASSIGN_OR_RETURN(const std::vector<JobId> ids, coordinator_.JobIds());
+      ASSIGN_OR_RETURN(const std::vector<JobId> ids, coordinator_.FindJobs(request->filter()));
       for (const JobId id : ids) {
         ASSIGN_OR_RETURN(std::optional<v1::Job> job,
                          coordinator_.Summarize(
@@ -185,6 +185,14 @@ class ControlService final : public v1::ControlService::Service {
         if (response.openings_size() == kBatch) writer->Write(std::exchange(response, {}));
       }
       writer->Write(response);
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status GetRatings(Context* context, const v1::GetRatingsRequest* request,
+                          v1::GetRatingsResponse* response) override {
+    return AsReader(*context, [&](const Caller&) -> absl::Status {
+      ASSIGN_OR_RETURN(*response, coordinator_.Ratings(*request));
       return absl::OkStatus();
     });
   }

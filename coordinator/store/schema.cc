@@ -82,11 +82,19 @@ constexpr std::array kMigrations = {
     // Its specs hold versions and profiles, which an older Leitai would pass over. A workflow is a
     // job that has jobs of its own.
     R"sql(
-  ALTER TABLE jobs ADD COLUMN note TEXT NOT NULL DEFAULT '';
+  ALTER TABLE jobs ADD COLUMN unannounced INTEGER NOT NULL DEFAULT 0;  -- to `--on-finish`
   ALTER TABLE jobs ADD COLUMN parent INTEGER;   -- the workflow that made it
   ALTER TABLE jobs ADD COLUMN step TEXT;        -- what that workflow calls it
   ALTER TABLE notes ADD COLUMN remark BLOB;     -- leitai.v1.Remark
   CREATE UNIQUE INDEX one_job_a_step ON jobs (parent, step) WHERE parent IS NOT NULL;
+CREATE INDEX jobs_by_step ON jobs (step) WHERE step IS NOT NULL;
+CREATE INDEX unannounced_jobs ON jobs (id) WHERE unannounced;
+CREATE TABLE borrowed_jobs (          -- that serve another workflow than their own for their step
+  workflow INTEGER NOT NULL,
+  job INTEGER NOT NULL,
+  PRIMARY KEY (workflow, job)
+) WITHOUT ROWID;
+CREATE INDEX borrowers ON borrowed_jobs (job);
   CREATE TABLE outputs (                -- stored files that a job made, for later jobs to name
     job INTEGER NOT NULL,
     name TEXT NOT NULL,

@@ -53,8 +53,9 @@ absl::StatusOr<std::optional<JobId>> Store::JobOfRequest(const RequestMark& requ
 
 absl::Status Store::UpdateJob(const StoredJob& job) {
   return database_.Run(
-      "UPDATE jobs SET state = ?, error = ?, standing_owner = ?, epoch = ?, spec = ?, "
-      "incidents = ? WHERE id = ?",
+      "UPDATE jobs SET state = ?1, error = ?2, standing_owner = ?3, epoch = ?4, spec = ?5, "
+      "incidents = ?6, unannounced = unannounced OR "
+      "(?3 AND parent IS NULL AND ?1 IN (3, 4) AND state != ?1) WHERE id = ?7",
       {int64_t{job.state}, job.error, int64_t{job.daemon_owner}, int64_t{job.epoch},
        Blob{Seal(job.spec)}, Blob{Seal(job.incidents)}, job.id});
 }
@@ -90,6 +91,15 @@ absl::StatusOr<StoredJob> Store::FindJob(JobId id) {
 
 absl::Status Store::DeleteJob(JobId job) {
   return Transact([&]() -> absl::Status {
+    // A job that was borrowed passes to its first borrower.
+    for (const char* sql :
+         {"DELETE FROM borrowed_jobs WHERE workflow = ?",
+          "UPDATE jobs SET parent = (SELECT min(workflow) FROM borrowed_jobs WHERE job = id) "
+          "WHERE parent = ? AND id IN (SELECT job FROM borrowed_jobs)"}) {
+      RETURN_IF_ERROR(database_.Run(sql, {job}));
+    }
+    RETURN_IF_ERROR(database_.Run(
+        "DELETE FROM borrowed_jobs WHERE workflow = (SELECT parent FROM jobs WHERE id = job)"));
     ASSIGN_OR_RETURN(const std::vector<JobId> ids,
                      Numbers("SELECT id FROM jobs WHERE ?1 IN (id, parent)", {job}));
     for (const JobId id : ids) {
@@ -128,6 +138,19 @@ absl::StatusOr<std::vector<JobId>> Store::JobIds() {
   return Numbers("SELECT id FROM jobs ORDER BY id");
 }
 
+absl::StatusOr<std::vector<JobId>> Store::TopLevelJobIds() {
+  return Numbers("SELECT id FROM jobs WHERE parent IS NULL ORDER BY id");
+}
+
+absl::StatusOr<std::vector<JobId>> Store::UnannouncedJobIds() {
+  return Numbers("SELECT id FROM jobs WHERE unannounced ORDER BY id");
+}
+
+absl::Status Store::SetUnannounced(JobId job, bool is_unannounced) {
+  return database_.Run("UPDATE jobs SET unannounced = ? WHERE id = ?",
+                       {int64_t{is_unannounced}, job});
+}
+
 absl::StatusOr<std::vector<JobId>> Store::UnfinishedJobIds() {
   return Numbers(
       "SELECT id FROM jobs WHERE state = ? AND standing_owner AND parent IS NULL ORDER BY id",
@@ -162,16 +185,6 @@ absl::StatusOr<std::vector<v1::Remark>> Store::Remarks(JobId job) {
                       return true;
                     }));
   return remarks;
-}
-
-absl::StatusOr<std::map<std::string, JobId>> Store::Steps(JobId workflow) {
-  std::map<std::string, JobId> steps;
-  RETURN_IF_ERROR(
-      database_.Run("SELECT step, id FROM jobs WHERE parent = ?", {workflow}, [&](const Row& row) {
-        steps.emplace(row.Bytes(0), row.Int(1));
-        return true;
-      }));
-  return steps;
 }
 
 absl::Status Store::SaveTotals(JobId job, const SavedTotals& totals) {

@@ -35,6 +35,15 @@ struct StoredJob {
   std::string step;
 };
 
+// A job of a workflow, without its contents.
+struct StoredStep {
+  std::string name;
+  JobId id = 0;
+  v1::JobState state{};
+  // It changes whenever an ended job does.
+  uint64_t stamp = 0;
+};
+
 // What makes a submission safe to repeat.
 struct RequestMark {
   // Empty if the sender gave none.
@@ -105,15 +114,25 @@ class Store {
   // Id 0 is the newest that no workflow made.
   absl::StatusOr<StoredJob> FindJob(JobId id);
   absl::StatusOr<std::vector<JobId>> JobIds();
-  // A workflow's jobs, by their steps.
-  absl::StatusOr<std::map<std::string, JobId>> Steps(JobId workflow);
+  // Those that no workflow made.
+  absl::StatusOr<std::vector<JobId>> TopLevelJobIds();
+  // The jobs that a workflow has made or borrowed.
+  absl::StatusOr<std::vector<StoredStep>> Steps(JobId workflow);
+  // The oldest finished job of any workflow for a step of this name.
+  absl::StatusOr<std::optional<StoredStep>> FinishedStep(std::string_view name);
+  absl::Status Borrow(JobId workflow, const std::vector<StoredStep>& steps);
+  absl::Status GiveBack(JobId workflow, JobId job);
+  // A job is marked so when a coordinator daemon saves it as finished or failed, unless a workflow
+  // made it.
+  absl::StatusOr<std::vector<JobId>> UnannouncedJobIds();
+  absl::Status SetUnannounced(JobId job, bool is_unannounced);
   // Those that a coordinator daemon was running, but for the jobs of workflows.
   absl::StatusOr<std::vector<JobId>> UnfinishedJobIds();
   absl::StatusOr<std::vector<Opening>> Book(JobId job);
 
-  // The job is gone at once, with any that it made. Purge then frees what it and other deleted jobs
-  // took, a little at a time so that other writers are not kept waiting. Neither may be called
-  // within a transaction.
+  // The job is gone at once, with any that it made and that no other workflow has borrowed. Purge
+  // then frees what it and other deleted jobs took, a little at a time so that other writers are
+  // not kept waiting. Neither may be called within a transaction.
   absl::Status DeleteJob(JobId job);
   absl::Status Purge();
 

@@ -6,12 +6,15 @@ import { h, replace } from "./lib/dom.js";
 import { withQuery } from "./lib/links.js";
 import { button, errorBox, notice } from "./lib/widgets.js";
 import { t } from "./lib/words.js";
+import { branchTestPage } from "./views/branch-test.js";
 import { gamesPage } from "./views/games.js";
 import { jobPage } from "./views/job.js";
 import { jobsPage } from "./views/jobs.js";
 import { newJobPage } from "./views/new-job.js";
 import { playPage } from "./views/play.js";
+import { ratingsPage } from "./views/ratings.js";
 import { replayPage } from "./views/replay.js";
+import { rerunPage } from "./views/rerun.js";
 import { signInPage } from "./views/sign-in.js";
 import { workersPage } from "./views/workers.js";
 
@@ -24,6 +27,9 @@ const PAGES = [
   [/^\/jobs\/(\d+)\/games$/, gamesPage],
   [/^\/jobs\/(\d+)\/games\/(\d+)$/, replayPage],
   [/^\/new$/, newJobPage],
+  [/^\/jobs\/(\d+)\/again$/, rerunPage],
+  [/^\/test$/, branchTestPage],
+  [/^\/ratings$/, ratingsPage],
   [/^\/workers$/, workersPage],
   [/^\/play$/, playPage],
   [/^\/sign-in$/, signInPage],
@@ -43,7 +49,7 @@ let endedOn = "";
 function drawHeader(path) {
   const controls = appearanceControls(draw, renewPlots);
   const focused = header.contains(document.activeElement) && document.activeElement?.id;
-  const section = ["/workers", "/play", "/sign-in"].includes(path) ? path : "/";
+  const section = ["/ratings", "/workers", "/play", "/sign-in"].includes(path) ? path : "/";
   const link = (/** @type {string} */ to, /** @type {string} */ text) =>
     h("a", { href: `#${to}`, "aria-current": to === section ? "page" : null }, text);
   replace(
@@ -59,6 +65,7 @@ function drawHeader(path) {
       "nav",
       { class: "tabs", "aria-label": t("Sections") },
       link("/", t("Jobs")),
+      link("/ratings", t("Ratings")),
       link("/workers", t("Workers")),
       link("/play", t("Play")),
     ),

@@ -17,7 +17,7 @@
  * @typedef {object} ReportChart
  * @property {Wording} title
  * @property {{ name: Wording, points: { x: number, y: number, xError?: number, yError?: number,
- *   label?: Wording, tip?: Wording }[] }[]} series
+ *   label?: Wording, tip?: Wording, link?: string }[] }[]} series
  * @property {ReportAxis} x
  * @property {ReportAxis} y
  * @property {{ y: number, label: Wording }[]} levels
@@ -46,6 +46,7 @@
  * @property {Wording[]} notes
  * @property {{ text: Wording, done: number, left: number }} extent
  * @property {boolean} may_resume
+ * @property {boolean} may_rerun
  * @property {boolean} lists_games
  * @property {boolean} has_book
  */
@@ -54,7 +55,7 @@
 
 /**
  * @typedef {ReportedJob & { state: string, kind: string, game: string, rules: Settings,
- *   parent: number | null, engines: { name: string, builtin: string | null }[],
+ *   parent: number | null, note: string | null, engines: { name: string, builtin: string | null }[],
  *   endings?: Record<string, number> }} Job
  */
 

@@ -38,6 +38,8 @@ Json PageReportJson(const v1::Job& job, bool head_only) {
                  {"left", extent.is_open_ended ? 0 : extent.left}}},
                {"may_resume", MayResume(job)},
                {"lists_games", kind != nullptr && kind->has_games && !kind->is_workflow},
+               {"may_rerun", KindOf(AsWritten(job.spec())) != nullptr &&
+                                 !KindOf(AsWritten(job.spec()))->command.empty()},
                {"has_book", job.spec().openings().has_book()}});
   return json;
 }

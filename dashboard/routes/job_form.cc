@@ -34,10 +34,13 @@ Json FlagJson(const Flag& flag) {
 Json JobKindsJson() {
   Json kinds = Json::array();
   for (const JobKind& kind : JobKinds()) {
-    if (kind.sample == nullptr) continue;
+    if (kind.command.empty()) continue;
     Json json = {{"name", kind.name}, {"summary", kind.summary}};
     for (const Flag& flag : kind.flags) json["flags"].push_back(FlagJson(flag));
-    for (const GameType* game : GameTypes()) json["samples"][game->name] = kind.sample(*game);
+    json["samples"] = Json::object();
+    for (const GameType* game : GameTypes()) {
+      if (kind.sample != nullptr) json["samples"][game->name] = kind.sample(*game);
+    }
     kinds.push_back(std::move(json));
   }
   return {{"kinds", std::move(kinds)}};

@@ -28,8 +28,10 @@
 #include "job/games/stored_game.h"
 #include "job/job_json.h"
 #include "job/kinds/registry.h"
+#include "job/ratings/ratings_report.h"
 #include "job/report/catalog_json.h"
 #include "job/report/json.h"
+#include "job/report/render.h"
 #include "job/spec/setup.h"
 #include "job/spec/submission.h"
 #include "leitai/v1/admin.pb.h"
@@ -62,15 +64,22 @@ Json RatesJson(const std::deque<GamesAtTime>& counts) {
 
 class JobPages {
  public:
-  JobPages(Site site, std::shared_ptr<AnalysisQueue> queue)
-      : site_(std::move(site)), queue_(std::move(queue)) {}
+  JobPages(Site site, std::shared_ptr<AnalysisQueue> queue,
+           std::vector<ListedRepository> repositories)
+      : site_(std::move(site)), queue_(std::move(queue)), repositories_(std::move(repositories)) {}
 
   absl::StatusOr<WebReply> List(const WebRequest& request) {
     ASSIGN_OR_RETURN(const JobId before, request.IntParameter("before", 1, INT64_MAX, INT64_MAX));
     ASSIGN_OR_RETURN(const int64_t limit,
                      request.IntParameter("limit", 1, kMaxPageItems, kJobsOnAPage));
-    ASSIGN_OR_RETURN(std::vector<JobId> ids, site_.coordinator.JobIds());
-    ids.erase(std::ranges::lower_bound(ids, before), ids.end());
+    v1::JobFilter filter;
+    filter.set_text(request.Parameter("grep"));
+    filter.set_kind(request.Parameter("kind"));
+    filter.set_state(request.Parameter("state"));
+    filter.set_engine(request.Parameter("engine"));
+    filter.set_only_top_level(request.Parameter("top_level") == "1");
+    filter.set_last(limit + 1);
+    ASSIGN_OR_RETURN(std::vector<JobId> ids, site_.coordinator.FindJobs(filter, before));
     Json jobs = Json::array();
     for (; !ids.empty() && std::ssize(jobs) < limit; ids.pop_back()) {
       ASSIGN_OR_RETURN(
@@ -89,6 +98,31 @@ class JobPages {
     Json json = JobJson(job);
     if (WantsReport(request)) json["report"] = PageReportJson(job);
     return JsonReply(json);
+  }
+
+  absl::StatusOr<WebReply> Ratings(
+      const WebRequest& request) {  // NOLINT(*-const): it is called as the other pages are.
+    v1::GetRatingsRequest asked;
+    asked.set_anchor(request.Parameter("anchor"));
+    const std::string ids = request.Parameter("jobs");
+    for (const std::string_view id : Words(ids, ", ")) {
+      ASSIGN_OR_RETURN(*asked.mutable_ids()->Add(), At("jobs", ParseInt(id, 1, INT64_MAX)));
+    }
+    ASSIGN_OR_RETURN(const v1::GetRatingsResponse ratings, site_.coordinator.Ratings(asked));
+    Json json = RatingsJson(ratings);
+    AddRemarksJson(std::vector(ratings.remarks().begin(), ratings.remarks().end()), json);
+    if (WantsReport(request)) json["report"] = ReportJson(RatingsReport(ratings));
+    return JsonReply(json);
+  }
+
+  absl::StatusOr<WebReply> JobFlags(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const v1::Job job, FindJob(request, Detail::kProgress));
+    ASSIGN_OR_RETURN(std::string text, ChangeableFlagsText(job));
+    return WebReply{kPlainText, std::move(text)};
+  }
+
+  absl::StatusOr<WebReply> Repositories(const WebRequest& /*request*/) {
+    return JsonReply(RepositoriesJson(repositories_));
   }
 
   absl::StatusOr<WebReply> Book(const WebRequest& request) {
@@ -155,6 +189,25 @@ class JobPages {
     return Change([&](ControlClient& control) { return control.Submit(submission); });
   }
 
+  absl::StatusOr<WebReply> Rerun(const WebRequest& request) {
+    RETURN_IF_ERROR(CheckIsDaemon());
+    ASSIGN_OR_RETURN(const JobId id, GroupNumber(request, 0));
+    ASSIGN_OR_RETURN(const JsonBody body, JsonBody::Parse(request.body, {"job", "request_id"}));
+    ASSIGN_OR_RETURN(const std::string flags, body.Text("job"));
+    return Change([&](ControlClient& control) -> absl::StatusOr<v1::Job> {
+      ASSIGN_OR_RETURN(Submission submission, ReadPostedRerun(control, id, flags));
+      ASSIGN_OR_RETURN(submission.request_id, body.Text("request_id"));
+      return control.Submit(submission);
+    });
+  }
+
+  absl::StatusOr<WebReply> TestBranch(const WebRequest& request) {
+    RETURN_IF_ERROR(CheckIsDaemon());
+    return Change([&](ControlClient& control) {
+      return SubmitBranchTest(repositories_, request.body, control);
+    });
+  }
+
   absl::StatusOr<WebReply> Act(const WebRequest& request) {
     ASSIGN_OR_RETURN(const JobId id, GroupNumber(request, 0));
     const std::string& verb = request.groups[1];
@@ -208,6 +261,7 @@ class JobPages {
 
   const Site site_;
   const std::shared_ptr<AnalysisQueue> queue_;
+  const std::vector<ListedRepository> repositories_;
   Recent<absl::StatusOr<WebReply>> replies_{500ms};
   // A large fleet's list keeps the coordinator's thread for a while.
   Recent<std::vector<v1::Worker>> workers_{2s};
@@ -215,9 +269,10 @@ class JobPages {
 
 }  // namespace
 
-std::vector<Route> JobRoutes(const Site& site, const std::shared_ptr<AnalysisQueue>& queue) {
+std::vector<Route> JobRoutes(const Site& site, const std::shared_ptr<AnalysisQueue>& queue,
+                             const std::vector<ListedRepository>& repositories) {
   using Page = absl::StatusOr<WebReply> (JobPages::*)(const WebRequest&);
-  const auto pages = std::make_shared<JobPages>(site, queue);
+  const auto pages = std::make_shared<JobPages>(site, queue, repositories);
   const auto reading = [&](const std::string& path, Page page) {
     return Route{Route::Method::kGet, "/api/v1/" + path, v1::ROLE_READER,
                  [pages, page](const WebRequest& request) {
@@ -238,6 +293,11 @@ std::vector<Route> JobRoutes(const Site& site, const std::shared_ptr<AnalysisQue
           reading(R"(jobs/(\d+)/book)", &JobPages::Book),
           {Route::Method::kGet, "/api/v1/kinds", v1::ROLE_READER,
            [](const WebRequest&) { return JsonReply(JobKindsJson()); }},
+          reading(R"(jobs/(\d+)/flags)", &JobPages::JobFlags),
+          reading("ratings", &JobPages::Ratings),
+          reading("repositories", &JobPages::Repositories),
+          changing(R"(jobs/(\d+)/rerun)", &JobPages::Rerun),
+          changing("tests", &JobPages::TestBranch),
           reading("workers", &JobPages::Workers),
           changing("jobs", &JobPages::Submit),
           changing(R"(jobs/(\d+)/(pause|resume|cancel))", &JobPages::Act)};

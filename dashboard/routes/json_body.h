@@ -21,6 +21,8 @@ class JsonBody {
   static absl::StatusOr<JsonBody> Parse(std::string_view text,
                                         const std::vector<std::string>& keys);
 
+  bool Has(const std::string& key) const { return !Find(key).is_null(); }
+
   absl::StatusOr<std::string> Text(const std::string& key) const;
   absl::StatusOr<std::vector<std::string>> Texts(const std::string& key) const;
   absl::StatusOr<std::optional<double>> Number(const std::string& key, double min,

@@ -57,12 +57,13 @@ std::vector<Route> SessionRoutes(const Site& site) {
 
 }  // namespace
 
-std::vector<Route> DashboardRoutes(const Site& site) {
+std::vector<Route> DashboardRoutes(const Site& site,
+                                   const std::vector<ListedRepository>& repositories) {
   std::vector<Route> routes = {
       {Route::Method::kGet, R"(/(|[\w/.-]+\.\w+))", v1::ROLE_UNSPECIFIED, ServeFile}};
   const auto queue = std::make_shared<AnalysisQueue>();
   for (const std::vector<Route>& part :
-       {JobRoutes(site, queue), BoardRoutes(queue), SessionRoutes(site)})
+       {JobRoutes(site, queue, repositories), BoardRoutes(queue), SessionRoutes(site)})
     routes.insert(routes.end(), part.begin(), part.end());
   return routes;
 }

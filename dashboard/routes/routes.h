@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "dashboard/routes/analysis_queue.h"
+#include "dashboard/routes/repositories.h"
 #include "dashboard/server/route.h"
 #include "engine/formats/record.h"
 #include "engine/game/game.h"
@@ -14,12 +15,14 @@
 
 namespace leitai {
 
-std::vector<Route> DashboardRoutes(const Site& site);
+std::vector<Route> DashboardRoutes(const Site& site,
+                                   const std::vector<ListedRepository>& repositories = {});
 
 // Its parts.
 
 // Jobs, their games and the workers; and changes to jobs.
-std::vector<Route> JobRoutes(const Site& site, const std::shared_ptr<AnalysisQueue>& queue);
+std::vector<Route> JobRoutes(const Site& site, const std::shared_ptr<AnalysisQueue>& queue,
+                             const std::vector<ListedRepository>& repositories);
 // The referee and the built-in engines, for any position.
 std::vector<Route> BoardRoutes(const std::shared_ptr<AnalysisQueue>& queue);
 

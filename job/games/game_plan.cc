@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "base/status.h"
 #include "base/system/sha256.h"
+#include "base/text.h"
 #include "engine/game/game.h"
 #include "engine/game/openings.h"
 #include "job/games/replay.h"
@@ -41,6 +42,19 @@ int GamePlan::ClusterOf(uint64_t unit) const {
   // With one opening there is nothing to compare it with, and the result holds for it alone.
   const uint64_t opening = BookSize() > 1 ? RoundOf(unit) % *BookSize() : RoundOf(unit);
   return static_cast<int>(opening % kMaxClusters);
+}
+
+int GamePlan::OpeningClusterOf(const v1::UnitResult& pair) const {
+  constexpr uint64_t kClusters = 128;
+  const v1::GameRecord& game = pair.games(0);
+  // With one opening, only pairs that go on alike belong together.
+  if (!setup_->spec.openings().has_generated() && BookSize() <= 1)
+    return static_cast<int>((Fingerprint(game.moves()) + Fingerprint(pair.games(1).moves())) %
+                            kClusters);
+  std::string opening = game.fen();
+  std::string_view moves = game.moves();
+  for (uint32_t ply = 0; ply < game.opening_plies(); ++ply) opening += TakeWord(moves);
+  return static_cast<int>(Fingerprint(opening) % kClusters);
 }
 
 v1::Task GamePlan::Plan(uint64_t unit) const {

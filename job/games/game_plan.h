@@ -43,6 +43,8 @@ class GamePlan {
 
   // Units with one opening, or its mirror image, are in one cluster.
   int ClusterOf(uint64_t unit) const;
+  // Pairs with one opening have one such number in every job.
+  int OpeningClusterOf(const v1::UnitResult& pair) const;
 
   // The opening that a unit's games must start from.
   absl::StatusOr<Opening> OpeningOf(const v1::PairTask& task, const v1::UnitResult& result) const;

@@ -1,6 +1,8 @@
 #include "job/games/game_tally.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "base/status.h"
 #include "base/time.h"
@@ -13,6 +15,23 @@ namespace {
 
 // Programs report whole milliseconds, which is too coarse for a search shorter than this.
 constexpr Duration kMinReportedTime = 10ms;
+
+using ClusterCounts = google::protobuf::RepeatedField<uint64_t>;
+
+void AddToCluster(int cluster, int pair_half_points, ClusterCounts& games,
+                  ClusterCounts& half_points) {
+  games.Resize(std::max(cluster + 1, games.size()), 0);
+  half_points.Resize(games.size(), 0);
+  games[cluster] += 2;
+  half_points[cluster] += pair_half_points;
+}
+
+std::vector<Cluster> ToClusters(const ClusterCounts& games, const ClusterCounts& half_points) {
+  std::vector<Cluster> clusters(games.size());
+  for (int i = 0; i < games.size(); ++i)
+    clusters[i] = {static_cast<int64_t>(games[i]), static_cast<int64_t>(half_points[i])};
+  return clusters;
+}
 
 uint32_t EngineOn(Side side, const v1::GameRecord& record) {
   return side == kFirst ? record.first() : record.second();
@@ -53,7 +72,8 @@ bool GameTally::Restore(const std::string& bytes) {
   store::v1::GameTally saved;
   const auto whole = [](const store::v1::PairingTally& pairing) {
     return pairing.pentanomial_size() == 5 &&
-           pairing.cluster_games_size() == pairing.cluster_half_points_size();
+           pairing.cluster_games_size() == pairing.cluster_half_points_size() &&
+           pairing.opening_games_size() == pairing.opening_half_points_size();
   };
   if (!saved.ParseFromString(bytes) || saved.engines_size() != totals_.engines_size() ||
       saved.pairings_size() != totals_.pairings_size() ||
@@ -134,12 +154,10 @@ void GameTally::CountScores(uint64_t unit, const v1::UnitResult& result) {
     ++(*pairing.mutable_chase_pentanomial())[pair_half_points];
   }
   ++(*pairing.mutable_pentanomial())[pair_half_points];
-  const int cluster = plan_.ClusterOf(unit);
-  const int clusters = std::max(cluster + 1, pairing.cluster_games_size());
-  pairing.mutable_cluster_games()->Resize(clusters, 0);
-  pairing.mutable_cluster_half_points()->Resize(clusters, 0);
-  (*pairing.mutable_cluster_games())[cluster] += 2;
-  (*pairing.mutable_cluster_half_points())[cluster] += pair_half_points;
+  AddToCluster(plan_.ClusterOf(unit), pair_half_points, *pairing.mutable_cluster_games(),
+               *pairing.mutable_cluster_half_points());
+  AddToCluster(plan_.OpeningClusterOf(result), pair_half_points, *pairing.mutable_opening_games(),
+               *pairing.mutable_opening_half_points());
 }
 
 Pentanomial GameTally::PentanomialOf(int matchup) const {
@@ -150,12 +168,22 @@ Pentanomial GameTally::PentanomialOf(int matchup) const {
 
 std::vector<Cluster> GameTally::ClustersOf(int matchup) const {
   const store::v1::PairingTally& pairing = totals_.pairings(matchup);
-  std::vector<Cluster> clusters(pairing.cluster_games_size());
-  for (int i = 0; i < pairing.cluster_games_size(); ++i) {
-    clusters[i] = {static_cast<int64_t>(pairing.cluster_games(i)),
-                   static_cast<int64_t>(pairing.cluster_half_points(i))};
+  return ToClusters(pairing.cluster_games(), pairing.cluster_half_points());
+}
+
+std::optional<std::vector<PairingResults>> GameTally::RatedPairings() const {
+  std::vector<PairingResults> pairings;
+  for (int i = 0; i < totals_.pairings_size(); ++i) {
+    const store::v1::PairingTally& pairing = totals_.pairings(i);
+    const uint64_t games =
+        std::reduce(pairing.opening_games().begin(), pairing.opening_games().end());
+    if (std::cmp_not_equal(games, 2 * PairCount(PentanomialOf(i)))) return std::nullopt;
+    const auto [engine, opponent] = plan_.matchups()[i];
+    if (games > 0)
+      pairings.push_back(
+          {engine, opponent, ToClusters(pairing.opening_games(), pairing.opening_half_points())});
   }
-  return clusters;
+  return pairings;
 }
 
 }  // namespace leitai

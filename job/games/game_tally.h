@@ -10,6 +10,7 @@
 #include "engine/game/engine.h"
 #include "job/games/game_plan.h"
 #include "job/stats/elo.h"
+#include "job/stats/ratings.h"
 #include "leitai/store/v1/tally.pb.h"
 #include "leitai/v1/control.pb.h"
 
@@ -37,6 +38,8 @@ class GameTally {
   }
   Pentanomial PentanomialOf(int matchup) const;
   std::vector<Cluster> ClustersOf(int matchup) const;
+  // As Job's.
+  std::optional<std::vector<PairingResults>> RatedPairings() const;
 
  private:
   void CountMoves(const v1::GameRecord& record);

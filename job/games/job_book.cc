@@ -43,11 +43,16 @@ Flag BookEncodingFlag() {
 }
 
 absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
-                          std::optional<int> plies, Submission& submission) {
+                          std::optional<int> plies, const ProgramSources& sources,
+                          Submission& submission) {
   v1::Book& spec = *submission.spec.mutable_openings()->mutable_book();
-  ASSIGN_OR_RETURN(Book book, ReadPlayableBook(game, path, plies, spec.encoding()));
-  spec.set_name(Printable(path.filename().string()));
-  spec.set_path(Printable(ResolvePath(path.string()).string()));
+  const ProgramSources::StoredBook* stored = sources.BookAt(path);
+  ASSIGN_OR_RETURN(Book book, stored != nullptr
+                                  ? ReadPlayableBook(game, stored->file, plies, "utf-8")
+                                  : ReadPlayableBook(game, path, plies, spec.encoding()));
+  spec.set_name(stored != nullptr ? stored->origin.name() : Printable(path.filename().string()));
+  spec.set_path(stored != nullptr ? stored->origin.path()
+                                  : Printable(ResolvePath(path.string()).string()));
   if (plies) spec.set_cut_to_plies(*plies);
   std::ranges::move(BookWarnings(book, spec.name()), std::back_inserter(submission.remarks));
   submission.book = std::move(book.openings);

@@ -11,6 +11,7 @@
 #include "engine/game/game.h"
 #include "job/options/flag.h"
 #include "job/spec/submission.h"
+#include "job/versions/program_sources.h"
 #include "leitai/v1/job.pb.h"
 #include "leitai/v1/report.pb.h"
 
@@ -19,9 +20,10 @@ namespace leitai {
 // --encoding, for a job's book.
 Flag BookEncodingFlag();
 
-// In the encoding that the spec names.
+// In the encoding that the spec names; or else the stored book that `sources` has for the path.
 absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
-                          std::optional<int> plies, Submission& submission);
+                          std::optional<int> plies, const ProgramSources& sources,
+                          Submission& submission);
 
 // As ReadBook, but a book with nothing to play is an error.
 absl::StatusOr<Book> ReadPlayableBook(const Game& game, const std::filesystem::path& path,

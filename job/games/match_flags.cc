@@ -34,6 +34,7 @@ const Flag kOpeningsFlag =
     PathFlag({.name = "openings",
               .help = "a book of openings, or none for the normal start",
               .otherwise = "made from the seed",
+              .outdates = {"opening-plies", "encoding", "opening-order", "opening-symmetries"},
               .stored = [](const v1::JobSpec& spec) -> std::vector<std::string> {
                 if (spec.openings().has_generated()) return {};
                 return {spec.openings().has_none() ? "none" : spec.openings().book().path()};
@@ -122,10 +123,11 @@ Flags RefereeFlags() {
        kMarginFlag, kMoveTimeoutFlag});
 }
 
-absl::Status ReadOpenings(const Game& game, const Arguments& arguments, Submission& submission) {
+absl::Status ReadOpenings(const Game& game, const Arguments& arguments,
+                          const ProgramSources& sources, Submission& submission) {
   const std::optional<int64_t> plies = arguments.Find(kOpeningPliesFlag);
   if (const auto book = arguments.Path(kOpeningsFlag))
-    return ReadBookInto(game, *book, plies, submission);
+    return ReadBookInto(game, *book, plies, sources, submission);
   const bool none = arguments.Has(kOpeningsFlag);
   if (const Given* given = arguments.Last(kOpeningPliesFlag))
     RETURN_IF_ERROR(
@@ -173,7 +175,7 @@ TypedFlag<int64_t> PairsFlag(Flag flag) {
 }
 
 Flags LabelAndFleetFlags() {
-  return Flags{TextFlag({.name = "name", .help = "a label for the job", .field = "name"})} +
+  return Flags{kNameFlag, kNoteFlag} +
          Grouped("In a fleet", {kPriorityFlag, kShareFlag,
                                 LabelsFlag({.name = "require",
                                             .help = "only workers with this label play the job",
@@ -206,7 +208,7 @@ absl::Status ReadMatch(const Arguments& arguments, ProgramSources& sources,
                        Submission& submission) {
   ASSIGN_OR_RETURN(const std::shared_ptr<const Game> game,
                    ReadGameAndEngines(arguments, sources, submission));
-  return ReadOpenings(*game, arguments, submission);
+  return ReadOpenings(*game, arguments, sources, submission);
 }
 
 }  // namespace leitai

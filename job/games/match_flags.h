@@ -20,6 +20,12 @@ inline const auto kSeedFlag = IntegerFlag(0, INT64_MAX,
                                            .otherwise = "drawn and printed",
                                            .field = "seed"});
 
+inline const auto kNameFlag =
+    TextFlag({.name = "name", .help = "a label for the job", .field = "name"});
+inline const auto kNoteFlag =
+    TextFlag({.name = "note",
+              .help = "a line to keep with the job, such as why it was run",
+              .field = "note"});
 inline const auto kPriorityFlag =
     IntegerFlag(-kMaxPriority, kMaxPriority,
                 {.name = "priority",
@@ -40,7 +46,7 @@ Flag LabelsFlag(Flag flag);
 // A flag for a number of games that are played in pairs.
 TypedFlag<int64_t> PairsFlag(Flag flag);
 
-// The job's name, and its place in a fleet.
+// The job's name and note, and its place in a fleet.
 Flags LabelAndFleetFlags();
 
 // Those, with the game, the seed and what any engine takes.

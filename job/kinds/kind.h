@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,6 +35,10 @@ struct JobRequest {
   ProgramSources& sources;
   // Null where a job may not refer to others.
   JobReader* jobs = nullptr;
+  // Gives the specs of the stored jobs that no workflow made. May be null.
+  std::function<absl::StatusOr<std::vector<v1::JobSpec>>()> earlier;
+  // Tells the user of a step that may take long.
+  std::function<void(std::string_view)> notify = [](std::string_view) {};
 };
 
 // A file that a job gives its user, such as settings or a book.
@@ -61,6 +66,7 @@ inline const Flag kResultFlag = PathFlag(
     {.name = "output", .help = "where to write the job's result, such as settings or a book"});
 
 inline constexpr const char* kToCompare = "To compare engines";
+inline constexpr const char* kToFollow = "To follow an engine over time";
 inline constexpr const char* kToTrain = "To train engines";
 
 // A function that may be null says so.
@@ -89,6 +95,8 @@ struct JobKind {
 
   // `make` gives a Workflow.
   bool is_workflow = false;
+  // Its flags may hold sweeps.
+  bool takes_sweeps = false;
   // Its units, or those of its jobs, are games, which can be listed and exported.
   bool has_games = true;
   // Fills in the kind's own defaults, in a submission that is otherwise complete. May be null.

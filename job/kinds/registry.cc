@@ -7,13 +7,17 @@
 
 #include "base/status.h"
 #include "engine/game/game.h"
+#include "job/kinds/bisect/kind.h"
+#include "job/kinds/build/kind.h"
 #include "job/kinds/fit/kind.h"
 #include "job/kinds/generate/kind.h"
+#include "job/kinds/history/kind.h"
 #include "job/kinds/kind.h"
 #include "job/kinds/selfplay/kind.h"
 #include "job/kinds/speed/kind.h"
 #include "job/kinds/sprt/kind.h"
 #include "job/kinds/stages/kind.h"
+#include "job/kinds/sweep/kind.h"
 #include "job/kinds/tournament/kind.h"
 #include "job/kinds/tune/kind.h"
 #include "job/spec/job.h"
@@ -26,9 +30,9 @@
 namespace leitai {
 
 const std::vector<JobKind>& JobKinds() {
-  static const std::vector<JobKind> kKinds = {TournamentKind(), SprtKind(),     StagesKind(),
-                                              SpeedKind(),      SelfPlayKind(), TuneKind(),
-                                              FitKind(),        GenerateKind()};
+  static const std::vector<JobKind> kKinds = {
+      TournamentKind(), SprtKind(),  StagesKind(),   SpeedKind(), SweepKind(), HistoryKind(),
+      BisectKind(),     BuildKind(), SelfPlayKind(), TuneKind(),  FitKind(),   GenerateKind()};
   return kKinds;
 }
 

@@ -25,6 +25,9 @@ struct Given {
 class Arguments {
  public:
   void Add(const Flag& flag, Given value) { values_[flag.name].push_back(std::move(value)); }
+  void Remove(const std::string& name) { values_.erase(name); }
+  void Set(const Flag& flag, Given value) { values_[flag.name] = {std::move(value)}; }
+
   // Takes `other`'s values in place of ours.
   void Override(const Arguments& other);
 

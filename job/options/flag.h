@@ -48,6 +48,8 @@ struct Flag {
   std::string otherwise;
   // A flag without which it has no effect, and so is refused and has no default.
   const Flag* needs = nullptr;
+  // When a job is run again with this flag, it does not keep the flags of these names.
+  std::vector<std::string> outdates;
   // Its values add up. Otherwise the last one counts.
   bool repeatable = false;
   // The variable that gives it when the command line does not.

@@ -11,6 +11,7 @@
 namespace leitai {
 
 std::string TerminalReport(const Report& report);
+std::string TerminalTable(const Table& table);
 
 // The head is a block of code, so that it stays lined up in a pull request.
 std::string MarkdownReport(const Report& report);

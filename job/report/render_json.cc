@@ -34,6 +34,7 @@ Json PointJson(const Chart::Point& point) {
   if (point.y_error > 0) json["yError"] = point.y_error;
   if (!point.label.empty()) json["label"] = WordingJson(point.label);
   if (!point.tip.empty()) json["tip"] = WordingJson(point.tip);
+  if (!point.link.empty()) json["link"] = point.link;
   return json;
 }
 

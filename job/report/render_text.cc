@@ -163,6 +163,8 @@ std::string HtmlText(std::string_view text) {
                              {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
 }
 
+std::string TerminalTable(const Table& table) { return PlainTable(table.WithoutEmptyColumns()); }
+
 std::string TerminalReport(const Report& report) {
   return Render(report, {NoTitle, PlainLines, PlainTable, PlainVerbatim});
 }

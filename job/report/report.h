@@ -47,6 +47,8 @@ struct Chart {
     // Written beside it, and shown on pointing at it.
     Wording label;
     Wording tip;
+    // As a Wording's.
+    std::string link;
   };
 
   struct Series {

@@ -82,4 +82,9 @@ Wording LinkedToGames(uint64_t job, const std::map<std::string, std::string>& fi
   return wording;
 }
 
+Wording LinkedToJob(uint64_t job, Wording wording) {
+  wording.link = fmt::format("/jobs/{}", job);
+  return wording;
+}
+
 }  // namespace leitai

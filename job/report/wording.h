@@ -50,6 +50,8 @@ Wording Amount(uint64_t count, std::string_view noun);
 
 Wording Styled(std::string style, Wording wording);
 
+Wording LinkedToJob(uint64_t job, Wording wording);
+
 // Makes it lead to the games of a job that a filter finds. Job 0 has no games to lead to.
 Wording LinkedToGames(uint64_t job, const std::map<std::string, std::string>& filter,
                       Wording wording);

@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "job/stats/elo.h"
+#include "job/stats/ratings.h"
 #include "leitai/v1/control.pb.h"
 #include "leitai/v1/fleet.pb.h"
 
@@ -62,6 +63,12 @@ class Job {
   virtual std::string SaveTotals() const = 0;
   // Returns false, and changes nothing, if the bytes do not fit this job.
   virtual bool RestoreTotals(const std::string& bytes) = 0;
+
+  // What it adds to ratings over many jobs, with each cluster numbered by its openings. Nothing if
+  // its saved totals lack that, and its units must be counted again.
+  virtual std::optional<std::vector<PairingResults>> RatedPairings() const {
+    return std::vector<PairingResults>();
+  }
 
   // Adds the numbers of games, the remarks and any verdict to `job`, whose `units` is set.
   virtual void DescribeProgress(v1::Job& job) const = 0;

@@ -59,6 +59,8 @@ absl::Status CheckProgram(const v1::Engine& engine) {
 }
 
 absl::Status CheckMayGoToFleet(const v1::JobSpec& spec) {
+  for (const v1::Variant& variant : spec.variants())
+    RETURN_IF_ERROR(CheckMayGoToFleet(variant.spec()));
   for (const v1::Engine& engine : spec.engines()) {
     const v1::FoundFiles& found = engine.program().found();
     if (found.files_stay() || found.unnamed().empty()) continue;

@@ -61,6 +61,8 @@ std::set<std::string> TravellingFiles(const v1::JobSpec& spec) {
     hashes.insert({program.bundle().sha256(), program.found().unused_sha256()});
     for (const v1::PinnedFile* file : PinnedFiles(program)) hashes.insert(file->sha256());
   }
+  for (const v1::Commit& commit : spec.range().commits()) hashes.insert(commit.sha256());
+  for (const v1::Variant& variant : spec.variants()) hashes.merge(TravellingFiles(variant.spec()));
   hashes.erase("");
   return hashes;
 }

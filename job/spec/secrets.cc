@@ -9,6 +9,7 @@
 namespace leitai {
 
 void HideEnvironment(v1::JobSpec& spec) {
+  for (v1::Variant& variant : *spec.mutable_variants()) HideEnvironment(*variant.mutable_spec());
   for (v1::Engine& engine : *spec.mutable_engines()) {
     if (engine.program().environment().empty()) continue;
     engine.mutable_program()->set_environment_is_hidden(true);
@@ -19,6 +20,8 @@ void HideEnvironment(v1::JobSpec& spec) {
 
 bool ForgetPasswords(v1::JobSpec& spec) {
   bool had_any = false;
+  for (v1::Variant& variant : *spec.mutable_variants())
+    had_any = ForgetPasswords(*variant.mutable_spec()) || had_any;
   const auto clean = [&](std::string& text) {
     const std::string before = std::exchange(text, WithoutCredentials(text));
     had_any = had_any || before != text;

@@ -23,6 +23,7 @@ namespace leitai {
 namespace {
 
 constexpr size_t kMaxNameLength = 200;
+constexpr size_t kMaxNoteLength = 2000;
 
 absl::Status CheckRange(std::string_view what, int64_t value, int64_t min, int64_t max) {
   if (value >= min && value <= max) return absl::OkStatus();
@@ -205,6 +206,12 @@ int JobSetup::threads() const {
   return most;
 }
 
+void CopyLabels(const v1::JobSpec& from, v1::JobSpec& to) {
+  to.set_name(from.name());
+  to.set_note(from.note());
+  *to.mutable_placement() = from.placement();
+}
+
 v1::JobSpec SpecForGame(const Game& game) {
   v1::JobSpec spec;
   spec.set_game(game.type().name);
@@ -265,6 +272,9 @@ absl::StatusOr<JobSetup> ReadSpec(const v1::JobSpec& spec) {
   JobSetup setup{.spec = spec};
   RETURN_IF_ERROR(CheckNothingIsUnknown(spec));
   RETURN_IF_ERROR(CheckName(spec.name()));
+  if (spec.note().size() > kMaxNoteLength)
+    return BadInput("a note is limited to {} bytes", kMaxNoteLength);
+  RETURN_IF_ERROR(CheckPlainText("the note", spec.note()));
   RETURN_IF_ERROR(CheckPlacement(spec.placement()));
   ASSIGN_OR_RETURN(setup.game, GameOf(spec));
   RETURN_IF_ERROR(ReadEngines(setup));

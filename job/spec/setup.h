@@ -67,6 +67,9 @@ int ThreadsOf(const v1::Engine& engine);
 // Those of a worker, or those that a job requires.
 absl::Status CheckLabels(const std::vector<std::string>& labels);
 
+// Copies what changes no game: the name, the note and the place in a fleet.
+void CopyLabels(const v1::JobSpec& from, v1::JobSpec& to);
+
 // A spec that has only its game and rules.
 v1::JobSpec SpecForGame(const Game& game);
 

@@ -157,8 +157,17 @@ Spread IntervalSpread(const std::vector<Meeting>& meetings, const VectorXd& stre
     const double unsure = (model.row(meeting.engine) - model.row(meeting.opponent)).squaredNorm();
     const double share = std::min(1.0, kAssumedSamples * meeting.games_per_cluster * unsure / 4);
     // The two games of a pair may well end alike.
-    const double variance = meeting.Weight(strengths) * std::min(2.0, meeting.games_per_cluster);
+    const double variance = meeting.Weight(strengths) *
+                            std::min(meeting.results->games_per_opening, meeting.games_per_cluster);
     chances.Add(chances.count(), meeting, kZ95 * std::sqrt(share * variance));
+  }
+  // A test that stopped leans towards its verdict, by a half to two of its standard errors. Along a
+  // chain of tests these add up and do not cancel, so they are one source.
+  constexpr double kLeanAllowance = 1.5;
+  const int stopping = chances.count();
+  for (const Meeting& meeting : meetings) {
+    if (meeting.results->stopping_lean != 0)
+      chances.Add(stopping, meeting, kLeanAllowance * meeting.results->stopping_lean);
   }
   return information.SpreadFrom(chances.Columns(strengths.size()));
 }

@@ -17,6 +17,11 @@ struct PairingResults {
   // One for each cluster; if empty, they count from 0. Clusters with the same number in different
   // pairings share their openings too.
   std::vector<int> cluster_numbers;
+  // More than a pair's two if openings were played again.
+  double games_per_opening = 2;
+  // For tests that stopped at a verdict: the standard deviation of each one's points, added if it
+  // passed and taken off if it failed.
+  double stopping_lean = 0;
 };
 
 struct Rating {

@@ -11,4 +11,8 @@ double StudentT95(double degrees) { return quantile(boost::math::students_t(degr
 
 double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
+double StudentTail(double t, double degrees) {
+  return boost::math::cdf(boost::math::students_t(degrees), -t);
+}
+
 }  // namespace leitai

@@ -8,6 +8,9 @@ inline constexpr double kZ95 = 1.959963984540054;
 // The same when it is estimated with this many degrees of freedom: Student's t.
 double StudentT95(double degrees);
 
+// The chance that Student's t with this many degrees of freedom is above `t`.
+double StudentTail(double t, double degrees);
+
 // The chance that a standard normal variable is below z.
 double NormalCdf(double z);
 

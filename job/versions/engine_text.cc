@@ -116,6 +116,8 @@ std::string EscapeEngineText(std::string_view text) {
   return escaped;
 }
 
+std::string UnescapeEngineText(std::string_view text) { return Join(SplitAtCommas(text), ","); }
+
 std::string EngineText::ToString() const {
   std::string text = EscapeEngineText(source);
   for (const auto& [key, value] : pairs) {

@@ -38,6 +38,7 @@ absl::StatusOr<std::vector<std::string>> ExpandSweeps(std::string_view text);
 absl::StatusOr<EngineText> ParseEngineText(std::string_view text);
 
 std::string EscapeEngineText(std::string_view text);
+std::string UnescapeEngineText(std::string_view text);
 
 // Whether a key is the runner's, and so no setting of the engine.
 bool IsRunnerKey(std::string_view key);

@@ -6,8 +6,10 @@
 #include <map>
 #include <memory>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/system/command.h"
+#include "base/system/interrupt.h"
 #include "base/system/process.h"
 #include "base/system/url.h"
 #include "base/text.h"
@@ -37,8 +39,9 @@ absl::StatusOr<std::string> Git(const std::filesystem::path& folder,
   options.environment.insert(options.environment.end(),
                              {"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0"});
   options.environment.insert(options.environment.end(), variables.begin(), variables.end());
-  ASSIGN_OR_RETURN(const CommandResult result,
-                   At("git", RunCommand(options, std::chrono::minutes(30), 256 * kMebibyte)));
+  ASSIGN_OR_RETURN(
+      const CommandResult result,
+      At("git", RunCommand(options, std::chrono::minutes(30), 256 * kMebibyte, &Interrupted())));
   if (!result.succeeded) return BadInput("git says: {}", WithoutCredentials(Trim(result.errors)));
   return result.output.substr(0, result.output.size() - (result.output.ends_with('\n') ? 1 : 0));
 }
@@ -145,6 +148,28 @@ absl::Status CheckOutTree(const GitPlace& place, const std::string& commit,
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::vector<v1::Commit>> ReadLog(const fs::path& folder,
+                                                const std::string& revisions, int most) {
+  constexpr size_t kMaxSubjectBytes = 200;
+  ASSIGN_OR_RETURN(const std::string listing,
+                   Git(folder, {"log", "--first-parent", "--reverse", "--no-show-signature",
+                                "--encoding=UTF-8", "--no-color", "--decorate=short",
+                                "--decorate-refs=refs/tags/", "--format=%H%x00%D%x00%s",
+                                fmt::format("--max-count={}", most), revisions, "--"}));
+  std::vector<v1::Commit> commits;
+  for (const std::string_view line : Words(listing, "\n")) {
+    const std::vector<std::string_view> fields = Split(line, '\0');
+    if (fields.size() < 3) continue;
+    v1::Commit& commit = commits.emplace_back();
+    commit.set_hash(std::string(fields[0]));
+    // "tag: v1.0, tag: stable".
+    if (const auto tags = Words(fields[1], ", "); tags.size() > 1)
+      commit.set_tag(Printable(tags[1], kMaxSubjectBytes));
+    commit.set_subject(Printable(fields[2], kMaxSubjectBytes));
+  }
+  return commits;
+}
+
 absl::Status AddWorktreePaths(const fs::path& top, std::set<fs::path>& paths) {
   ASSIGN_OR_RETURN(const std::string listing,
                    Git(top, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
@@ -191,9 +216,40 @@ absl::StatusOr<std::string> GitRepository::Resolve(const std::string& ref) const
   return BadInput("the repository has no commit {}; a shallow clone may need a fetch", Quoted(ref));
 }
 
-absl::StatusOr<std::string> GitRepository::Subject(const std::string& commit) const {
-  return Git(path_,
-             {"log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%s", commit, "--"});
+absl::StatusOr<std::string> GitRepository::TipOf(const std::string& source,
+                                                 const std::string& branch) {
+  if (!IsGitUrl(source)) return GitRepository(source, false).Resolve(branch);
+  const std::string name =
+      branch == "HEAD" || branch.starts_with("refs/") ? branch : "refs/heads/" + branch;
+  ASSIGN_OR_RETURN(const std::string listing, Git("/", {"ls-remote", "--", source, name}));
+  for (std::string_view line : Words(listing, "\n")) {
+    if (const std::string_view hash = TakeWord(line); Trim(line) == name) return std::string(hash);
+  }
+  return BadInput("the repository has no branch {}", Quoted(branch));
+}
+
+absl::StatusOr<std::vector<v1::Commit>> GitRepository::Log(const std::string& first,
+                                                           const std::string& last,
+                                                           int most) const {
+  ASSIGN_OR_RETURN(const std::string from, Resolve(first));
+  ASSIGN_OR_RETURN(const std::string to, Resolve(last));
+  ASSIGN_OR_RETURN(std::vector<v1::Commit> commits, ReadLog(path_, from + ".." + to, most));
+  // If `first` came in by a merge, the commits before that merge lack it.
+  ASSIGN_OR_RETURN(const std::string listing,
+                   Git(path_, {"rev-list", "--ancestry-path", from + ".." + to, "--"}));
+  const std::vector<std::string_view> hashes = Words(listing);
+  const std::set<std::string_view> descendants(hashes.begin(), hashes.end());
+  if (!descendants.empty())
+    std::erase_if(commits,
+                  [&](const v1::Commit& commit) { return !descendants.contains(commit.hash()); });
+  return commits;
+}
+
+absl::StatusOr<v1::Commit> GitRepository::Describe(const std::string& commit) const {
+  ASSIGN_OR_RETURN(const std::string hash, Resolve(commit));
+  ASSIGN_OR_RETURN(const std::vector<v1::Commit> commits, ReadLog(path_, hash, 1));
+  if (commits.empty()) return BadInput("git shows no commit {}", Quoted(commit));
+  return commits.front();
 }
 
 absl::StatusOr<std::set<fs::path>> GitRepository::WorktreePaths() const {

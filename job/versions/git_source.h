@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "leitai/v1/job.pb.h"
 
 namespace leitai {
 
@@ -26,9 +27,13 @@ class GitRepository {
                                             const std::filesystem::path& scratch);
 
   absl::StatusOr<std::string> Resolve(const std::string& ref) const;
-
-  // The first line of a commit's message.
-  absl::StatusOr<std::string> Subject(const std::string& commit) const;
+  // As Resolve, for a branch or HEAD of a repository that need not be cloned.
+  static absl::StatusOr<std::string> TipOf(const std::string& source, const std::string& branch);
+  // The commits that lead from `first` to `last` along first parents, without `first`, oldest first
+  // and with their subjects and tags. Of more than `most`, the newest are given.
+  absl::StatusOr<std::vector<v1::Commit>> Log(const std::string& first, const std::string& last,
+                                              int most) const;
+  absl::StatusOr<v1::Commit> Describe(const std::string& commit) const;
 
   // The top of the working tree.
   const std::filesystem::path& top() const { return path_; }

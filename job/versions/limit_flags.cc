@@ -20,6 +20,7 @@ namespace leitai {
 namespace {
 
 Flag LimitFlag(Flag flag) {
+  flag.outdates = {kLimitKeys.begin(), kLimitKeys.end()};
   flag.stored = [key = flag.name](const v1::JobSpec& spec) {
     std::vector<std::string> values;
     for (const EnginePair& pair : SharedLimits(spec)) {

@@ -20,11 +20,37 @@ namespace fs = std::filesystem;
 
 // A larger folder is known by its archive's hash alone.
 constexpr size_t kMaxListedFiles = 100;
-constexpr size_t kMaxSubjectBytes = 200;
 
 }  // namespace
 
+absl::Status ProgramSources::CheckMayReadHere() const {
+  if (!keeps_to_stored_) return absl::OkStatus();
+  return BadInput("this needs files that no job has stored; use `leitai job rerun`");
+}
+
+absl::Status ProgramSources::AddBook(const fs::path& path, v1::Book origin, std::string_view text) {
+  ASSIGN_OR_RETURN(const fs::path file, NewPath());
+  books_[path] = {std::move(origin), file};
+  return ReplacePrivateFile(file, text);
+}
+
+const ProgramSources::StoredBook* ProgramSources::BookAt(const fs::path& path) const {
+  const auto found = books_.find(path);
+  return found == books_.end() ? nullptr : &found->second;
+}
+
+absl::StatusOr<const GitRepository*> ProgramSources::Repository(const std::string& source) {
+  RETURN_IF_ERROR(CheckMayReadHere());
+  if (!repositories_.contains(source)) {
+    ASSIGN_OR_RETURN(const fs::path clone, NewPath());
+    ASSIGN_OR_RETURN(GitRepository opened, GitRepository::Open(source, clone));
+    repositories_.emplace(source, std::move(opened));
+  }
+  return &repositories_.at(source);
+}
+
 absl::Status ProgramSources::Pin(v1::PinnedFile& file) {
+  RETURN_IF_ERROR(CheckMayReadHere());
   const std::string& path = file.path();
   std::error_code missing;
   std::ignore = fs::file_size(path, missing);
@@ -88,19 +114,15 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackRef(const std::string& repository
                                                    const LeftOut& left_out) {
   const std::tuple key(repository, ref, left_out);
   if (bundles_.contains(key)) return bundles_[key];
-  if (!repositories_.contains(repository)) {
-    ASSIGN_OR_RETURN(const fs::path clone, NewPath());
-    ASSIGN_OR_RETURN(GitRepository opened, GitRepository::Open(repository, clone));
-    repositories_.emplace(repository, std::move(opened));
-  }
-  const GitRepository& git = repositories_.at(repository);
+  ASSIGN_OR_RETURN(const GitRepository* opened, Repository(repository));
+  const GitRepository& git = *opened;
   ASSIGN_OR_RETURN(v1::Bundle bundle, ref == kWorktreeRef
                                           ? PackWorktree(git, left_out)
                                           : PackCommit(git, repository, ref, left_out));
   bundle.set_repository(WithoutCredentials(repository));
   if (!bundle.commit().empty()) {
-    ASSIGN_OR_RETURN(const std::string subject, git.Subject(bundle.commit()));
-    bundle.set_subject(Printable(subject, kMaxSubjectBytes));
+    ASSIGN_OR_RETURN(const v1::Commit commit, git.Describe(bundle.commit()));
+    bundle.set_subject(commit.subject());
   }
   return bundles_[key] = bundle;
 }
@@ -110,6 +132,8 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackCommit(const GitRepository& git,
                                                       const std::string& ref,
                                                       const LeftOut& left_out) {
   v1::Bundle bundle;
+  if (ref.find("..") != std::string::npos)
+    return BadInput("{} is a range, which only `history` and `bisect` take", Quoted(ref));
   ASSIGN_OR_RETURN(*bundle.mutable_commit(), git.Resolve(ref));
   bool is_new = true;
   for (const auto& [key, earlier] : bundles_) {
@@ -135,6 +159,8 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackCommit(const GitRepository& git,
   ASSIGN_OR_RETURN(*bundle.mutable_sha256(), Pack(tree, [&](const fs::path& path) {
     return !left_out.contains(git.top() / path.lexically_relative(tree));
   }));
+  std::error_code ignored;
+  fs::remove_all(tree, ignored);
   return bundle;
 }
 

@@ -31,6 +31,22 @@ class ProgramSources {
 
   explicit ProgramSources(VersionLookup lookup = {}) : lookup_(std::move(lookup)) {}
 
+  // From now on only stored versions and books can be named, and nothing of this machine's.
+  void KeepToStored() { keeps_to_stored_ = true; }
+  absl::Status CheckMayReadHere() const;
+
+  // A stored job's book, which stands in for the file that it was read from.
+  struct StoredBook {
+    v1::Book origin;
+    std::filesystem::path file;
+  };
+  absl::Status AddBook(const std::filesystem::path& path, v1::Book origin, std::string_view text);
+  // Null if there is none.
+  const StoredBook* BookAt(const std::filesystem::path& path) const;
+
+  // A URL is cloned once.
+  absl::StatusOr<const GitRepository*> Repository(const std::string& source);
+
   // Gives the file the hash of what is at its path.
   absl::Status Pin(v1::PinnedFile& file);
 
@@ -64,6 +80,8 @@ class ProgramSources {
   absl::StatusOr<std::filesystem::path> NewPath();
 
   VersionLookup lookup_;
+  bool keeps_to_stored_ = false;
+  std::map<std::filesystem::path, StoredBook> books_;
   std::map<std::string, std::filesystem::path> paths_;
   std::map<std::filesystem::path, std::string> hashes_;
   std::map<std::string, GitRepository> repositories_;

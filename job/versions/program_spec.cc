@@ -216,6 +216,7 @@ absl::Status ReadProgram(const EngineText& text, const fs::path& folder, Program
     std::erase_if(stored, [&](const v1::Program& one) { return !HasOrigin(one, program, text); });
     if (stored.empty()) engine.set_version(version);
   }
+  if (stored.empty()) RETURN_IF_ERROR(sources.CheckMayReadHere());
   RETURN_IF_ERROR(FillVariables(stored.empty() ? v1::Program() : stored.back(), program));
   if (stored.empty()) {
     RETURN_IF_ERROR(PackFiles(text, sources, program));

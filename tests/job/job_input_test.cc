@@ -16,14 +16,14 @@ std::vector<std::string> NamesOf(const std::vector<std::string>& texts) {
   return NameEngines(engines);
 }
 
-absl::StatusOr<Submission> SubmissionOf(const JobFile& file) {
+absl::StatusOr<Submission> SubmissionOf(const WrittenJob& file) {
   ProgramSources sources;
   return ReadSubmission(*file.kind, {file.arguments, sources});
 }
 
 absl::StatusOr<Submission> SubmissionOf(std::string_view toml,
                                         const std::string& path = "job.toml") {
-  ASSIGN_OR_RETURN(const JobFile file, ParseJobFile(toml, path));
+  ASSIGN_OR_RETURN(const WrittenJob file, ParseJobFile(toml, path));
   return SubmissionOf(file);
 }
 
@@ -78,7 +78,7 @@ TEST(EngineNames, ShowWhatDiffers) {
       ElementsAre("old/bin/eng", "new/bin/eng", "net,file.Net=a.bin", "net,file.Net=b.bin"));
 }
 
-TEST(JobFile, TablesListsAndLetterCaseAllMeanTheSame) {
+TEST(WrittenJob, TablesListsAndLetterCaseAllMeanTheSame) {
   const std::string plain = Canonical(Must(SubmissionOf(R"(
     games = 10
     max_plies = 90
@@ -97,7 +97,7 @@ TEST(JobFile, TablesListsAndLetterCaseAllMeanTheSame) {
             plain);
 }
 
-TEST(JobFile, AnEnginesOwnLimitsBeatEachAndTheJobs) {
+TEST(WrittenJob, AnEnginesOwnLimitsBeatEachAndTheJobs) {
   const v1::JobSpec spec = Must(SubmissionOf(R"(
     depth = 1
     tc = 5
@@ -110,7 +110,7 @@ TEST(JobFile, AnEnginesOwnLimitsBeatEachAndTheJobs) {
   EXPECT_EQ(spec.engines(1).settings(0).name(), "history");
 }
 
-TEST(JobFile, PathsStartFromItsFolderAndAPrintedFileMeansTheSameAnywhere) {
+TEST(WrittenJob, PathsStartFromItsFolderAndAPrintedFileMeansTheSameAnywhere) {
   const Scratch scratch;
   scratch.WriteScript("bin/e,1", "");
   scratch.Write("net.bin", "weights");
@@ -122,7 +122,7 @@ TEST(JobFile, PathsStartFromItsFolderAndAPrintedFileMeansTheSameAnywhere) {
     movetime = "10ms"
     openings = "book.epd"
     engines = [{ engine = 'bin/e\,1', file.Net = "net.bin", arg = ["-a", "{x,y"] }, "random"])";
-  const JobFile file = Must(ParseJobFile(text, scratch.Path("job.toml")));
+  const WrittenJob file = Must(ParseJobFile(text, scratch.Path("job.toml")));
   const Submission submission = Must(SubmissionOf(file));
   const v1::Program& program = submission.spec.engines(0).program();
   EXPECT_EQ(program.files(0).path(), scratch.Path("net.bin"));
@@ -132,7 +132,7 @@ TEST(JobFile, PathsStartFromItsFolderAndAPrintedFileMeansTheSameAnywhere) {
       Canonical(submission));
 }
 
-TEST(JobFile, AnErrorNamesTheLineAndTheCause) {
+TEST(WrittenJob, AnErrorNamesTheLineAndTheCause) {
   for (const auto& [text, error] : std::map<std::string, std::string>{
            {"\ngmes = 3", "job.toml:2: a tournament job has no key 'gmes'; did you mean 'games'?"},
            {"games = ", "job.toml:1:"},
@@ -152,12 +152,12 @@ TEST(JobFile, AnErrorNamesTheLineAndTheCause) {
   }
 }
 
-TEST(JobFile, IsReadHoweverItWasSaved) {
+TEST(WrittenJob, IsReadHoweverItWasSaved) {
   const Scratch scratch;
   std::string utf16 = "\xFF\xFE";
   for (const char c : std::string("games = 6\r\n\r\nengines = ['runs', 'patterns']"))
     utf16 += {c, '\0'};
-  const JobFile file = Must(ReadJobFile(scratch.Write("job.toml", utf16)));
+  const WrittenJob file = Must(ReadJobFile(scratch.Write("job.toml", utf16)));
   EXPECT_EQ(Must(SubmissionOf(file)).spec.tournament().pairs(), 3);
 }
 

@@ -126,7 +126,9 @@ def main():
     for file in (Path(unit["file"]) for unit in chosen):
         files.update(map(Path, includes_of(file)) if file.is_relative_to(BUILD) else [file])
     files = {file for file in files if not file.is_relative_to(BUILD)}
-    files.update([header for file in files for header in file.parent.glob("*.h")])
+    # A source file begins with its own header, and so shows that the header compiles alone.
+    headers = {header for file in files for header in file.parent.glob("*.h")}
+    files.update(header for header in headers if header.with_suffix(".cc") not in files)
     results = [compile_alone(compiler_for_any_file(units), sorted(files)),
                run_all(map(tidy_command, chosen))]
     return 0 if all(results) else 1

@@ -48,7 +48,7 @@ test("Bash completes commands, flags and their values", async (context) => {
       COMP_WORDS[-1]=\${COMP_WORDS[-1]%?}; _leitai; echo "\${COMPREPLY[@]}"`)
     ).said.trim();
   assert.equal(await offers("wor"), "worker workers");
-  assert.equal(await offers("job re"), "resume report");
+  assert.equal(await offers("job re"), "resume rerun report");
   assert.equal(
     await offers("match patterns --json --opening-"),
     "--opening-plies --opening-order --opening-symmetries",

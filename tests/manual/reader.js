@@ -10,7 +10,7 @@ export const repositoryScript = (base, head) => `
     printf '#!/bin/sh\\nexec ${BUILD}/leitai-xiangqi %s\\n' "$1" >src/eng.sh
     git add src && git -c user.name=test -c user.email=test@localhost commit -qm "$1"
   }
-  commit '${base}' && git checkout -qb work && commit '${head}'`;
+  commit '${base}' && git tag v1.0 && commit '${base} ' && git checkout -qb work && commit '${head}'`;
 
 export async function readerSite(context) {
   const site = siteFor(context);

@@ -3,7 +3,7 @@
 # with flags that cut a job short, and puts what would never end into the background.
 set -euo pipefail
 kind=${1:-}
-[[ $kind != run ]] || kind=$("$REAL_LEITAI" "$@" --print-job | sed -n 's/^kind = "\(.*\)"/\1/p')
+[[ $kind != run && "$kind ${2:-}" != "job rerun" ]] || kind=$("$REAL_LEITAI" "$@" --print-job | sed -n 's/^kind = "\(.*\)"/\1/p')
 short=()
 case $kind in
   tournament | match) short=(--games 2 --max-plies 10 --depth 2) ;;
@@ -12,6 +12,7 @@ case $kind in
   # Some seeds give too few decided games to fit.
   selfplay) short=(--games 40 --depth 1 --seed 1) ;;
   speed) short=(--depths 1 --max-time 300ms) ;;
+  history | bisect) short=(--depth 1 --max-plies 10 --max-time 100ms "$([[ $kind == bisect ]] && echo --max-games || echo --games)" 2) ;;
   openings) [[ $2 != generate ]] || short=(--count 2 --depth 2) ;;
   coordinator | worker)
     "$REAL_LEITAI" "$@" >"$kind.log" 2>&1 &
@@ -25,4 +26,4 @@ esac
 status=0
 "$REAL_LEITAI" "$@" "${short[@]}" || status=$?
 # So short a test has no verdict to go by.
-[[ $kind =~ sprt|speed && $status =~ 1|3 ]] || exit $status
+[[ $kind =~ sprt|speed|history|bisect && $status =~ 1|3 ]] || exit $status

@@ -70,11 +70,16 @@ v1::Job CalmWorkflow(const KnownJob& known) {
   std::map<std::string, v1::Job> finished;
   v1::Job report;
   while (true) {
-    const Workflow::Decision decision = known.job.job->AsWorkflow()->Decide(finished);
+    const Workflow::Decision decision =
+        known.job.job->AsWorkflow()->Decide([&](const std::string& step) {
+          return finished.contains(step) ? &finished.at(step) : nullptr;
+        });
     report.set_verdict(decision.verdict);
     if (decision.steps.size() == finished.size()) return report;
-    const KnownJob& step = KnownJob::Of(decision.steps.back().spec);
-    v1::Job& job = finished[decision.steps.back().name] = CalmReport(step);
+    const Workflow::Step& next = decision.steps[finished.size()];
+    const KnownJob& step = KnownJob::Of(Must(next.make({})).spec);
+    v1::Job& job = finished[next.name] = CalmReport(step);
+    job.set_state(v1::JOB_STATE_FINISHED);
     *job.mutable_spec() = step.job.setup->spec;
     *report.add_jobs() = job;
   }
@@ -88,15 +93,24 @@ TEST(Faults, NoneChangesTheJobsOrTheVerdictOfAWorkflow) {
     spec.mutable_engines(1)->mutable_builtin()->set_name(base);
     return KnownJob(spec);
   };
-  const std::array workflows = {stages("runs", "random"), stages("random", "runs")};
-  const std::array calm = {CalmWorkflow(workflows[0]), CalmWorkflow(workflows[1])};
+  v1::JobSpec sweep = stages("runs", "random").job.setup->spec;
+  for (const int seed : {1, 2}) {
+    v1::JobSpec& variant = *sweep.add_variants()->mutable_spec() =
+        stages("runs", "random").job.setup->spec;
+    variant.set_seed(seed);
+  }
+  const std::array workflows = {stages("runs", "random"), stages("random", "runs"),
+                                KnownJob(sweep)};
+  const std::array calm = {CalmWorkflow(workflows[0]), CalmWorkflow(workflows[1]),
+                           CalmWorkflow(workflows[2])};
+  ASSERT_EQ(std::pair(calm[2].verdict(), calm[2].jobs_size()), std::pair(v1::VERDICT_PASSED, 4));
   ASSERT_EQ(std::pair(calm[0].verdict(), calm[0].jobs_size()), std::pair(v1::VERDICT_PASSED, 2));
   ASSERT_EQ(std::pair(calm[1].verdict(), calm[1].jobs_size()), std::pair(v1::VERDICT_FAILED, 1));
   const KnownJob beside(SmallSpec("tournament { pairs: 6 }"));
 
   for (int seed = 0; seed < 400 && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
-    const int which = seed % 4 == 0 ? 1 : 0;
+    const int which = std::array{1, 0, 2, 0}[seed % 4];
     std::vector<const KnownJob*> jobs = {&workflows[which]};
     if (seed % 3 == 0) jobs.push_back(&beside);
     FaultyFleet fleet(jobs, seed);

@@ -64,9 +64,9 @@ class FaultyFleet {
 
   v1::Job Report(JobId id) {
     const Ledger ledger = Must(Ledger::Load(store_, id, Ledger::Use::kRead));
-    v1::Job job = ledger.Describe(Detail::kResults);
-    if (IsWorkflow(job.spec())) DescribeWorkflow(Must(ReadWorkflow(store_, ledger)), job);
-    return job;
+    if (!IsWorkflow(ledger.stored().spec)) return ledger.Describe(Detail::kResults);
+    return DescribeWorkflow(ledger, Must(ReadWorkflow(store_, ended_jobs_, ledger)),
+                            Detail::kResults);
   }
 
   size_t stored_jobs() { return Must(store_.JobIds()).size(); }
@@ -226,14 +226,14 @@ class FaultyFleet {
     const bool was_running = Must(dispatcher_->Withdraw(id, v1::JOB_STATE_PAUSED));
     if (const JobId parent = Must(store_.FindJob(id)).parent;
         was_running && parent != 0 && Strikes(2)) {
-      EXPECT_NE(Must(AdvanceWorkflow(store_, parent)).state, v1::JOB_STATE_RUNNING);
+      EXPECT_NE(Must(AdvanceWorkflow(store_, ended_jobs_, parent)).state, v1::JOB_STATE_RUNNING);
     }
     TakeUp(id);
   }
 
   // As a coordinator does, and as a user does who resumes a workflow that has stopped.
   void Advance(JobId id) {
-    const WorkflowOrders orders = Must(AdvanceWorkflow(store_, id));
+    const WorkflowOrders orders = Must(AdvanceWorkflow(store_, ended_jobs_, id));
     if (orders.state == v1::JOB_STATE_FINISHED) return;
     if (orders.state != v1::JOB_STATE_RUNNING) {
       Ledger ledger = Must(Ledger::Load(store_, id, Ledger::Use::kRead));
@@ -335,6 +335,7 @@ class FaultyFleet {
   std::vector<JobId> workflows_;
   Random random_;
   Store store_ = EmptyStore();
+  EndedJobCache ended_jobs_;
   JobId added_ = 0;
   std::optional<Dispatcher> dispatcher_;
   std::vector<Worker> workers_;

@@ -326,8 +326,8 @@ test("on a phone, a game's status and a list's results are in view", async () =>
   };
   const visit = async (page) => {
     for (const [path, selector] of Object.entries(places)) {
-      await page.goto("about:blank");
       await page.goto(`${site.url}/#/${path}`);
+      await page.reload();
       const { x, y, width, height } = await page.locator(selector).first().boundingBox();
       assert.ok(x + width <= 360 && y + height <= 640, `${path}: ${[x, y, width, height]}`);
     }

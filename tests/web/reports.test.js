@@ -2,13 +2,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, before, test } from "node:test";
-import { Site, filesIn } from "../support/site.js";
+import { SOURCE, Site, filesIn } from "../support/site.js";
 import { launchBrowser, withPage } from "./browser.js";
 
 const site = new Site();
 let browser;
 
 before(async () => {
+  await site.shell(`${SOURCE}/tests/fakes/graded_repository.sh repo Start Weaken Strengthen`);
   await site.serve();
   browser = await launchBrowser();
 });
@@ -16,6 +17,8 @@ after(() => Promise.all([site.close(), browser?.close()]));
 
 const signed = (elo) => (elo > 0 ? "+" : "") + elo.toFixed(1);
 const count = (number) => number.toLocaleString("en");
+
+const range = (ref) => `eng,git=repo,ref=${ref},build=sh\tbuild.sh --game gomoku --depth 1`;
 
 /** By kind: commands, and figures that each form must have, from the job's JSON. */
 const JOBS = {
@@ -37,6 +40,21 @@ const JOBS = {
     "speed classic classic,threats=on --depths 1-2 --max-time 1s --budget 5s --max-slowdown 900%":
       ({ summaries }) => [summaries[1].ratio.toFixed(3), "depth 2 in 5 s", "900%"],
   },
+  sweep: {
+    "match patterns runs --games 20 --rule {freestyle,renju}": () => ["rule=renju"],
+  },
+  history: {
+    [`history ${range("main~2..main")} --games 40 --depths 3 --max-time 100ms --max-slowdown 900%`]:
+      ({ commits }) => [signed(commits[1].elo), commits[2].time_ratio.toFixed(3)],
+  },
+  bisect: {
+    [`bisect ${range("main~2..main~1")}`]: ({ commit, ends }) => [
+      commit.slice(0, 7),
+      signed(ends.size),
+    ],
+  },
+  // Only a workflow makes one, and its report has no figure.
+  build: {},
   selfplay: {
     "selfplay --game gomoku modern --nodes 200 --positions 1500": ({ positions, games }) => [
       `${count(positions)} positions in ${games} games`,

@@ -3,9 +3,12 @@
 #include <unistd.h>
 
 #include <iterator>
+#include <optional>
+#include <set>
 
 #include <absl/strings/str_replace.h>
 
+#include "base/system/sha256.h"
 #include "base/text.h"
 #include "job/spec/program_files.h"
 
@@ -142,6 +145,18 @@ std::string Installation::ForReport(std::string_view text) const {
       absl::StrReplaceAll(std::string(text), {{copy_.root().native(), ""},
                                               {WinePrefix::WindowsPath(copy_.root()), "Z:"}}),
       variables);
+}
+
+std::string Installation::BuildHash() const {
+  std::optional<std::set<std::filesystem::path>> used = guard_.UsedFiles();
+  if (!IsFromRepository(program_) || !CanTracePaths() || !used) return "";
+  used->insert(MainFile(program_));
+  std::string listing;
+  for (const std::filesystem::path& path : *used) {
+    if (const absl::StatusOr<std::string> hash = Sha256OfFile(copy_.Inside(path)); hash.ok())
+      listing += fmt::format("{} {}\n", *hash, path.string());
+  }
+  return listing.empty() ? "" : Sha256(listing);
 }
 
 }  // namespace leitai

@@ -41,6 +41,9 @@ class Installation {
   // its variables.
   std::string ForReport(std::string_view text) const;
 
+  // As `build_sha256` in a profile, from what the process has used so far.
+  std::string BuildHash() const;
+
   // Set for a Windows program.
   const std::optional<WinePrefix>& wine() const { return wine_; }
   const CopyFolder& copy() const { return copy_; }

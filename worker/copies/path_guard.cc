@@ -200,4 +200,12 @@ bool PathGuard::HasChangedFiles() const {
       seen_, [&](const auto& file) { return StampOf(copy_.Inside(file.first)) != file.second; });
 }
 
+std::optional<std::set<fs::path>> PathGuard::UsedFiles() const {
+  const MutexLock lock(mutex_);
+  if (seen_.size() == kMaxRemembered) return std::nullopt;
+  std::set<fs::path> used;
+  for (const auto& [path, stamp] : seen_) used.insert(path);
+  return used;
+}
+
 }  // namespace leitai

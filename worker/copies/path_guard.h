@@ -85,6 +85,10 @@ class PathGuard {
   // then not be played by the version.
   bool HasChangedFiles() const;
 
+  // The files that the process has read or looked for in its copy, by their original paths. Nothing
+  // if there were too many to remember.
+  std::optional<std::set<std::filesystem::path>> UsedFiles() const;
+
  private:
   // Each returns the path to use in place of the one given, or an empty one.
   std::filesystem::path HandleInside(const std::filesystem::path& original, PathUse use)

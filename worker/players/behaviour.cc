@@ -69,6 +69,7 @@ class Observer {
     if (purpose == Observation::kReferenceAndStart) {
       ASSIGN_OR_RETURN(const auto start, job_.game->Start(""));
       RETURN_IF_ERROR(Search(*start, kReferenceAllowance).status());
+      profile_.set_build_sha256(session_->BuildHash());
     }
     return profile_;
   }

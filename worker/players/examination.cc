@@ -109,6 +109,7 @@ absl::StatusOr<v1::Profile> ExamineProgram(const JobSetup& job, EngineSetup engi
     }
   }
   v1::Profile profile = ProfileOf(look.detection, runs);
+  profile.set_build_sha256(look.behaviour.build_sha256());
   // Threads race, though seldom in so short a search.
   if (ThreadsOf(engine.spec) > 1) profile.clear_search();
   return profile;

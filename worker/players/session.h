@@ -54,6 +54,7 @@ class Session {
 
   // As in Installation.
   std::string ForReport(std::string_view text) const { return installation_->ForReport(text); }
+  std::string BuildHash() const { return installation_->BuildHash(); }
 
   Evidence evidence() const;
   bool is_under_wine() const { return installation_->wine().has_value(); }

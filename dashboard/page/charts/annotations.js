@@ -44,7 +44,7 @@ function drawPoint({ ctx: pen, scales, chartArea }, point) {
   if (point.label) {
     const fits = x + 9 + pen.measureText(point.label).width < chartArea.right;
     pen.textAlign = fits ? "left" : "right";
-    pen.fillText(point.label, x + (fits ? 9 : -9), y - 4);
+    pen.fillText(point.label, x + (fits ? 9 : -9), Math.max(y - 4, chartArea.top + 12));
   }
 }
 

@@ -15,6 +15,7 @@ const Chart = /** @type {typeof ChartType} */ (Reflect.get(globalThis, "Chart"))
  * @property {number | null} [yError]
  * @property {string} [label] Written beside it.
  * @property {string} [tip] Shown on pointing at it.
+ * @property {string} [link] The page that a click on it opens.
  */
 
 /**
@@ -46,6 +47,7 @@ const MARKERS = ["circle", "rect", "triangle", "rectRot", "crossRot", "star", "c
 const DASHES = [[], [7, 4], [2, 3], [10, 3, 2, 3], [14, 5]];
 const COLOURS = 6;
 const MAX_MARKED_POINTS = 20;
+const MAX_LARGE_POINTS = 80;
 const NARROWEST_LOG_RANGE = 8;
 
 /** @param {string} name One of the style sheet's, as the present theme has it. */
@@ -140,6 +142,9 @@ function extentOf(picture, axis) {
 function configure(picture, width, onPick) {
   const { series, x, y, joined } = picture;
   const marked = !joined || series.every(({ points }) => points.length <= MAX_MARKED_POINTS);
+  const linkOf = (/** @type {{ datasetIndex: number, index: number }[]} */ [nearest]) =>
+    nearest && series[nearest.datasetIndex]?.points[nearest.index]?.link;
+
   const datasets = series.map(({ name, points }, index) => {
     const paint = colour(`series-${index % COLOURS}`);
     return {
@@ -151,7 +156,7 @@ function configure(picture, width, onPick) {
       borderWidth: 2,
       borderDash: DASHES[index % DASHES.length],
       pointStyle: MARKERS[index % MARKERS.length],
-      pointRadius: !joined ? 5 : marked ? 3.5 : 0,
+      pointRadius: !joined ? (points.length > MAX_LARGE_POINTS ? 2 : 5) : marked ? 3.5 : 0,
       pointHoverRadius: 6,
       clip: 8,
     };
@@ -167,7 +172,14 @@ function configure(picture, width, onPick) {
         axis: joined && series.length === 1 ? "x" : "xy",
         intersect: false,
       },
-      onClick: (event, _, chart) => onPick?.(chart.scales.x.getValueForPixel(event.x ?? 0) ?? 0),
+      onHover(_, active, chart) {
+        chart.canvas.style.cursor = linkOf(active) ? "pointer" : "";
+      },
+      onClick(event, active, chart) {
+        const link = linkOf(active);
+        if (link) location.hash = link;
+        onPick?.(chart.scales.x.getValueForPixel(event.x ?? 0) ?? 0);
+      },
       scales: {
         x: scaleOf(x, extentOf(picture, "x"), 0),
         y: scaleOf(y, extentOf(picture, "y"), 3 * Math.floor(width / 45)),

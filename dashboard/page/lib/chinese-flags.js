@@ -70,4 +70,29 @@ export const CHINESE_FLAGS = {
   "the length of each opening": "每个开局的步数",
   "the engine's score for the side that starts: within N of 0, or in this range":
     "引擎给先行方的评分：与 0 相差不超过 N，或在此范围内",
+  "what was lost": "退步的方面",
+  "the smallest loss of strength to look for": "要查找的最小棋力损失",
+  "games after which it names the suspects": "达到此局数后列出可疑的提交",
+  "between the range's ends, take only the commits that have a tag":
+    "在区间两端之间只取带标签的提交",
+  "time commits to the last of these depths that both finish":
+    "在双方都能完成的最大深度上为提交计时",
+  "a change in the time to depth counts only beyond this": "到达深度的用时变化超过此值才算数",
+  "the engine to fit, whose weights it starts from": "要拟合的引擎，从它的权重开始",
+  "the games that are kept from the fit, to judge it by": "不参与拟合、用于检验拟合的对局比例",
+  "what chooses the games that are held out": "决定留出哪些对局的随机种子",
+  "how firmly each weight keeps its start, in positions' worth of evidence":
+    "各权重保持初值的强度，以局面数计",
+  "how far to aim at the search's scores in place of the results":
+    "以搜索分数代替对局结果作为目标的比例",
+  "take each score as a mean of the later ones, each ply counting this times the one before":
+    "把每个分数取为其后分数的平均，每一步的权重是前一步的这个倍数",
+  "learn from no more positions than this": "最多学习这么多局面",
+  "the engine that scores the openings": "为开局打分的引擎",
+  "go on to test each new commit of the branch that ends the range":
+    "继续测试区间末端分支上的每个新提交",
+  "what to measure": "要测量的方面",
+  "games for each commit against its parent": "每个提交与其父提交对弈的局数",
+  "a line to keep with the job, such as why it was run": "随任务保存的一行备注，例如运行它的原因",
+  "Timing two commits": "为两个提交计时",
 };

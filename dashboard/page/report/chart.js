@@ -25,14 +25,16 @@ function axisOf({ title, format, log, reach, names }) {
 
 /**
  * @param {ReportChart} first
+ * @param {boolean} linked Whether the dashboard's pages can be reached.
  * @returns {Live<ReportChart>}
  */
-export function reportChart(first) {
+export function reportChart(first, linked) {
   return plot(textOf(first.title), ({ series, x, y, levels, joined, height }) => ({
     series: series.map(({ name, points }) => ({
       name: textOf(name),
-      points: points.map(({ label, tip, ...place }) => ({
+      points: points.map(({ label, tip, link, ...place }) => ({
         ...place,
+        ...(linked && link && { link }),
         ...(label && { label: textOf(label) }),
         ...(tip && { tip: textOf(tip) }),
       })),

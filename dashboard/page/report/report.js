@@ -52,11 +52,15 @@ function head({ answer, facts, error_detail, warnings }, linked) {
       { class: "card", id: "head" },
       h("p", { class: "answer" }, shown(answer)),
       error_detail && h("pre", {}, error_detail),
-      h(
-        "dl",
-        { class: "facts" },
-        facts.flatMap(({ label, value }) => [h("dt", {}, shown(label)), h("dd", {}, shown(value))]),
-      ),
+      facts.length > 0 &&
+        h(
+          "dl",
+          { class: "facts" },
+          facts.flatMap(({ label, value }) => [
+            h("dt", {}, shown(label)),
+            h("dd", {}, shown(value)),
+          ]),
+        ),
     ),
     ...warnings.map((warning) => notice("warning", shown(warning))),
   ];
@@ -83,7 +87,7 @@ function section(first, linked) {
       );
     }),
   );
-  const charts = first.charts.map(reportChart);
+  const charts = first.charts.map((chart) => reportChart(chart, linked));
   const elements = charts.map(({ element }) => element);
   return {
     element: card(

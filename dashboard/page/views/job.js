@@ -45,6 +45,10 @@ export async function jobPage(visit) {
   /** @type {[HTMLElement, (job: Job) => boolean][]} Each control, and when it is offered. */
   const actions = [
     [button(t("Save book"), () => errors.attempt(saveBook)), (job) => job.report.has_book],
+    [
+      h("a", { class: "button", href: `#/jobs/${id}/again` }, t("Run again")),
+      (job) => isAdmin && standing && job.report.may_rerun,
+    ],
     [button(t("Pause"), () => change("pause")), (job) => isAdmin && job.state === "running"],
     [
       button(t("Resume"), () => change("resume")),

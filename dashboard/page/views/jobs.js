@@ -1,8 +1,9 @@
+import { fetchJson } from "../lib/api.js";
 import { h, live } from "../lib/dom.js";
 import { follow } from "../lib/follow.js";
 import { gameTitle, moment } from "../lib/format.js";
 import { withQuery } from "../lib/links.js";
-import { badge, table } from "../lib/widgets.js";
+import { badge, field, select, table } from "../lib/widgets.js";
 import { t, word } from "../lib/words.js";
 import { asKnown, progressOf } from "../report/report.js";
 import { piecesOf, textOf } from "../report/wording.js";
@@ -17,6 +18,7 @@ function rowOf(job) {
     word(job.kind),
     gameTitle(job),
     job.parent && t("part of job {id}", { id: job.parent }),
+    job.note,
     warnings.length > 0 && t("with warnings"),
   ];
   return [
@@ -38,31 +40,111 @@ function rowOf(job) {
   ];
 }
 
+const KINDS = [
+  "tournament",
+  "sprt",
+  "speed",
+  "history",
+  "bisect",
+  "sweep",
+  "selfplay",
+  "tune",
+  "fit",
+  "generate",
+];
+const STATES = [
+  "running",
+  "paused",
+  "interrupted",
+  "cancelled",
+  "broken",
+  "finished",
+  "passed",
+  "failed",
+  "inconclusive",
+];
+
+/** @param {Record<string, string>} filter */
+function filterForm(filter) {
+  const change = (/** @type {Record<string, string>} */ values) =>
+    (location.hash = withQuery("#/", { ...filter, grep: text.value.trim(), ...values }));
+  /**
+   * @param {string} key
+   * @param {[string, string][]} options
+   */
+  function choice(key, options) {
+    const list = select(options, filter[key], (value) => change({ [key]: value }));
+    list.id = `filter-${key}`;
+    return list;
+  }
+  /** @type {(words: string[]) => [string, string][]} */
+  const anyOf = (words) => ["", ...words].map((value) => [value, value ? word(value) : t("All")]);
+  const text = h("input", {
+    id: "filter-grep",
+    type: "search",
+    value: filter.grep,
+    placeholder: t("Name, note, engine or commit"),
+  });
+  /** @param {Event} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    change({});
+  }
+  return h(
+    "form",
+    { class: "row filters", role: "search", onsubmit },
+    field(t("Search"), text),
+    field(t("Kind"), choice("kind", anyOf(KINDS))),
+    field(t("State"), choice("state", anyOf(STATES))),
+    field(
+      t("Jobs of workflows"),
+      choice("all", [
+        ["", t("Hidden")],
+        ["1", t("Shown")],
+      ]),
+    ),
+  );
+}
+
 /** @param {Visit} visit */
 export async function jobsPage(visit) {
   const before = visit.query.get("before");
+  const filter = Object.fromEntries(
+    ["grep", "kind", "state", "all"].map((key) => [key, visit.query.get(key) ?? ""]),
+  );
+  const { all, ...asked } = filter;
+  const isFiltered = Object.values(asked).some(Boolean);
+  /** @type {{ repositories: unknown[] }} */
+  const { repositories } = await fetchJson("repositories");
   /** @type {Live<JobList>} */
   const list = live(({ jobs, more }) =>
-    jobs.length === 0
-      ? h(
-          "div",
-          { class: "empty" },
-          h("p", {}, t("There are no jobs yet. This starts one:")),
-          h("pre", {}, "leitai match patterns runs --games 1000"),
-        )
-      : [
-          table(t("Jobs"), [">#", t("Job"), t("Result"), t("Created")], jobs.map(rowOf)),
-          h(
-            "nav",
-            { class: "pager", "aria-label": t("Pages") },
-            before && h("a", { href: "#/" }, t("Newest")),
-            more && h("a", { href: withQuery("#/", { before: jobs.at(-1)?.id }) }, t("Older")),
-          ),
-        ],
+    jobs.length === 0 && isFiltered
+      ? h("p", { class: "empty" }, t("No job matches."))
+      : jobs.length === 0
+        ? h(
+            "div",
+            { class: "empty" },
+            h("p", {}, t("There are no jobs yet. This starts one:")),
+            h("pre", {}, "leitai match patterns runs --games 1000"),
+          )
+        : [
+            table(t("Jobs"), [">#", t("Job"), t("Result"), t("Created")], jobs.map(rowOf)),
+            h(
+              "nav",
+              { class: "pager", "aria-label": t("Pages") },
+              before && h("a", { href: withQuery("#/", filter) }, t("Newest")),
+              more &&
+                h(
+                  "a",
+                  { href: withQuery("#/", { ...filter, before: jobs.at(-1)?.id }) },
+                  t("Older"),
+                ),
+            ),
+          ],
   );
   const status = await follow(
     visit,
-    withQuery("jobs", { before, report: 1 }),
+    withQuery("jobs", { ...asked, top_level: all ? null : 1, before, report: 1 }),
     (/** @type {JobList} */ value, isStale) => {
       list.update({ ...value, jobs: value.jobs.map((job) => asKnown(job, isStale)) });
       return value.jobs.some((job) => job.state === "running") ? 1 : 3;
@@ -73,9 +155,14 @@ export async function jobsPage(visit) {
       "div",
       { class: "heading" },
       h("h1", {}, t("Jobs")),
-      visit.session.standing && h("a", { class: "button primary", href: "#/new" }, t("New job")),
+      h(
+        "div",
+        { class: "row" },
+        repositories.length > 0 && h("a", { class: "button", href: "#/test" }, t("Test a branch")),
+        visit.session.standing && h("a", { class: "button primary", href: "#/new" }, t("New job")),
+      ),
     ),
     status.element,
-    h("section", { class: "card" }, list.element),
+    h("section", { class: "card" }, filterForm(filter), list.element),
   ];
 }

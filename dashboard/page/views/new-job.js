@@ -6,22 +6,8 @@ import { recall, remember } from "../lib/preferences.js";
 import { card, errorBox, field, fileButton, select } from "../lib/widgets.js";
 import { t, word } from "../lib/words.js";
 import { jobOptions } from "../parts/job-options.js";
+import { jobStarter } from "../parts/job-starter.js";
 import { signInPage } from "./sign-in.js";
-
-/**
- * Starts jobs. If a reply is lost, the same job sent again finds the first; an edited one is new.
- * @returns {(job: string, book: string) => Promise<{ id: number }>}
- */
-function jobSender() {
-  let last = { job: "", book: "", request_id: "" };
-  return (job, book) => {
-    if (!last.request_id || job !== last.job || book !== last.book) {
-      const request_id = `dashboard-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
-      last = { job, book, request_id };
-    }
-    return fetchJson("jobs", last);
-  };
-}
 
 /**
  * @param {JobKind[]} kinds
@@ -57,12 +43,15 @@ export async function newJobPage(visit) {
 
   const text = h("textarea", { rows: 12, spellcheck: "false", autocapitalize: "off" });
   const options = jobOptions(kinds, known, text, () => remember("draft.job", text.value));
-  const examples = exampleChooser(kinds, (example) => {
-    if (recall("draft.job") && !confirm(t("Replace your job file with an example?"))) return;
-    remember("draft.job", null);
-    text.value = example;
-    options.update();
-  });
+  const examples = exampleChooser(
+    kinds.filter(({ samples }) => DEFAULT_GAME in samples),
+    (example) => {
+      if (recall("draft.job") && !confirm(t("Replace your job file with an example?"))) return;
+      remember("draft.job", null);
+      text.value = example;
+      options.update();
+    },
+  );
   text.value = recall("draft.job") ?? examples.example();
   text.addEventListener("input", () => options.update());
   options.update();
@@ -92,18 +81,15 @@ export async function newJobPage(visit) {
     );
   }
 
-  const send = jobSender();
-  /** @param {Event} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    submit.disabled = true;
-    await errors.attempt(async () => {
-      const { id } = await send(text.value, book.value);
+  const onsubmit = jobStarter(
+    "jobs",
+    () => ({ job: text.value, book: book.value }),
+    submit,
+    errors,
+    () => {
       for (const key of ["draft.job", "draft.book"]) remember(key, null);
-      location.hash = `#/jobs/${id}`;
-    });
-    submit.disabled = false;
-  }
+    },
+  );
 
   return [
     h("h1", {}, t("New job")),

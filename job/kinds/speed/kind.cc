@@ -35,35 +35,13 @@
 namespace leitai {
 namespace {
 
-// What a job calls its book if it was given none.
-constexpr const char* kSuiteName = "the built-in suite";
-
-// "1-6", "8" or "2,4,6-8".
-absl::StatusOr<std::set<int>> ParseDepths(std::string_view text) {
-  std::set<int> depths;
-  for (const std::string_view part : Split(text, ',')) {
-    const size_t dash = part.find('-');
-    ASSIGN_OR_RETURN(const int first, ParseInt(part.substr(0, dash), 1, kMaxProgramDepth));
-    ASSIGN_OR_RETURN(const int last, ParseInt(part.substr(dash + 1), first, kMaxProgramDepth));
-    for (int depth = first; depth <= last; ++depth) depths.insert(depth);
-  }
-  return depths;
-}
-
-std::vector<std::string> StoredDepths(const v1::JobSpec& spec) {
-  const auto& depths = spec.speed().depths();
-  if (depths.empty()) return {};
-  const bool has_no_gap = std::cmp_equal(*depths.rbegin() - depths[0] + 1, depths.size());
-  return {has_no_gap ? fmt::format("{}-{}", depths[0], *depths.rbegin())
-                     : fmt::format("{}", fmt::join(depths, ","))};
-}
-
-const TypedFlag<std::set<int>> kDepthsFlag({.name = "depths",
-                                            .help = "the depths, such as 1-6 or 4,6,8",
-                                            .placeholder = "LIST",
-                                            .otherwise = "1-5, or with --budget all that fit",
-                                            .stored = StoredDepths},
-                                           ParseDepths);
+const TypedFlag<std::set<int>> kDepthsFlag(
+    {.name = "depths",
+     .help = "the depths, such as 1-6 or 4,6,8",
+     .placeholder = "LIST",
+     .otherwise = "1-5, or with --budget all that fit",
+     .stored = [](const v1::JobSpec& spec) { return DepthsTexts(spec.speed()); }},
+    ParseDepths);
 
 const Flag kPositionsFlag =
     PathFlag({.name = "positions",
@@ -100,7 +78,7 @@ absl::Status ReadSpeed(const JobRequest& request, Submission& submission) {
         ToWire(arguments.Has(kDepthsFlag) ? std::max<Duration>(past_budget, 5s) : past_budget);
   }
   if (const auto positions = arguments.Path(kPositionsFlag))
-    return ReadBookInto(*game, *positions, std::nullopt, submission);
+    return ReadBookInto(*game, *positions, std::nullopt, request.sources, submission);
   submission.spec.mutable_openings()->mutable_book()->set_name(kSuiteName);
   ASSIGN_OR_RETURN(submission.book, PositionSuite(*game));
   return absl::OkStatus();
@@ -116,6 +94,25 @@ v1::Workload SpeedWorkload(const v1::JobSpec& spec) {
 }
 
 }  // namespace
+
+absl::StatusOr<std::set<int>> ParseDepths(std::string_view text) {
+  std::set<int> depths;
+  for (const std::string_view part : Split(text, ',')) {
+    const size_t dash = part.find('-');
+    ASSIGN_OR_RETURN(const int first, ParseInt(part.substr(0, dash), 1, kMaxProgramDepth));
+    ASSIGN_OR_RETURN(const int last, ParseInt(part.substr(dash + 1), first, kMaxProgramDepth));
+    for (int depth = first; depth <= last; ++depth) depths.insert(depth);
+  }
+  return depths;
+}
+
+std::vector<std::string> DepthsTexts(const v1::Speed& speed) {
+  const auto& depths = speed.depths();
+  if (depths.empty()) return {};
+  const bool has_no_gap = std::cmp_equal(*depths.rbegin() - depths[0] + 1, depths.size());
+  return {has_no_gap ? fmt::format("{}-{}", depths[0], *depths.rbegin())
+                     : fmt::format("{}", fmt::join(depths, ","))};
+}
 
 JobKind SpeedKind() {
   return {
@@ -152,6 +149,7 @@ JobKind SpeedKind() {
             return fmt::format("depths = \"1-6\"\nengines = [\"{0}\", \"{0},pvs=off\"]\n",
                                game.strongest_engine);
           },
+      .takes_sweeps = true,
       .has_games = false,
       .workload = SpeedWorkload,
       .make = MakeSpeed,

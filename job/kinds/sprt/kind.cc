@@ -18,8 +18,10 @@ namespace leitai {
 namespace {
 
 const auto kBoundsFlag =
-    ChoiceFlag({"gain", "non-regression"},
-               {.name = "bounds", .help = "Elo bounds of [0, 5] or of [-5, 0]", .usual = "gain"});
+    ChoiceFlag({"gain", "non-regression"}, {.name = "bounds",
+                                            .help = "Elo bounds of [0, 5] or of [-5, 0]",
+                                            .usual = "gain",
+                                            .outdates = {"elo0", "elo1"}});
 
 const auto kElo0Flag = NumberFlag(-1000, 1000,
                                   {.name = "elo0",
@@ -112,6 +114,7 @@ JobKind SprtKind() {
                     "nodes = 5000\nelo1 = 10\nengines = [\"{0}\", \"{0},reductions=off\"]\n",
                     game.strongest_engine);
               },
+          .takes_sweeps = true,
           .make = MakeSprt,
           .extent = SprtExtent,
           .add_json = AddSprtJobJson,

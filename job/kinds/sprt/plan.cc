@@ -102,6 +102,15 @@ class SprtJob final : public GameJob {
     return spec;
   }
 
+  std::optional<std::vector<PairingResults>> RatedPairings() const override {
+    std::optional<std::vector<PairingResults>> pairings = tally().RatedPairings();
+    if (!pairings || pairings->empty() || Crossing() == v1::VERDICT_UNSPECIFIED) return pairings;
+    const Pentanomial counts = tally().PentanomialOf(0);
+    const double deviation = 2 * PairMoments(counts).second * std::sqrt(PairCount(counts));
+    pairings->front().stopping_lean = Crossing() == v1::VERDICT_PASSED ? deviation : -deviation;
+    return pairings;
+  }
+
   void DescribeProgress(v1::Job& job) const override {
     GameJob::DescribeProgress(job);
     const Pentanomial counts = tally().PentanomialOf(0);

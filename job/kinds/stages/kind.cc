@@ -52,8 +52,7 @@ absl::StatusOr<v1::Limits> ParseThen(const std::string& text,
 
 Fact StageFact(Wording label, const v1::Job& test) {
   const v1::Pairing& pairing = test.sprt().match().pairings(0);
-  Wording job = Say("job {id}", {{"id", std::to_string(test.id())}});
-  job.link = fmt::format("/jobs/{}", test.id());
+  const Wording job = LinkedToJob(test.id(), Say("job {id}", {{"id", std::to_string(test.id())}}));
   const Wording start =
       Say("{outcome} at {limits} ({job})", {{"outcome", Word(OutcomeWord(test))},
                                             {"limits", LimitsWording(SharedLimits(test.spec()))},
@@ -123,14 +122,14 @@ JobKind StagesKind() {
           .flags = {ThenFlag()},
           .as_written = ShortTestOf,
           .is_workflow = true,
+          .takes_sweeps = true,
           .make = MakeStages,
           .extent = StagesExtent,
           .add_json =
               [](const v1::Job& job, Json& json) {
                 json["then"] = LimitKeys(LimitPairs(job.spec().stages().then()));
               },
-          .add_results = AddStagesResults,
-          .roles = TestRoles()};
+          .add_results = AddStagesResults};
 }
 
 }  // namespace leitai

@@ -10,6 +10,7 @@
 #include "base/status.h"
 #include "engine/game/game.h"
 #include "job/games/game_plan.h"
+#include "job/games/job_book.h"
 #include "job/kinds/sprt/plan.h"
 #include "job/spec/job.h"
 #include "job/spec/setup.h"
@@ -46,18 +47,26 @@ class StagesWorkflow final : public Workflow {
  public:
   explicit StagesWorkflow(std::shared_ptr<const JobSetup> setup) : setup_(std::move(setup)) {}
 
-  Decision Decide(const std::map<std::string, v1::Job>& finished) const override {
-    Decision decision{{{"short", ShortTestOf(setup_->spec)}}};
-    if (!finished.contains("short")) return decision;
-    decision.verdict = finished.at("short").verdict();
+  Decision Decide(const EndedJobs& ended) const override {
+    Decision decision{{StepOf("short", ShortTestOf(setup_->spec))}};
+    const v1::Job* first = ended("short");
+    if (!HasFinished(first)) return decision;
+    decision.verdict = first->verdict();
     if (decision.verdict != v1::VERDICT_PASSED) return decision;
-    decision.steps.push_back({"long", LongTestOf(setup_->spec, finished.at("short").spec())});
-    decision.verdict =
-        finished.contains("long") ? finished.at("long").verdict() : v1::VERDICT_UNSPECIFIED;
+    decision.steps.push_back(StepOf("long", LongTestOf(setup_->spec, first->spec())));
+    const v1::Job* second = ended("long");
+    decision.verdict = HasFinished(second) ? second->verdict() : v1::VERDICT_UNSPECIFIED;
     return decision;
   }
 
  private:
+  Step StepOf(std::string name, const v1::JobSpec& test) const {
+    return {std::move(name), [this, test](std::vector<Opening> book) {
+              RestoreBookOrder(setup_->spec, book);
+              return Submission{test, std::move(book)};
+            }};
+  }
+
   std::shared_ptr<const JobSetup> setup_;
 };
 

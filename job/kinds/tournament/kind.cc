@@ -49,6 +49,7 @@ JobKind TournamentKind() {
                 return fmt::format("games = 100\nengines = [\"{},depth={{1,2,3}}\"]\n",
                                    game.reference_engine);
               },
+          .takes_sweeps = true,
           .make = MakeTournament,
           .add_json =
               [](const v1::Job& job, Json& json) {

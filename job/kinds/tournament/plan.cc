@@ -32,6 +32,10 @@ class Tournament final : public GameJob {
     return spec;
   }
 
+  std::optional<std::vector<PairingResults>> RatedPairings() const override {
+    return tally().RatedPairings();
+  }
+
   void DescribeProgress(v1::Job& job) const override {
     const uint64_t rounds = plan().setup().spec.tournament().pairs();
     if (plan().BookSize() > 1 && rounds > plan().BookSize()) {

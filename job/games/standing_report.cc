@@ -1,0 +1,45 @@
+#include "job/games/standing_report.h"
+
+#include <span>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "job/report/figures.h"
+
+namespace leitai {
+
+std::string RatingText(const v1::Standing& row) {
+  if (!row.has_elo()) return "";
+  return (row.bound() == v1::RATING_BOUND_UNSPECIFIED ? "" : "~ ") + SignedNumber(row.elo());
+}
+
+Wording IntervalText(const v1::Standing& row) {
+  if (row.has_elo_error()) return fmt::format("±{:.1f}", row.elo_error());
+  if (row.has_elo_min()) return "> " + SignedNumber(row.elo_min());
+  if (row.has_elo_max()) return "< " + SignedNumber(row.elo_max());
+  return row.has_elo() ? Say("bound") : Say("not enough data");
+}
+
+Wording Caveat(const v1::Standing& row) { return row.has_elo_error() ? "" : IntervalText(row); }
+
+Chart RatingsChart(std::span<const v1::Standing> standings) {
+  Chart chart{.title = Say("Ratings with their 95% intervals"),
+              .series = {{"Elo"}},
+              .x = {.title = "Elo", .format = "signed"},
+              .height = 70 + 30 * static_cast<int>(standings.size())};
+  for (const v1::Standing& row : standings) {
+    if (row.has_elo()) {
+      chart.series[0].points.push_back(
+          {.x = row.elo(),
+           .y = static_cast<double>(chart.y.names.size()),
+           .x_error = row.elo_error(),
+           .label = Caveat(row),
+           .tip = List({row.name() + ":", RatingText(row), IntervalText(row)}, " ")});
+    }
+    chart.y.names.push_back(fmt::format("{}. {}", chart.y.names.size() + 1, row.name()));
+  }
+  return chart;
+}
+
+}  // namespace leitai
