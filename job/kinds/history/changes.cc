@@ -240,7 +240,10 @@ v1::Verdict VerdictOfHistory(const v1::HistoryReport& report) {
   if (std::ranges::any_of(report.changes(), &v1::Change::is_regression) ||
       std::ranges::any_of(report.drifts(), &v1::Change::is_regression))
     return v1::VERDICT_FAILED;
-  return report.commits().rbegin()->error().empty() ? v1::VERDICT_PASSED : v1::VERDICT_INCONCLUSIVE;
+  const bool has_compared =
+      std::ranges::count(report.commits(), "", &v1::CommitStanding::error) > 1;
+  return has_compared && report.commits().rbegin()->error().empty() ? v1::VERDICT_PASSED
+                                                                    : v1::VERDICT_INCONCLUSIVE;
 }
 
 }  // namespace leitai

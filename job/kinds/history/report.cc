@@ -48,12 +48,17 @@ void AddChanges(const v1::Job& job, Report& report) {
       (change.is_regression() ? regressions : others)
           .push_back(ChangeWording(job.spec(), change, is_drift));
   }
+  const auto measured = std::count_if(
+      history.commits().begin(), history.commits().begin() + static_cast<int>(history.done()),
+      [](const v1::CommitStanding& row) { return row.error().empty(); });
   const std::vector<std::pair<std::string, Wording>> values = {
-      {"commits", Amount(history.done(), "commit")}};
+      {"commits", Amount(measured, "commit")}};
   if (!regressions.empty()) {
     report.answer = regressions.front();
-  } else if (job.verdict() == v1::VERDICT_INCONCLUSIVE) {
+  } else if (!history.commits().rbegin()->error().empty()) {
     report.answer = Say("the last commit cannot be played");
+  } else if (measured < 2) {
+    report.answer = Say("no two commits have been compared");
   } else {
     report.answer = others.empty() ? Say("no change is found in {commits}", values)
                                    : Say("no regression stands in {commits}", values);
