@@ -100,8 +100,8 @@ class JobPages {
     return JsonReply(json);
   }
 
-  absl::StatusOr<WebReply> Ratings(
-      const WebRequest& request) {  // NOLINT(*-const): it is called as the other pages are.
+  // NOLINTNEXTLINE(*-const): it is called as the other pages are.
+  absl::StatusOr<WebReply> Ratings(const WebRequest& request) {
     v1::GetRatingsRequest asked;
     asked.set_anchor(request.Parameter("anchor"));
     const std::string ids = request.Parameter("jobs");

@@ -117,7 +117,7 @@ TEST_F(CommitRanges, HistoryMarksBothAndRunAgainPlaysOnlyWhatIsNew) {
   const Json kept = Ask("job show " + second["id"].dump());
   EXPECT_EQ(kept["changes"], second["changes"]);
 
-  const Json tags = Ask("history --tags --by strength --depth 1 --games 40" + Range(), 1);
+  const Json tags = Ask("history --tags --by strength --depth 1 --games 40" + Range());
   ASSERT_EQ(tags["commits"].size(), 3);
   EXPECT_EQ(tags["commits"][1]["tag"], "v2");
   EXPECT_EQ(Ask("history --by strength --depth 1 --games 40" + Range("{v1,v2}"), 1)["games"], 0);

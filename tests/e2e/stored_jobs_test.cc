@@ -78,7 +78,7 @@ TEST_F(StoredJobs, JobsAreLabelledLaterAndFoundByFilters) {
   EXPECT_THAT(Listed("--state failed"), ElementsAre(2));
   EXPECT_THAT(Listed("--engine runs --last 1"), ElementsAre(2));
   EXPECT_THAT(Listed("--engine " + VersionOf(set)), ElementsAre(1, 2));
-  EXPECT_THAT(Run("job list --state pased", 2), HasSubstr("'passed'"));
+  EXPECT_THAT(Run("job list --state passd", 2), HasSubstr("'passed'"));
   EXPECT_THAT(Run("job list"), testing::AllOf(HasSubstr("patterns is not 100 Elo stronger"),
                                               HasSubstr("±"), Not(HasSubstr("(of 3)"))));
   EXPECT_THAT(Run("job list --all"), HasSubstr("(of 3)"));

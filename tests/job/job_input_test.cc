@@ -138,7 +138,7 @@ TEST(WrittenJob, AnErrorNamesTheLineAndTheCause) {
            {"games = ", "job.toml:1:"},
            {"kind = 'duel'", "job.toml:1: kind: there is no kind of job 'duel'"},
            {"games = 2\nGames = 4", "job.toml:2: Games: this is given twice"},
-           {"games = [1, 2]", "job.toml:1: games: this must be one value"},
+           {"games = [[1, 2]]", "job.toml:1: games: this must be one value"},
            {"engines = ['runs', 'patterns']\ngames = -2",
             "job.toml:2: games: '-2' is not a whole number"},
            {"engines = ['runs']\ntc = '10+'", "job.toml:2: tc: '10+' is not a time control"},
