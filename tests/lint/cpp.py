@@ -19,6 +19,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(sys.argv[1]).resolve()
 SCRATCH = BUILD / "lint"
+PLUGIN = SCRATCH / "own_code.so"
 GENERATED_TARGETS = {"proto", "proto_services", "dashboard_page"}
 
 # The costliest first. A file is given one of these precompiled only if it includes it anyway.
@@ -66,7 +67,17 @@ def tidy_command(unit):
     is_test = Path(unit["directory"]).is_relative_to(BUILD / "tests") or "/tests/" in unit["file"]
     checks = ["--checks=-clang-analyzer-*"] if is_test else []
     config = f"--config-file={SOURCE}/.clang-tidy"
-    return ["clang-tidy-19", "--quiet", config, *checks, file, "--", *flags_of(unit)]
+    return ["clang-tidy-19", "--quiet", f"--load={PLUGIN}", config, *checks, file,
+            "--", *flags_of(unit)]
+
+
+def build_plugin():
+    source = SOURCE / "tests/lint/own_code.cc"
+    if PLUGIN.exists() and PLUGIN.stat().st_mtime > source.stat().st_mtime:
+        return
+    headers = subprocess.check_output(["llvm-config-19", "--includedir"], text=True).strip()
+    subprocess.run(["clang++-19", "-std=c++20", "-Wall", "-Werror", "-shared", "-fPIC",
+                    "-isystem", headers, source, "-o", PLUGIN], check=True)
 
 
 def compiler_for_any_file(units):
@@ -116,6 +127,7 @@ def main():
     SCRATCH.mkdir(exist_ok=True)
     if not (SCRATCH / "UnifiedSource").is_symlink():
         (SCRATCH / "UnifiedSource").symlink_to("..")
+    build_plugin()
     units = json.loads((BUILD / "compile_commands.json").read_text())
     wanted = set(sys.argv[3:]) or set(map(target_of, units))
     chosen = [unit for unit in units if target_of(unit) in wanted - GENERATED_TARGETS
