@@ -1,5 +1,6 @@
 #include "base/system/visible_paths.h"
 
+#include <link.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -45,8 +46,21 @@ bool LooksSecret(const fs::path& path) {
   return path.extension() == ".token" || access((path / "leitai.db").c_str(), F_OK) == 0;
 }
 
-std::set<fs::path> ToolFolders(const std::vector<std::string>& variables) {
+// Engines that were built beside Leitai, as in a conda environment, use these too.
+std::set<fs::path> OwnLibraryFolders() {
   std::set<fs::path> folders;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t /*size*/, void* found) {
+        const fs::path folder = fs::path(library->dlpi_name).parent_path();
+        if (folder.filename() == "lib") static_cast<std::set<fs::path>*>(found)->insert(folder);
+        return 0;
+      },
+      &folders);
+  return folders;
+}
+
+std::set<fs::path> ToolFolders(const std::vector<std::string>& variables) {
+  std::set<fs::path> folders = OwnLibraryFolders();
   for (const std::string_view folder : Words(kToolFolders)) folders.insert(ResolvePath(folder));
   for (const std::string_view entry : variables) {
     const std::string_view name = entry.substr(0, entry.find('='));
