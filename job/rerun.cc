@@ -5,9 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/formats/notations.h"
-#include "engine/registry.h"
 #include "job/games/match_flags.h"
+#include "job/kinds/registry.h"
 #include "job/spec/remark.h"
 #include "job/spec/setup.h"
 
@@ -21,15 +20,14 @@ absl::StatusOr<ProgramSources> SourcesOf(const v1::Job& job, const BookReader& b
     }
     return programs;
   });
-  ASSIGN_OR_RETURN(const GameType* game, FindGameType(job.spec().game()));
   // A sweep's books are with its jobs.
   for (const v1::Job& holder :
        job.spec().variants().empty() ? std::vector{job} : JobsWithUnits(job)) {
     const v1::Book& origin = holder.spec().openings().book();
     const std::string path = origin.path().empty() ? BookFileOf(job) : origin.path();
     if (!holder.spec().openings().has_book() || sources.BookAt(path) != nullptr) continue;
-    ASSIGN_OR_RETURN(const std::vector<Opening> book, book_of(holder.id()));
-    RETURN_IF_ERROR(sources.AddBook(path, origin, BookText(*game, book)));
+    ASSIGN_OR_RETURN(const std::string text, BookTextOf(holder, book_of));
+    RETURN_IF_ERROR(sources.AddBook(path, origin, text));
   }
   return sources;
 }

@@ -6,13 +6,12 @@
 #include <vector>
 
 #include "base/status.h"
+#include "job/kinds/registry.h"
 #include "job/kinds/reproduce.h"
 #include "job/versions/program_sources.h"
 #include "leitai/v1/control.pb.h"
 
 namespace leitai {
-
-using BookReader = std::function<absl::StatusOr<std::vector<Opening>>(uint64_t job)>;
 
 // Sources in which the job's versions and books stand in for the files that they came from.
 absl::StatusOr<ProgramSources> SourcesOf(const v1::Job& job, const BookReader& book_of);

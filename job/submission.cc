@@ -142,11 +142,18 @@ absl::Status CompleteSubmission(Submission& submission) {
     submission.spec.mutable_openings()->mutable_book()->set_size(submission.book.size());
   }
   ASSIGN_OR_RETURN(JobSetup setup, CompleteSpec(submission.spec));
-  RETURN_IF_ERROR(CheckBook(setup, submission.book));
+  const JobKind* kind = KindOf(setup.spec);
+  if (kind != nullptr && setup.spec.engines_size() > kind->max_engines)
+    return BadInput("a {} job is limited to {} engines", kind->name, kind->max_engines);
+  if (kind == nullptr || kind->book_text == nullptr) {
+    RETURN_IF_ERROR(CheckBook(setup, submission.book));
+  } else if (!submission.book.empty()) {
+    return BadInput("a {} job holds its own positions, and takes no openings", kind->name);
+  }
   RETURN_IF_ERROR(CheckOpeningLength(setup, setup.spec.openings().generated().plies()));
   submission.spec = setup.spec;
   submission.spec.clear_inputs();
-  if (const JobKind* kind = KindOf(setup.spec); kind != nullptr && kind->complete != nullptr)
+  if (kind != nullptr && kind->complete != nullptr)
     RETURN_IF_ERROR(kind->complete(setup, submission));
   ASSIGN_OR_RETURN(setup, ReadJobSetup(submission.spec));
   // Engines whose settings change with each task may well start as one version.

@@ -152,6 +152,15 @@ void ControlConnection::StartWorkers(int games, int threads,
   if (log_folder)
     arguments.insert(arguments.end(), {"--log-engines", ResolvePath(log_folder->string())});
   workers_.Start(std::move(arguments), games, threads);
+  local_slots_ = games * threads;
+}
+
+int ControlConnection::Slots() {
+  if (local_slots_ > 0) return local_slots_;
+  int slots = 0;
+  for (const v1::Worker& worker : control_->Workers().value_or(std::vector<v1::Worker>()))
+    slots += static_cast<int>(worker.slots());
+  return slots;
 }
 
 std::string ControlConnection::CommandFor(std::string_view verb, uint64_t job) const {

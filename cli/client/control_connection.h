@@ -66,6 +66,8 @@ class ControlConnection {
   // For a local connection: `games` at once of `threads` threads each.
   void StartWorkers(int games, int threads, const std::optional<std::filesystem::path>& log_folder);
   LocalFleet& workers() { return workers_; }
+  // Those of the workers that it has started; or else those of all that are connected.
+  int Slots();
   // Null unless this command serves the dashboard.
   WebServer* web() const { return web_; }
 
@@ -78,6 +80,7 @@ class ControlConnection {
   std::filesystem::path folder_;
   std::string flags_;
   LocalFleet workers_;
+  int local_slots_ = 0;
   WebServer* web_ = nullptr;
   std::unique_ptr<Server> server_;
   std::unique_ptr<ControlClient> control_;

@@ -98,9 +98,9 @@ absl::Status ExportBook(const Arguments& arguments, ControlClient& control, cons
     if (arguments.Has(flag))
       return BadInput("--{} is for games, and does not go with --book", flag.name);
   }
-  ASSIGN_OR_RETURN(const GameType* game, FindGameType(job.spec().game()));
-  ASSIGN_OR_RETURN(const std::vector<Opening> book, control.Book(job.id()));
-  return OutputFile::WriteWhole(arguments.Path(kExportPathFlag), BookText(*game, book));
+  ASSIGN_OR_RETURN(const std::string text,
+                   BookTextOf(job, [&](uint64_t id) { return control.Book(id); }));
+  return OutputFile::WriteWhole(arguments.Path(kExportPathFlag), text);
 }
 
 absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, ControlConnection& connection,

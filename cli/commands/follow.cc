@@ -178,7 +178,7 @@ absl::StatusOr<ExitStatus> StartAndFollow(
 absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, ControlConnection& connection,
                                   v1::Job job, bool runs_here) {
   DeferInterrupt();
-  Progress progress;
+  Progress progress([&] { return connection.Slots(); });
   const bool followed = MayGoOn(job.state());
   const absl::Status watched = WatchToEnd(connection, job, runs_here, progress);
   progress.Clear();

@@ -17,6 +17,7 @@
 #include "dashboard/routes/html_report.h"
 #include "job/games/game_plan.h"
 #include "job/games/match_flags.h"
+#include "job/games/score_split.h"
 #include "job/job_file.h"
 #include "job/job_json.h"
 #include "job/job_report.h"
@@ -49,6 +50,14 @@ const auto kDiscardedWorkerFlag = TextFlag(
     {.name = "worker", .help = "the worker whose games to discard", .placeholder = "NAME"});
 const Flag kReportPathFlag =
     PathFlag({.name = "output", .help = "where to write", .otherwise = "standard output"});
+
+const auto kSplitFlag =
+    ChoiceFlag(SplitNames(), {.name = "by", .help = "split an engine's score by this"});
+const auto kSplitEngineFlag = TextFlag({.name = "engine",
+                                        .help = "whose score to split",
+                                        .placeholder = "NAME",
+                                        .otherwise = "the first engine's",
+                                        .needs = &kSplitFlag});
 
 // The forms of a report, and those of the kinds' results, by their names. Each has a file's ending.
 std::vector<std::pair<std::string, std::string>> ReportFormats() {
@@ -109,11 +118,24 @@ absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
   return StartAndFollow(arguments, [&](ControlClient& control) { return control.Extend(request); });
 }
 
-absl::StatusOr<std::string> ReportText(const v1::Job& job, const std::string& format,
-                                       JobReader& jobs) {
-  if (format == "markdown") return MarkdownReport(FullJobReport(job));
-  if (format == "junit") return JunitReport(FullJobReport(job));
-  if (format == "html") return HtmlReport(job);
+absl::StatusOr<std::string> ReportText(const Arguments& arguments, const v1::Job& job,
+                                       const std::string& format, JobReader& jobs) {
+  Report report = FullJobReport(job);
+  Json json = JobJson(job);
+  if (const std::optional<std::string> by = arguments.Find(kSplitFlag)) {
+    ASSIGN_OR_RETURN(ScoreSplit split, SplitScore(job, jobs, *by, arguments.Get(kSplitEngineFlag)));
+    report.sections.insert(report.sections.begin(), std::move(split.section));
+    json["split"] = std::move(split.json);
+  }
+  if (arguments.Get(kJsonFlag)) {
+    if (arguments.Has(ReportFormatFlag())) return BadInput("give --format or --json, but not both");
+    return JsonText(json, 2);
+  }
+  if (format == "markdown") return MarkdownReport(report);
+  if (format == "junit") return JunitReport(report);
+  if (format == "html") return HtmlReport(job, report);
+  if (arguments.Has(kSplitFlag))
+    return BadInput("--by goes with a report, and not with {}", format);
   const JobKind* own = KindOf(job.spec());
   if (own != nullptr && own->result && own->result->name == format) {
     ASSIGN_OR_RETURN(ResultFile file, own->result->make(job, jobs, std::nullopt));
@@ -139,9 +161,9 @@ absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, ControlConnecti
         ending != ".txt" || (kind != nullptr && kind->result && kind->result->name == name);
     if (is_implied && Lower(output.value_or("").extension().string()) == ending) format = name;
   }
-  ASSIGN_OR_RETURN(
-      const std::string text,
-      ReportText(job, arguments.Find(ReportFormatFlag()).value_or(format), connection.control()));
+  ASSIGN_OR_RETURN(const std::string text,
+                   ReportText(arguments, job, arguments.Find(ReportFormatFlag()).value_or(format),
+                              connection.control()));
   RETURN_IF_ERROR(OutputFile::WriteWhole(output, text));
   return kExitDone;
 }
@@ -243,7 +265,9 @@ Command JobCommand() {
            .summary = "Print a job's report for a pull request, a browser or a CI system",
            .example = "leitai job report 1 --format junit",
            .operands = kAnyJob,
-           .flags = Flags{ReportFormatFlag(), kReportPathFlag, kShowEnvFlag} + ConnectionFlags(),
+           .flags = Flags{ReportFormatFlag(), kSplitFlag, kSplitEngineFlag, kReportPathFlag,
+                          kShowEnvFlag} +
+                    usual,
            .run = Connected(ReportJob)},
           {.name = "cancel",
            .summary = "Stop a job, and keep its games",

@@ -31,8 +31,9 @@ int TerminalWidth() {
 
 }  // namespace
 
-Progress::Progress()
+Progress::Progress(std::function<int()> slots)
     : live_(isatty(STDERR_FILENO) != 0 && EnvironmentValue("TERM") != "dumb"),
+      forecast_(std::move(slots)),
       next_line_(Now() + 5s) {}
 
 void Progress::Show(const v1::Job& job) {
@@ -45,6 +46,10 @@ void Progress::Show(const v1::Job& job) {
   }
   const TimePoint now = Now();
   const Extent extent = ExtentOf(job);
+  if (const std::optional<Duration> time = forecast_.Note(job, extent, now)) {
+    Clear();
+    PrintNotice(fmt::format("estimate: about {} to go", DurationText(*time)));
+  }
   const std::string status = Status(extent, now);
   if (live_) {
     const int width = TerminalWidth() - 1;

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "base/time.h"
+#include "cli/output/forecast.h"
 #include "job/report/report.h"
 #include "leitai/v1/control.pb.h"
 
@@ -16,7 +18,8 @@ namespace leitai {
 // now and then. Each warning is shown once, as it appears, though its figures grow.
 class Progress {
  public:
-  Progress();
+  // `slots` is as Forecast takes it.
+  explicit Progress(std::function<int()> slots);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { Clear(); }
@@ -32,6 +35,7 @@ class Progress {
   std::string Status(const Extent& extent, TimePoint now);
 
   const bool live_;
+  Forecast forecast_;
   bool bar_shown_ = false;
   TimePoint next_line_;
   Duration line_interval_ = 5s;

@@ -224,6 +224,14 @@ absl::Status Coordinator::VisitGames(
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::optional<v1::UnitResult>> Coordinator::ResultOf(JobId id, uint64_t unit) const {
+  ASSIGN_OR_RETURN(Store store, folder_.Connect());
+  std::optional<v1::UnitResult> result;
+  RETURN_IF_ERROR(
+      store.VisitResult(id, unit, [&](const v1::StoredUnit& stored) { result = stored.result(); }));
+  return result;
+}
+
 uint64_t Coordinator::stops() {
   const MutexLock lock(stops_mutex_);
   return stops_;

@@ -75,6 +75,9 @@ class Coordinator {
   absl::Status VisitGames(const v1::Job& job, GameQuery query,
                           const std::function<void(const v1::StoredUnit&, int index)>& visit) const;
 
+  // Nothing if the unit has no result yet.
+  absl::StatusOr<std::optional<v1::UnitResult>> ResultOf(JobId id, uint64_t unit) const;
+
   // The number of jobs that have stopped here, and a wait for it to pass `seen`.
   uint64_t stops();
   void AwaitStop(uint64_t seen, Duration patience);

@@ -200,7 +200,7 @@ absl::Status Dispatcher::CountResults(RunningJob& job) {
   if (!job.has_new_results && !job.is_due_for_review) return absl::OkStatus();
   Ledger& ledger = job.ledger;
   if (job.has_new_results) RETURN_IF_ERROR(ledger.CatchUp(store_));
-  fleet_.scheduler.Advance(ledger.stored().key, ledger.counted());
+  fleet_.scheduler.Advance(ledger.stored().key, ledger.counted(), ledger.job().horizon());
   const bool ends = !ledger.halt().ok() || ledger.finished();
   if (!fleet_.options.is_private && job.is_running() && (ends || job.is_due_for_review)) {
     if (const auto causes = fitness_.FindUnfit(job, ends); !causes.empty())

@@ -49,6 +49,7 @@ void RunningJobs::Schedule(RunningJob& job, std::vector<uint64_t> complete) {
                                                 .reproducible = ledger.setup().reproducible(),
                                                 .slots = ledger.setup().slots(),
                                                 .lookahead = ledger.job().lookahead(),
+                                                .horizon = ledger.job().horizon(),
                                                 .priority = placement.priority(),
                                                 .share = static_cast<int>(placement.share())});
   job.has_new_results = true;

@@ -18,6 +18,9 @@ uint64_t DigestOf(v1::UnitResult result) {
   result.DiscardUnknownFields();
   result.clear_nanos();
   for (v1::GameRecord& game : *result.mutable_games()) game.mutable_figures()->clear_nanos();
+  if (result.has_search()) {
+    for (v1::Choice& choice : *result.mutable_search()->mutable_choices()) choice.clear_nanos();
+  }
   return Fingerprint(result.SerializeAsString());
 }
 

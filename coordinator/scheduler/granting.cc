@@ -18,8 +18,9 @@ constexpr int kLeasesWorthRacing = 512;
 }  // namespace
 
 uint64_t Scheduler::Window(const Job& job) {
-  return std::min(std::max<uint64_t>(kMinWindow, 16 * job.fleet_slots),
-                  job.terms.lookahead.value_or(UINT64_MAX));
+  return std::min({std::max<uint64_t>(kMinWindow, 16 * job.fleet_slots),
+                   job.terms.lookahead.value_or(UINT64_MAX),
+                   job.terms.horizon - std::min(job.terms.horizon, job.terms.prefix)});
 }
 
 Scheduler::Decisions Scheduler::Decide(TimePoint now) {

@@ -48,10 +48,11 @@ void Scheduler::Place(JobKey key, int priority, int share) {
   }
 }
 
-void Scheduler::Advance(JobKey key, uint64_t prefix) {
+void Scheduler::Advance(JobKey key, uint64_t prefix, uint64_t horizon) {
   Job* job = FindJob(key);
   if (job == nullptr) return;
   job->terms.prefix = prefix;
+  job->terms.horizon = horizon;
   job->units.Advance(prefix);
 }
 
@@ -116,7 +117,9 @@ bool Scheduler::Reclaim(WorkerId id, const Lease& lease) {
   Job* job = FindJob(lease.job);
   if (FindWorker(id) == nullptr || job == nullptr) return false;
   // It could not be planned if it had to be issued again.
-  if (job->terms.lookahead && lease.unit >= job->terms.prefix + *job->terms.lookahead) return false;
+  if (lease.unit >= job->terms.horizon ||
+      (job->terms.lookahead && lease.unit >= job->terms.prefix + *job->terms.lookahead))
+    return false;
   if (UnitTable::Unit* unit = job->units.Find(lease.unit)) {
     if (unit->state == UnitState::kComplete || unit->attempt != lease.attempt) return false;
     // The earlier connection may not have been found dead yet.

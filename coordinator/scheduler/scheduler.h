@@ -45,6 +45,8 @@ struct JobTerms {
   int slots = 1;
   // If set, no lease reaches this far past the prefix, and a counted unit cannot be played again.
   std::optional<uint64_t> lookahead;
+  // No lease reaches this unit.
+  uint64_t horizon = UINT64_MAX;
   // As v1::Placement's.
   int priority = 0;
   int share = 1;
@@ -86,7 +88,7 @@ class Scheduler {
   void RemoveJob(JobKey key);
   void Place(JobKey key, int priority, int share);
   // All units below `prefix` are now counted.
-  void Advance(JobKey key, uint64_t prefix);
+  void Advance(JobKey key, uint64_t prefix, uint64_t horizon = UINT64_MAX);
 
   // Workers with one `machine` do not check each other's results.
   void AddWorker(WorkerId id, int slots, uint64_t machine = 0);

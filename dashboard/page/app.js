@@ -12,6 +12,7 @@ import { jobPage } from "./views/job.js";
 import { jobsPage } from "./views/jobs.js";
 import { newJobPage } from "./views/new-job.js";
 import { playPage } from "./views/play.js";
+import { problemPage } from "./views/problem.js";
 import { ratingsPage } from "./views/ratings.js";
 import { replayPage } from "./views/replay.js";
 import { rerunPage } from "./views/rerun.js";
@@ -26,6 +27,7 @@ const PAGES = [
   [/^\/jobs\/(\d+)$/, jobPage],
   [/^\/jobs\/(\d+)\/games$/, gamesPage],
   [/^\/jobs\/(\d+)\/games\/(\d+)$/, replayPage],
+  [/^\/jobs\/(\d+)\/positions\/(\d+)$/, problemPage],
   [/^\/new$/, newJobPage],
   [/^\/jobs\/(\d+)\/again$/, rerunPage],
   [/^\/test$/, branchTestPage],

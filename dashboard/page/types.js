@@ -79,6 +79,18 @@
  */
 
 /**
+ * What a judge made of a game's moves. A score is for the mover, after the move.
+ * @typedef {{ job: number, judge: string, played: string[], moves: { ply: number, best: string,
+ *   score: number, is_forced: boolean, loss: number, is_blunder: boolean }[] }} GameReview
+ */
+
+/**
+ * @typedef {{ id: string | null, fen: string | null, moves: string[], best: string[], avoid: string[],
+ *   attempts: { engine: string, move: string | null, solved: boolean, depth: number | null,
+ *   nodes: number | null, seconds: number | null, failure: string | null }[] }} Problem
+ */
+
+/**
  * @typedef {{ name: string, state: string, cpu: string | null, slots: number, labels: string[],
  *   leases: number, games: number, forfeits: number, games_per_second: number,
  *   flags: string[] }} FleetWorker

@@ -25,11 +25,8 @@ std::string ScriptUrl(std::string_view name) {
          absl::Base64Escape(std::string(PageFiles().at(name)));
 }
 
-}  // namespace
-
-Json PageReportJson(const v1::Job& job, bool head_only) {
-  Json json = ReportJson(head_only ? JobReport(job) : FullJobReport(job));
-  if (head_only) json["sections"] = json["notes"] = Json::array();
+Json JsonWithOffers(const v1::Job& job, const Report& report) {
+  Json json = ReportJson(report);
   const JobKind* kind = KindOf(job.spec());
   const Extent extent = ExtentOf(job);
   json.update({{"extent",
@@ -44,9 +41,18 @@ Json PageReportJson(const v1::Job& job, bool head_only) {
   return json;
 }
 
-std::string HtmlReport(const v1::Job& job) {
-  const Json content = {
-      {"id", job.id()}, {"created", TimeText(job.create_time())}, {"report", PageReportJson(job)}};
+}  // namespace
+
+Json PageReportJson(const v1::Job& job, bool head_only) {
+  Json json = JsonWithOffers(job, head_only ? JobReport(job) : FullJobReport(job));
+  if (head_only) json["sections"] = json["notes"] = Json::array();
+  return json;
+}
+
+std::string HtmlReport(const v1::Job& job, const Report& report) {
+  const Json content = {{"id", job.id()},
+                        {"created", TimeText(job.create_time())},
+                        {"report", JsonWithOffers(job, report)}};
   const std::string data = absl::StrReplaceAll(JsonText(content), {{"<", "\\u003c"}});
   return fmt::format(
       R"(<!doctype html>
@@ -69,9 +75,9 @@ std::string HtmlReport(const v1::Job& job) {
 )",
       // No text in the job can know a hash of the job.
       fmt::arg("nonce", Sha256(data)), fmt::arg("id", job.id()),
-      fmt::arg("style", PageFiles().at("style.css")),
-      fmt::arg("plain", HtmlFragment(FullJobReport(job))), fmt::arg("data", data),
-      fmt::arg("charts", ScriptUrl("chart.min.js")), fmt::arg("script", ScriptUrl("report.js")));
+      fmt::arg("style", PageFiles().at("style.css")), fmt::arg("plain", HtmlFragment(report)),
+      fmt::arg("data", data), fmt::arg("charts", ScriptUrl("chart.min.js")),
+      fmt::arg("script", ScriptUrl("report.js")));
 }
 
 }  // namespace leitai

@@ -127,9 +127,9 @@ class JobPages {
 
   absl::StatusOr<WebReply> Book(const WebRequest& request) {
     ASSIGN_OR_RETURN(const v1::Job job, FindJob(request, Detail::kProgress));
-    ASSIGN_OR_RETURN(const GameType* game, FindGameType(job.spec().game()));
-    ASSIGN_OR_RETURN(const std::vector<Opening> book, site_.coordinator.Book(job.id()));
-    return WebReply{kPlainText, BookText(*game, book)};
+    ASSIGN_OR_RETURN(std::string text,
+                     BookTextOf(job, [&](uint64_t id) { return site_.coordinator.Book(id); }));
+    return WebReply{kPlainText, std::move(text)};
   }
 
   absl::StatusOr<WebReply> Games(const WebRequest& request) {
@@ -153,6 +153,32 @@ class JobPages {
                                                                request.Parameter("engine"), ply));
       return JsonReply(analysis);
     });
+  }
+
+  // What the newest job that has judged a game says of it; null if none has.
+  absl::StatusOr<WebReply> Annotations(const WebRequest& request) {
+    ASSIGN_OR_RETURN(const v1::Job job, FindJob(request, Detail::kProgress));
+    ASSIGN_OR_RETURN(const uint64_t number, GroupNumber(request, 1));
+    for (const JobKind& kind : JobKinds()) {
+      if (kind.unit_about == nullptr) continue;
+      v1::JobFilter filter;
+      filter.set_kind(kind.name);
+      ASSIGN_OR_RETURN(std::vector<JobId> ids, site_.coordinator.FindJobs(filter));
+      for (; !ids.empty() && ids.back() > job.id(); ids.pop_back()) {
+        ASSIGN_OR_RETURN(const std::optional<v1::Job> judging,
+                         site_.coordinator.Summarize(ids.back(), Detail::kProgress));
+        const std::optional<uint64_t> unit =
+            judging ? kind.unit_about(judging->spec(), job, number) : std::nullopt;
+        if (!judging || !unit) continue;
+        ASSIGN_OR_RETURN(const std::optional<v1::UnitResult> result,
+                         site_.coordinator.ResultOf(judging->id(), *unit));
+        if (!result) continue;
+        Json json = {{"job", judging->id()}, {"judge", judging->spec().engines(0).name()}};
+        json.update(kind.annotations(*result));
+        return JsonReply(json);
+      }
+    }
+    return JsonReply(nullptr);
   }
 
   absl::StatusOr<WebReply> Workers(const WebRequest& request) {
@@ -290,6 +316,7 @@ std::vector<Route> JobRoutes(const Site& site, const std::shared_ptr<AnalysisQue
           reading(R"(jobs/(\d+)/games)", &JobPages::Games),
           reading(R"(jobs/(\d+)/games/(\d+))", &JobPages::Game),
           reading(R"(jobs/(\d+)/games/(\d+)/analysis)", &JobPages::AnalyzeGame),
+          reading(R"(jobs/(\d+)/games/(\d+)/review)", &JobPages::Annotations),
           reading(R"(jobs/(\d+)/book)", &JobPages::Book),
           {Route::Method::kGet, "/api/v1/kinds", v1::ROLE_READER,
            [](const WebRequest&) { return JsonReply(JobKindsJson()); }},

@@ -1,6 +1,7 @@
 // What a built-in engine offers.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -57,6 +58,11 @@ struct Limits {
 
   bool timed() const { return move_time || clock; }
   bool any() const { return depth || nodes || timed(); }
+  // The longest that the next move may take. There must be a limit of time.
+  Duration time_for_move() const {
+    return std::min(move_time.value_or(Duration::max()),
+                    clock ? clock->balance() : Duration::max());
+  }
 };
 
 // With every time multiplied by `factor`. The clock must be as it is before the first move.

@@ -47,6 +47,8 @@ struct GameType {
   int rules_version = 1;
   int openings_version = 1;
   int default_opening_plies = 0;
+  // About how long a game between engines is, for a guess at a job's time.
+  int usual_plies = 0;
   // The ways to turn or mirror the board, the identity included.
   int symmetries = 1;
   std::vector<SettingSpec> rules;
@@ -94,6 +96,9 @@ class Game {
   // Each is tried under every symmetry, since such an engine may have other moves that it likes as
   // well.
   virtual std::vector<RuleTrap> RuleTraps() const { return {}; }
+
+  // A file of problems, each a forced win. Empty if they are not proved under these rules.
+  virtual std::string_view ForcedWins() const = 0;
 
  private:
   const GameType& type_;

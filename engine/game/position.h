@@ -31,6 +31,9 @@ class Position {
   // Whether the side to move is in check, in a game that has checks.
   virtual bool InCheck() const { return false; }
 
+  // For reports alone.
+  virtual Phase phase() const = 0;
+
   // Equal for equal boards with the same side to move.
   virtual uint64_t key() const = 0;
 

@@ -15,6 +15,8 @@ inline constexpr std::array<Side, 2> kSides = {kFirst, kSecond};
 // A move in its game's own code.
 enum class Move : uint16_t {};
 
+enum class Phase : uint8_t { kOpening, kMiddlegame, kEndgame };
+
 enum class Result : uint8_t { kOngoing, kFirstWins, kSecondWins, kDraw };
 
 constexpr Result WinFor(Side side) {

@@ -13,6 +13,7 @@
 #include "engine/game/position.h"
 #include "engine/game/settings.h"
 #include "engine/gomoku/classic.h"
+#include "engine/gomoku/forced_wins.h"
 #include "engine/gomoku/kills.h"
 #include "engine/gomoku/modern.h"
 #include "engine/gomoku/notation.h"
@@ -62,6 +63,10 @@ class GomokuGame final : public Game {
 
   std::vector<RuleTrap> RuleTraps() const override { return TrapsOf(rule_, size_); }
 
+  std::string_view ForcedWins() const override {
+    return size_ == 15 || size_ == 20 ? kForcedWins : "";
+  }
+
  private:
   int size_;
   Rule rule_;
@@ -94,6 +99,7 @@ const GameType& Type() {
       .side_names = {"Black", "White"},
       .rules_version = 2,
       .default_opening_plies = 5,
+      .usual_plies = 50,
       .symmetries = 8,
       .rules = {SettingSpec::Choice("rule", {kRuleNames.begin(), kRuleNames.end()}, "what wins"),
                 SettingSpec::Number("size", 15, kMinSize, kMaxSize, "the board's width")},

@@ -61,6 +61,13 @@ std::vector<Move> Position::WinningLine() const {
   return points;
 }
 
+Phase Position::phase() const {
+  constexpr int kOpeningStones = 16;
+  constexpr int kMiddlegameStones = 50;
+  if (plies() < kOpeningStones) return Phase::kOpening;
+  return plies() < kMiddlegameStones ? Phase::kMiddlegame : Phase::kEndgame;
+}
+
 bool Position::HasFour() const {
   bool found = false;
   board_.ForEachEmpty([&](Move point) {

@@ -27,6 +27,7 @@ class Position final : public leitai::Position {
 
   Side turn() const override { return board_.turn(); }
   Outcome outcome() const override { return outcome_; }
+  Phase phase() const override;
   uint64_t key() const override { return key_; }
   std::vector<Move> LegalMoves() const override;
   std::vector<Move> ForbiddenMoves() const override;

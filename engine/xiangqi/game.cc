@@ -16,6 +16,7 @@
 #include "engine/game/types.h"
 #include "engine/xiangqi/chinese.h"
 #include "engine/xiangqi/classic.h"
+#include "engine/xiangqi/forced_wins.h"
 #include "engine/xiangqi/modern.h"
 #include "engine/xiangqi/move_reader.h"
 #include "engine/xiangqi/notation.h"
@@ -67,6 +68,10 @@ class XiangqiGame final : public Game {
     return IsLevel(Position::Of(position).board());
   }
 
+  std::string_view ForcedWins() const override {
+    return rules_.no_capture_plies >= Rules().no_capture_plies ? kForcedWins : "";
+  }
+
  private:
   Rules rules_;
 };
@@ -111,6 +116,7 @@ const GameType& Type() {
       .name = "xiangqi",
       .side_names = {std::string(SideName(kRed)), std::string(SideName(kBlack))},
       .default_opening_plies = 8,
+      .usual_plies = 120,
       .symmetries = 2,
       .rules = {SettingSpec::Number("repetitions", kUsual.repetition.occurrences, 2, 10,
                                     "the occurrence of a position at which it is judged"),

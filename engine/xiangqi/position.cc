@@ -59,6 +59,17 @@ void Position::Apply(Move move) {
   quiet_.Note(mover, captured, board().InCheck(turn()));
 }
 
+Phase Position::phase() const {
+  constexpr int kOpeningPlies = 24;
+  constexpr int kMaxEndgamePieces = 6;
+  int pieces = 0;
+  for (const Side side : kSides)
+    pieces +=
+        board().count(side, kChariot) + board().count(side, kHorse) + board().count(side, kCannon);
+  if (pieces <= kMaxEndgamePieces) return Phase::kEndgame;
+  return 2 * moves_before_start() + plies() < kOpeningPlies ? Phase::kOpening : Phase::kMiddlegame;
+}
+
 Outcome Position::outcome() const {
   if (!HasLegalMove(board())) {
     return LossFor(turn(), board().InCheck(turn()) ? kCheckmate : kStalemate);

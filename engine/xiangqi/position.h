@@ -65,6 +65,7 @@ class Position final : public leitai::Position {
   Side turn() const override { return board().turn(); }
   Outcome outcome() const override;
   Outcome OutcomeIfMovable() const override;
+  Phase phase() const override;
   uint64_t key() const override { return board().key(); }
   std::vector<Move> LegalMoves() const override;
   bool InCheck() const override { return board().InCheck(turn()); }

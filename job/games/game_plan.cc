@@ -18,14 +18,18 @@
 
 namespace leitai {
 
-absl::StatusOr<GamePlan> GamePlan::Make(std::shared_ptr<const JobSetup> setup,
-                                        std::vector<Opening> book, std::vector<Matchup> matchups) {
-  for (const EngineSetup& engine : setup->engines) {
-    if ((engine.is_program() || engine.type->searches) && !engine.limits.any()) {
+absl::Status CheckHasLimits(const JobSetup& setup) {
+  for (const EngineSetup& engine : setup.engines) {
+    if ((engine.is_program() || engine.type->searches) && !engine.limits.any())
       return BadInput("{} has no limit; give --depth, --nodes, --movetime or --tc",
                       engine.spec.name());
-    }
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<GamePlan> GamePlan::Make(std::shared_ptr<const JobSetup> setup,
+                                        std::vector<Opening> book, std::vector<Matchup> matchups) {
+  RETURN_IF_ERROR(CheckHasLimits(*setup));
   GamePlan plan;
   plan.setup_ = std::move(setup);
   plan.book_ = std::move(book);
@@ -58,13 +62,16 @@ int GamePlan::OpeningClusterOf(const v1::UnitResult& pair) const {
 }
 
 v1::Task GamePlan::Plan(uint64_t unit) const {
+  return PlanPair(unit, matchups_[MatchupOf(unit)], RoundOf(unit));
+}
+
+v1::Task GamePlan::PlanPair(uint64_t unit, Matchup matchup, uint64_t round) const {
   const v1::JobSpec& spec = setup_->spec;
   v1::Task task;
   v1::PairTask& pair = *task.mutable_pair();
-  pair.set_engine(matchups_[MatchupOf(unit)].engine);
-  pair.set_opponent(matchups_[MatchupOf(unit)].opponent);
+  pair.set_engine(matchup.engine);
+  pair.set_opponent(matchup.opponent);
   pair.set_seed(DeriveSeed(DeriveSeed(spec.seed(), kEngineStream), unit));
-  const uint64_t round = RoundOf(unit);
   if (spec.openings().has_generated()) {
     pair.set_opening_seed(DeriveSeed(DeriveSeed(spec.seed(), kOpeningStream), round));
   } else if (book_.empty()) {
@@ -92,11 +99,14 @@ absl::StatusOr<Opening> GamePlan::OpeningOf(const v1::PairTask& task,
 }
 
 absl::StatusOr<uint64_t> GamePlan::Check(uint64_t unit, const v1::UnitResult& result) const {
-  const v1::Task task = Plan(unit);
-  const v1::PairTask& pair = task.pair();
+  return CheckPair(Plan(unit).pair(), result, MatchupOf(unit));
+}
+
+absl::StatusOr<uint64_t> GamePlan::CheckPair(const v1::PairTask& pair, const v1::UnitResult& result,
+                                             uint64_t matchup) const {
   ASSIGN_OR_RETURN(const Opening opening, OpeningOf(pair, result));
   if (result.games_size() != 2) return BadInput("it is not a pair of games");
-  std::string content = fmt::format("{} {}", MatchupOf(unit), opening.fen);
+  std::string content = fmt::format("{} {}", matchup, opening.fen);
   std::pair players = {pair.engine(), pair.opponent()};
   for (const v1::GameRecord& record : result.games()) {
     if (std::pair(record.first(), record.second()) != players) {

@@ -18,7 +18,17 @@ namespace leitai {
 inline constexpr uint64_t kMaxPairs = 500'000'000;
 
 // A job's independent streams of randomness.
-enum Stream : uint8_t { kBookStream, kOpeningStream, kEngineStream, kTuningStream, kStageStream };
+enum Stream : uint8_t {
+  kBookStream,
+  kOpeningStream,
+  kEngineStream,
+  kTuningStream,
+  kStageStream,
+  kMatchupStream
+};
+
+// Fails if an engine that searches has no limit.
+absl::Status CheckHasLimits(const JobSetup& setup);
 
 // Two of a job's engines, by index.
 struct Matchup {
@@ -30,7 +40,7 @@ struct Matchup {
 // and to round n / P, and all matchups of a round play one opening.
 class GamePlan {
  public:
-  // Fails if an engine that searches has no limit.
+  // Fails as CheckHasLimits does.
   static absl::StatusOr<GamePlan> Make(std::shared_ptr<const JobSetup> setup,
                                        std::vector<Opening> book, std::vector<Matchup> matchups);
 
@@ -48,6 +58,12 @@ class GamePlan {
 
   // The opening that a unit's games must start from.
   absl::StatusOr<Opening> OpeningOf(const v1::PairTask& task, const v1::UnitResult& result) const;
+
+  // For a job that chooses its own matchups: a pair on the opening of `round`; and as Job's Check,
+  // given a number that only pairs of these engines have.
+  v1::Task PlanPair(uint64_t unit, Matchup matchup, uint64_t round) const;
+  absl::StatusOr<uint64_t> CheckPair(const v1::PairTask& pair, const v1::UnitResult& result,
+                                     uint64_t matchup) const;
 
   // As Job's.
   v1::Task Plan(uint64_t unit) const;

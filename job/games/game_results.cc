@@ -28,13 +28,7 @@ void WarnOfOpenings(const GamePlan& plan, const GameTally& tally, v1::Job& job) 
                       "the book has one opening, so the result holds for that position alone"),
               job);
   }
-  if (const uint64_t repeats = tally.totals().repeats(); repeats > 0) {
-    AddRemark(Warning("repeats",
-                      "{n} of {all} pairs were repeats of an earlier pair, move for move, and are "
-                      "left out of the statistics; use more openings",
-                      {{"n", std::to_string(repeats)}, {"all", std::to_string(job.units())}}),
-              job);
-  }
+  WarnOfRepeats(tally, job);
 }
 
 void WarnOfSplitPairs(const GamePlan& plan, const GameTally& tally, v1::Job& job) {
@@ -125,6 +119,13 @@ v1::Standing StandingOf(const std::string& name, const std::string& version,
   if (totals.moves_with_depth() > 0) {
     standing.set_mean_depth(totals.depth_sum() / totals.moves_with_depth());
   }
+  if (const store::v1::ClockTally& clock = totals.clock();
+      clock.seconds_given() > 0 && clock.moves() == totals.moves()) {
+    standing.set_clock_used(totals.seconds() / clock.seconds_given());
+    standing.set_longest_move_seconds(clock.longest_move_seconds());
+    standing.set_least_seconds_left(clock.least_seconds_left());
+    standing.set_nearest_miss_game(clock.nearest_miss_game());
+  }
   return standing;
 }
 
@@ -208,6 +209,16 @@ void DescribeGameProgress(const GamePlan& plan, const GameTally& tally, v1::Job&
   WarnOfSplitPairs(plan, tally, job);
   WarnOfChases(plan, tally, job);
   WarnOfForfeits(plan, tally, job);
+}
+
+void WarnOfRepeats(const GameTally& tally, v1::Job& job) {
+  const uint64_t repeats = tally.totals().repeats();
+  if (repeats == 0) return;
+  AddRemark(Warning("repeats",
+                    "{n} of {all} pairs were repeats of an earlier pair, move for move, and are "
+                    "left out of the statistics; use more openings",
+                    {{"n", std::to_string(repeats)}, {"all", std::to_string(job.units())}}),
+            job);
 }
 
 void WarnOfForfeits(const GamePlan& plan, const GameTally& tally, v1::Job& job) {

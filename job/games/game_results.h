@@ -24,6 +24,7 @@ v1::TournamentReport ReportPairs(const GamePlan& plan, const GameTally& tally,
 // Adds the numbers of games, and a warning for each thing that should make a user doubt them.
 void DescribeGameProgress(const GamePlan& plan, const GameTally& tally, v1::Job& job);
 
+void WarnOfRepeats(const GameTally& tally, v1::Job& job);
 void WarnOfForfeits(const GamePlan& plan, const GameTally& tally, v1::Job& job);
 
 v1::EloEstimate ToWire(const EloEstimate& estimate);

@@ -91,6 +91,7 @@ absl::Status GameTally::Count(uint64_t unit, const v1::UnitResult& result, bool 
     ++(*totals_.mutable_endings())[record.reason()];
     CountMoves(record);
     status.Update(CountForfeit(++game_number, record));
+    for (const Side side : kSides) CountClock(game_number, record, side);
     if (repeat) continue;
     AddToScore(HalfPoints(FromWire(record.result()), kFirst), *totals_.mutable_first_mover());
     if (!IsForfeit(record.reason()))
@@ -98,7 +99,7 @@ absl::Status GameTally::Count(uint64_t unit, const v1::UnitResult& result, bool 
   }
   if (repeat) {
     totals_.set_repeats(totals_.repeats() + 1);
-  } else if (result.games_size() == 2) {
+  } else if (result.games_size() == 2 && !plan_.matchups().empty()) {
     CountScores(unit, result);
   }
   return status;
@@ -110,6 +111,34 @@ void GameTally::CountMoves(const v1::GameRecord& record) {
     AddMove(FiguresAt(record.figures(), move), Duration(record.figures().nanos(move)),
             *totals_.mutable_engines(EngineOn(mover, record)));
   }
+}
+
+void GameTally::CountClock(uint64_t game_number, const v1::GameRecord& record, Side side) {
+  const uint32_t engine = EngineOn(side, record);
+  if (!plan_.setup().engines[engine].limits.timed()) return;
+  Limits limits = Scaled(plan_.setup().engines[engine].limits,
+                         record.has_clock_scale() ? record.clock_scale() : 1);
+  store::v1::ClockTally& clock = *totals_.mutable_engines(engine)->mutable_clock();
+  Duration used{};
+  Duration left{};
+  int64_t moves = 0;
+  for (int move = FirstToThink(record) == side ? 0 : 1; move < record.figures().nanos_size();
+       move += 2) {
+    const Duration time(record.figures().nanos(move));
+    left = limits.time_for_move() - time;
+    if (clock.moves() == 0 || Seconds(left) < clock.least_seconds_left()) {
+      clock.set_least_seconds_left(Seconds(left));
+      clock.set_nearest_miss_game(game_number);
+    }
+    clock.set_moves(clock.moves() + 1);
+    clock.set_longest_move_seconds(std::max(clock.longest_move_seconds(), Seconds(time)));
+    used += time;
+    ++moves;
+    if (limits.clock) limits.clock->Charge(time);
+  }
+  // What a clock has left carries over to the next move, and what a move time has left does not.
+  const double given = limits.clock ? Seconds(used + left) : moves * Seconds(*limits.move_time);
+  clock.set_seconds_given(clock.seconds_given() + given);
 }
 
 absl::Status GameTally::CountForfeit(uint64_t game_number, const v1::GameRecord& record) {
@@ -158,6 +187,12 @@ void GameTally::CountScores(uint64_t unit, const v1::UnitResult& result) {
                *pairing.mutable_cluster_half_points());
   AddToCluster(plan_.OpeningClusterOf(result), pair_half_points, *pairing.mutable_opening_games(),
                *pairing.mutable_opening_half_points());
+}
+
+uint64_t GameTally::pairs() const {
+  uint64_t games = 0;
+  for (const auto& [reason, count] : totals_.endings()) games += count;
+  return games / 2;
 }
 
 Pentanomial GameTally::PentanomialOf(int matchup) const {

@@ -32,6 +32,8 @@ class GameTally {
   bool Restore(const std::string& bytes);
 
   const store::v1::GameTally& totals() const { return totals_; }
+  // With the repeats.
+  uint64_t pairs() const;
   // Engines without chance, from too few openings, would play on to a far cap for nothing.
   bool HasOnlyRepeats(uint64_t counted) const {
     return totals_.repeats() > 100 + 4 * (counted - totals_.repeats());
@@ -43,6 +45,7 @@ class GameTally {
 
  private:
   void CountMoves(const v1::GameRecord& record);
+  void CountClock(uint64_t game_number, const v1::GameRecord& record, Side side);
   absl::Status CountForfeit(uint64_t game_number, const v1::GameRecord& record);
   void CountScores(uint64_t unit, const v1::UnitResult& result);
 

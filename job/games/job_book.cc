@@ -42,17 +42,24 @@ Flag BookEncodingFlag() {
   return flag;
 }
 
+BookFile LocateBook(const std::filesystem::path& path, const ProgramSources& sources,
+                    v1::Book& origin) {
+  if (const ProgramSources::StoredBook* stored = sources.BookAt(path)) {
+    origin.set_name(stored->origin.name());
+    origin.set_path(stored->origin.path());
+    return {stored->file, "utf-8"};
+  }
+  origin.set_name(Printable(path.filename().string()));
+  origin.set_path(Printable(ResolvePath(path.string()).string()));
+  return {path, origin.encoding()};
+}
+
 absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
                           std::optional<int> plies, const ProgramSources& sources,
                           Submission& submission) {
   v1::Book& spec = *submission.spec.mutable_openings()->mutable_book();
-  const ProgramSources::StoredBook* stored = sources.BookAt(path);
-  ASSIGN_OR_RETURN(Book book, stored != nullptr
-                                  ? ReadPlayableBook(game, stored->file, plies, "utf-8")
-                                  : ReadPlayableBook(game, path, plies, spec.encoding()));
-  spec.set_name(stored != nullptr ? stored->origin.name() : Printable(path.filename().string()));
-  spec.set_path(stored != nullptr ? stored->origin.path()
-                                  : Printable(ResolvePath(path.string()).string()));
+  const BookFile file = LocateBook(path, sources, spec);
+  ASSIGN_OR_RETURN(Book book, ReadPlayableBook(game, file.path, plies, file.encoding));
   if (plies) spec.set_cut_to_plies(*plies);
   std::ranges::move(BookWarnings(book, spec.name()), std::back_inserter(submission.remarks));
   submission.book = std::move(book.openings);

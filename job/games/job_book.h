@@ -20,7 +20,15 @@ namespace leitai {
 // --encoding, for a job's book.
 Flag BookEncodingFlag();
 
-// In the encoding that the spec names; or else the stored book that `sources` has for the path.
+// What to read for a book: the file at its path, in the encoding that `origin` names, or else the
+// stored book that `sources` has for the path. Gives `origin` its name and path.
+struct BookFile {
+  std::filesystem::path path;
+  std::string encoding;
+};
+BookFile LocateBook(const std::filesystem::path& path, const ProgramSources& sources,
+                    v1::Book& origin);
+
 absl::Status ReadBookInto(const Game& game, const std::filesystem::path& path,
                           std::optional<int> plies, const ProgramSources& sources,
                           Submission& submission);

@@ -65,17 +65,6 @@ const auto kDrawScoreFlag =
                  .help = "draw a game once both engines score this near to 0",
                  .field = "adjudication.draw_score"});
 
-const auto kMarginFlag = TimeFlag({.name = "margin",
-                                   .help = "how far past its time an engine may go",
-                                   .usual = ExactTime(kDefaultMargin),
-                                   .field = "timing.margin"});
-
-const auto kMoveTimeoutFlag =
-    TimeFlag({.name = "move-timeout",
-              .help = "how long a program with no time limit may think before it counts as hung",
-              .usual = ExactTime(kDefaultMoveTimeout),
-              .field = "timing.move_timeout"});
-
 Flags OpeningFlags() {
   return Grouped(
       "Openings",

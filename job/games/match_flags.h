@@ -40,6 +40,17 @@ inline const auto kShareFlag =
                  .usual = "1",
                  .field = "placement.share"});
 
+inline const auto kMarginFlag = TimeFlag({.name = "margin",
+                                          .help = "how far past its time an engine may go",
+                                          .usual = ExactTime(kDefaultMargin),
+                                          .field = "timing.margin"});
+
+inline const auto kMoveTimeoutFlag =
+    TimeFlag({.name = "move-timeout",
+              .help = "how long a program with no time limit may think before it counts as hung",
+              .usual = ExactTime(kDefaultMoveTimeout),
+              .field = "timing.move_timeout"});
+
 // A flag whose words are a worker's labels.
 Flag LabelsFlag(Flag flag);
 

@@ -1,6 +1,7 @@
 #include "job/games/results_report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <iterator>
 #include <map>
@@ -25,18 +26,6 @@ namespace {
 
 // With more, only the ratings are shown.
 constexpr int kMaxPlayersInTables = 64;
-
-uint64_t GamesOf(const v1::Score& score) { return score.wins() + score.draws() + score.losses(); }
-
-double PointsOf(const v1::Score& score) { return score.wins() + score.draws() / 2.0; }
-
-std::string WinsDrawsLosses(const v1::Score& score) {
-  return fmt::format("{}-{}-{}", score.wins(), score.draws(), score.losses());
-}
-
-std::string ShareText(const v1::Score& score) {
-  return GamesOf(score) == 0 ? "" : Percent(PointsOf(score) / GamesOf(score));
-}
 
 v1::Pairing Reversed(const v1::Pairing& pairing) {
   v1::Pairing other;
@@ -78,31 +67,6 @@ bool IsShownStronger(const v1::TournamentReport& results, const v1::Standing& on
     return false;
   return (one.has_elo_min() ? one.elo_min() : one.elo() - one.elo_error()) >
          (other.has_elo_max() ? other.elo_max() : other.elo() + other.elo_error());
-}
-
-std::vector<Table::Column> PaceColumns() {
-  return {Numbers(Say("Nodes/s")), Numbers(Say("Depth")), Numbers(Say("Time/move")),
-          Numbers(Say("Forfeits"))};
-}
-
-std::vector<Wording> PaceCells(const v1::Standing& row) {
-  return {row.has_nps()              ? ShortNumber(row.nps())
-          : row.searches_too_short() ? Say("too short")
-                                     : "",
-          row.has_mean_depth() ? fmt::format("{:.1f}", row.mean_depth()) : "",
-          row.has_seconds_per_move() ? DurationText(FromSeconds(row.seconds_per_move())) : "",
-          row.forfeits() > 0 ? Thousands(row.forfeits()) : ""};
-}
-
-void ExplainShortSearches(std::span<const v1::Standing> standings, Section& section) {
-  if (std::ranges::none_of(standings, &v1::Standing::searches_too_short)) return;
-  section.blocks.emplace_back(
-      Say("Searches that are too short are mostly overhead, so they give no nodes a second; "
-          "`leitai speed` measures that."));
-}
-
-Wording NameCell(const Report& report, const std::string& name) {
-  return Styled("name", LinkedToGames(report.job, {{"engine", name}}, name));
 }
 
 Section StrengthAgainstSpeed(std::span<const v1::Standing> standings) {
@@ -297,6 +261,26 @@ void AddPace(std::span<const v1::Standing> standings, Report& report) {
   ExplainShortSearches(standings, report.sections.emplace_back(Section{Say("Speed"), {table}}));
 }
 
+void AddClocks(std::span<const v1::Standing> standings, Report& report) {
+  Table table{{{Say("Engine")},
+               Numbers(Say("Time used")),
+               Numbers(Say("Longest move")),
+               {Say("Nearest miss")}}};
+  for (const v1::Standing& row : standings) {
+    if (!row.has_clock_used()) continue;
+    const std::vector<std::pair<std::string, Wording>> values = {
+        {"time", DurationText(FromSeconds(std::abs(row.least_seconds_left())))},
+        {"game", Thousands(row.nearest_miss_game())}};
+    table.rows.push_back({NameCell(report, row.name()), Percent(row.clock_used()),
+                          DurationText(FromSeconds(row.longest_move_seconds())),
+                          LinkedToGame(report.job, row.nearest_miss_game(), std::nullopt,
+                                       row.least_seconds_left() < 0
+                                           ? Say("{time} into the margin, in game {game}", values)
+                                           : Say("{time} left, in game {game}", values))});
+  }
+  if (!table.rows.empty()) report.sections.push_back({Say("Clocks"), {table}});
+}
+
 void AddTournament(const v1::TournamentReport& results, const std::string& first_side,
                    const std::function<Wording(const std::string&)>& name_of, Report& report) {
   const std::vector standings(results.standings().begin(), results.standings().end());
@@ -318,6 +302,7 @@ void AddTournament(const v1::TournamentReport& results, const std::string& first
         report.sections.push_back(std::move(speed));
     }
   }
+  AddClocks(standings, report);
   AddEndings(results.endings(), results.first_mover(), first_side, report);
 }
 

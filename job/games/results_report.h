@@ -27,6 +27,9 @@ void AddEndings(const google::protobuf::Map<std::string, uint64_t>& endings,
 // A table of the engines' speed and forfeits.
 void AddPace(std::span<const v1::Standing> standings, Report& report);
 
+// A table of how those with a limit of time used it.
+void AddClocks(std::span<const v1::Standing> standings, Report& report);
+
 // The answer, the facts and the tables of a tournament. Two engines have one difference, and no
 // ratings. `name_of` gives an engine's name for the answer.
 void AddTournament(const v1::TournamentReport& results, const std::string& first_side,

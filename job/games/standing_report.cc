@@ -1,13 +1,49 @@
 #include "job/games/standing_report.h"
 
+#include <algorithm>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "base/time.h"
 #include "job/report/figures.h"
 
 namespace leitai {
+
+std::string WinsDrawsLosses(const v1::Score& score) {
+  return fmt::format("{}-{}-{}", score.wins(), score.draws(), score.losses());
+}
+
+std::string ShareText(const v1::Score& score) {
+  return GamesOf(score) == 0 ? "" : Percent(PointsOf(score) / GamesOf(score));
+}
+
+std::vector<Table::Column> PaceColumns() {
+  return {Numbers(Say("Nodes/s")), Numbers(Say("Depth")), Numbers(Say("Time/move")),
+          Numbers(Say("Forfeits"))};
+}
+
+std::vector<Wording> PaceCells(const v1::Standing& row) {
+  return {row.has_nps()              ? ShortNumber(row.nps())
+          : row.searches_too_short() ? Say("too short")
+                                     : "",
+          row.has_mean_depth() ? fmt::format("{:.1f}", row.mean_depth()) : "",
+          row.has_seconds_per_move() ? DurationText(FromSeconds(row.seconds_per_move())) : "",
+          row.forfeits() > 0 ? Thousands(row.forfeits()) : ""};
+}
+
+void ExplainShortSearches(std::span<const v1::Standing> standings, Section& section) {
+  if (std::ranges::none_of(standings, &v1::Standing::searches_too_short)) return;
+  section.blocks.emplace_back(
+      Say("Searches that are too short are mostly overhead, so they give no nodes a second; "
+          "`leitai speed` measures that."));
+}
+
+Wording NameCell(const Report& report, const std::string& name) {
+  return Styled("name", LinkedToGames(report.job, {{"engine", name}}, name));
+}
 
 std::string RatingText(const v1::Standing& row) {
   if (!row.has_elo()) return "";

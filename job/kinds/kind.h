@@ -66,6 +66,7 @@ inline const Flag kResultFlag = PathFlag(
     {.name = "output", .help = "where to write the job's result, such as settings or a book"});
 
 inline constexpr const char* kToCompare = "To compare engines";
+inline constexpr const char* kToExplain = "To see why an engine is weaker";
 inline constexpr const char* kToFollow = "To follow an engine over time";
 inline constexpr const char* kToTrain = "To train engines";
 
@@ -99,10 +100,14 @@ struct JobKind {
   bool takes_sweeps = false;
   // Its units, or those of its jobs, are games, which can be listed and exported.
   bool has_games = true;
+  // Where all meet all, the totals grow with the square of their number.
+  int max_engines = 64;
   // Fills in the kind's own defaults, in a submission that is otherwise complete. May be null.
   absl::Status (*complete)(const JobSetup&, Submission&) = nullptr;
   // Writes the file that its tasks read, from other jobs. May be null.
   absl::Status (*write_input)(const v1::JobSpec&, JobReader&, const ChunkSink&) = nullptr;
+  // For a kind that holds its book in its spec: a file that reads back as that book. May be null.
+  std::string (*book_text)(const v1::JobSpec&) = nullptr;
   // May be null.
   v1::Workload (*workload)(const v1::JobSpec&) = nullptr;
   // Checks the kind's part of the spec. Only Plan and Check need the book, in the order of play.
@@ -117,6 +122,11 @@ struct JobKind {
   // What each engine is to the job, where they differ in that.
   std::vector<Wording> roles;
   std::optional<ResultFormat> result;
+  // For a kind that judges other jobs' games: its unit that is about this game of that job, if one
+  // is; and what the page shows of that unit's result. Both may be null.
+  std::optional<uint64_t> (*unit_about)(const v1::JobSpec&, const v1::Job& other,
+                                        uint64_t game) = nullptr;
+  Json (*annotations)(const v1::UnitResult&) = nullptr;
 };
 
 }  // namespace leitai

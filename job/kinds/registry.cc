@@ -6,17 +6,22 @@
 #include <vector>
 
 #include "base/status.h"
+#include "engine/formats/notations.h"
 #include "engine/game/game.h"
+#include "engine/registry.h"
+#include "job/kinds/best/kind.h"
 #include "job/kinds/bisect/kind.h"
 #include "job/kinds/build/kind.h"
 #include "job/kinds/fit/kind.h"
 #include "job/kinds/generate/kind.h"
 #include "job/kinds/history/kind.h"
 #include "job/kinds/kind.h"
+#include "job/kinds/review/kind.h"
 #include "job/kinds/selfplay/kind.h"
 #include "job/kinds/speed/kind.h"
 #include "job/kinds/sprt/kind.h"
 #include "job/kinds/stages/kind.h"
+#include "job/kinds/suite/kind.h"
 #include "job/kinds/sweep/kind.h"
 #include "job/kinds/tournament/kind.h"
 #include "job/kinds/tune/kind.h"
@@ -31,8 +36,9 @@ namespace leitai {
 
 const std::vector<JobKind>& JobKinds() {
   static const std::vector<JobKind> kKinds = {
-      TournamentKind(), SprtKind(),  StagesKind(),   SpeedKind(), SweepKind(), HistoryKind(),
-      BisectKind(),     BuildKind(), SelfPlayKind(), TuneKind(),  FitKind(),   GenerateKind()};
+      TournamentKind(), SprtKind(),     StagesKind(), BestKind(),    SpeedKind(),
+      SweepKind(),      SuiteKind(),    ReviewKind(), HistoryKind(), BisectKind(),
+      BuildKind(),      SelfPlayKind(), TuneKind(),   FitKind(),     GenerateKind()};
   return kKinds;
 }
 
@@ -68,6 +74,14 @@ bool IsWorkflow(const v1::JobSpec& spec) {
 v1::JobSpec AsWritten(const v1::JobSpec& spec) {
   const JobKind* kind = KindOf(spec);
   return kind == nullptr || kind->as_written == nullptr ? spec : kind->as_written(spec);
+}
+
+absl::StatusOr<std::string> BookTextOf(const v1::Job& job, const BookReader& book_of) {
+  if (const JobKind* kind = KindOf(job.spec()); kind != nullptr && kind->book_text != nullptr)
+    return kind->book_text(job.spec());
+  ASSIGN_OR_RETURN(const GameType* game, FindGameType(job.spec().game()));
+  ASSIGN_OR_RETURN(const std::vector<Opening> book, book_of(job.id()));
+  return BookText(*game, book);
 }
 
 absl::StatusOr<v1::Job> JobWithGames(JobReader& jobs, uint64_t id) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "base/status.h"
@@ -35,6 +37,11 @@ bool IsWorkflow(const v1::JobSpec& spec);
 
 // As JobKind::as_written.
 v1::JobSpec AsWritten(const v1::JobSpec& spec);
+
+using BookReader = std::function<absl::StatusOr<std::vector<Opening>>(uint64_t job)>;
+
+// A file that reads back as the job's book.
+absl::StatusOr<std::string> BookTextOf(const v1::Job& job, const BookReader& book_of);
 
 // The job with this id; or for 0, the newest of a kind that has games.
 absl::StatusOr<v1::Job> JobWithGames(JobReader& jobs, uint64_t id);

@@ -108,6 +108,8 @@ struct Extent {
   std::string status;
   // It may stop at any time, so what is left is a guess.
   bool is_open_ended = false;
+  // If its nouns are not games: a guess at the games that are left.
+  uint64_t games_left = 0;
 };
 
 struct Report {

@@ -73,6 +73,13 @@ Wording Styled(std::string style, Wording wording) {
   return wording;
 }
 
+Wording LinkedToGame(uint64_t job, uint64_t game, std::optional<int> ply, Wording wording) {
+  if (job != 0)
+    wording.link =
+        fmt::format("/jobs/{}/games/{}{}", job, game, ply ? fmt::format("?ply={}", *ply) : "");
+  return wording;
+}
+
 Wording LinkedToGames(uint64_t job, const std::map<std::string, std::string>& filter,
                       Wording wording) {
   if (job == 0) return wording;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -51,6 +52,9 @@ Wording Amount(uint64_t count, std::string_view noun);
 Wording Styled(std::string style, Wording wording);
 
 Wording LinkedToJob(uint64_t job, Wording wording);
+
+// Makes it lead to one game of a job, after this many plies or else at its end.
+Wording LinkedToGame(uint64_t job, uint64_t game, std::optional<int> ply, Wording wording);
 
 // Makes it lead to the games of a job that a filter finds. Job 0 has no games to lead to.
 Wording LinkedToGames(uint64_t job, const std::map<std::string, std::string>& filter,

@@ -43,6 +43,10 @@ class Job {
   // this many units after those that are counted.
   virtual std::optional<uint64_t> lookahead() const { return std::nullopt; }
 
+  // For a job that is played in rounds: the first unit that cannot be planned until all before it
+  // are counted.
+  virtual uint64_t horizon() const { return UINT64_MAX; }
+
   // A unit's work follows from the job and the unit's number, and never from the job's length.
   virtual v1::Task Plan(uint64_t unit) const = 0;
 

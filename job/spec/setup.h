@@ -18,7 +18,7 @@
 
 namespace leitai {
 
-inline constexpr int kMaxEngines = 64;
+inline constexpr int kMaxEngines = 256;
 inline constexpr int kMaxThreads = 1024;
 inline constexpr int kMaxSlots = 4096;
 inline constexpr int kMaxPriority = 1000;

@@ -113,6 +113,17 @@ TEST_F(SchedulerTest, NoLeaseIsGrantedOrRestoredBeyondAJobsLookahead) {
   EXPECT_THAT(Granted(), ElementsAre(3));
 }
 
+TEST_F(SchedulerTest, NoLeaseReachesTheNextRound) {
+  scheduler_.AddJob(kJob, {.units = 100, .epoch = 1, .horizon = 2});
+  Join(1, 8);
+  EXPECT_FALSE(scheduler_.Reclaim(1, {kJob, 2, 1}));
+  EXPECT_THAT(Granted(), ElementsAre(0, 1));
+  for (const Grant& grant : std::vector(last_.granted)) scheduler_.Complete(1, grant.lease, 1s);
+  EXPECT_THAT(Granted(), IsEmpty());
+  scheduler_.Advance(kJob, 2, 5);
+  EXPECT_THAT(Granted(), ElementsAre(2, 3, 4));
+}
+
 TEST_F(SchedulerTest, AUnitThatKeepsKillingWorkersIsTriedAloneAndThenGivenUp) {
   scheduler_.AddJob(kJob, {.units = 100});
   for (int strikes = 0; strikes < Scheduler::kStrikesBeforeFailure; ++strikes) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/formats/book.h"
+#include "engine/formats/problems.h"
 #include "engine/formats/reader.h"
 #include "engine/formats/writer.h"
 #include "engine/registry.h"
@@ -44,6 +45,19 @@ const Target kBook("book", [](std::string_view input) {
     for (const Opening& opening : ParseBookFile(*game, input, "input").value_or(Book{}).openings) {
       const auto position = game->Open(game->Transform(opening, type->symmetries - 1));
       Require(position.ok() && !(*position)->outcome().over(), "an opening is playable");
+    }
+  }
+});
+
+const Target kProblems("problems", [](std::string_view input) {
+  for (const GameType* type : GameTypes()) {
+    const auto game = *MakeGame(type->name);
+    for (const Problem& problem :
+         ParseProblems(*game, input, "input").value_or(std::vector<Problem>())) {
+      const auto again = ParseProblems(*game, ProblemLine(*type, problem), "written", "utf-8");
+      Require(again.ok() && again->front().position == problem.position &&
+                  again->front().best == problem.best && again->front().avoid == problem.avoid,
+              "a written problem reads back");
     }
   }
 });

@@ -9,6 +9,9 @@ case $kind in
   tournament | match) short=(--games 2 --max-plies 10 --depth 2) ;;
   tune) short=(--games 4 --max-plies 10 --depth 2) ;;
   sprt) short=(--max-games 2 --max-plies 10 --depth 2) ;;
+  best) short=(--max-games 4 --max-plies 10 --depth 2) ;;
+  suite) short=(--depth 2) ;;
+  review) short=(--games 2 --depth 2) ;;
   # Some seeds give too few decided games to fit.
   selfplay) short=(--games 40 --depth 1 --seed 1) ;;
   speed) short=(--depths 1 --max-time 300ms) ;;
@@ -26,4 +29,4 @@ esac
 status=0
 "$REAL_LEITAI" "$@" "${short[@]}" || status=$?
 # So short a test has no verdict to go by.
-[[ $kind =~ sprt|speed|history|bisect && $status =~ 1|3 ]] || exit $status
+[[ $kind =~ sprt|best|speed|history|bisect && $status =~ 1|3 ]] || exit $status

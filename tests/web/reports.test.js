@@ -40,6 +40,21 @@ const JOBS = {
     "speed classic classic,threats=on --depths 1-2 --max-time 1s --budget 5s --max-slowdown 900%":
       ({ summaries }) => [summaries[1].ratio.toFixed(3), "depth 2 in 5 s", "900%"],
   },
+  best: {
+    "best --game xiangqi classic,depth={1,2},threats={off,on} --within 50": ({
+      standings: [{ elo, elo_error }],
+    }) => [`${signed(elo)} ±${elo_error.toFixed(1)}`],
+  },
+  suite: {
+    "suite modern,nodes=3000 classic,depth=4": ({ results }) =>
+      results.map(({ solved }) => `solves ${solved} of 24`),
+  },
+  review: {
+    "review 1 --nodes 300 --games 12": ({ losses, blunders }) => [
+      losses[0].loss.toFixed(1),
+      `game ${blunders[0].game}, ply ${blunders[0].ply}`,
+    ],
+  },
   sweep: {
     "match patterns runs --games 20 --rule {freestyle,renju}": () => ["rule=renju"],
   },

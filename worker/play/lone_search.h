@@ -9,6 +9,7 @@
 #include "leitai/v1/fleet.pb.h"
 #include "leitai/v1/record.pb.h"
 #include "worker/play/pair.h"
+#include "worker/play/stall_detector.h"
 #include "worker/players/player.h"
 
 namespace leitai {
@@ -20,6 +21,7 @@ absl::StatusOr<Reply> SearchAlone(const JobSetup& job, Player& player, const Pos
 
 // Errors are as Player's.
 absl::StatusOr<v1::UnitResult> JudgePosition(const JobSetup& job, const v1::SearchTask& task,
-                                             const PlayerSource& players);
+                                             const PlayerSource& players,
+                                             StallDetector& stall_detector);
 
 }  // namespace leitai

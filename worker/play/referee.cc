@@ -21,8 +21,7 @@ namespace leitai {
 
 Duration Allowance(const JobSetup& job, const Limits& limits) {
   if (!limits.timed()) return job.move_timeout;
-  return job.margin + std::min(limits.move_time.value_or(Duration::max()),
-                               limits.clock ? limits.clock->balance() : Duration::max());
+  return job.margin + limits.time_for_move();
 }
 
 namespace {

@@ -24,8 +24,14 @@ class BuiltinPlayer final : public Player {
     const Duration patience =
         turn.cuts_off ? turn.allowance : std::max(turn.allowance, kMaxBuiltinSearchTime);
     const TimePoint start = Now();
-    Thought thought =
-        engine_->Think(turn.position, turn.limits, {.stop = stop_, .deadline = start + patience});
+    SearchControl control{.stop = stop_, .deadline = start + patience};
+    std::vector<MoveChoice> choices;
+    if (turn.notes_choices) {
+      control.on_depth = [&](const Thought& so_far) {
+        if (so_far.move) NoteChoice({*so_far.move, so_far.figures, Now() - start}, choices);
+      };
+    }
+    Thought thought = engine_->Think(turn.position, turn.limits, control);
     const Duration time = Now() - start;
     if (stop_ != nullptr && *stop_) return absl::CancelledError();
     if (turn.cuts_off && time >= patience) return Reply{.loss = kHang};
@@ -36,7 +42,8 @@ class BuiltinPlayer final : public Player {
     return Reply{.move = thought.move,
                  .figures = thought.figures,
                  .pv = std::move(thought.pv),
-                 .time = time};
+                 .time = time,
+                 .choices = std::move(choices)};
   }
 
  private:

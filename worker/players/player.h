@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "job/spec/setup.h"
 #include "worker/copies/installation.h"
@@ -20,7 +21,28 @@ struct Turn {
   Duration allowance{};
   // Even a built-in engine with no limit of time then gives up, as a program would hang.
   bool cuts_off = false;
+  // The reply is to have its `choices`.
+  bool notes_choices = false;
 };
+
+// A move that a search has come to prefer, and how far the search then was.
+struct MoveChoice {
+  Move move;
+  Figures figures;
+  Duration time{};
+};
+
+// Adds a choice, unless it is the same as the last. Only the newest are kept.
+inline void NoteChoice(const MoveChoice& choice, std::vector<MoveChoice>& choices) {
+  constexpr size_t kMaxChoices = 200;
+  if (!choices.empty() && choices.back().move == choice.move) {
+    // Some programs give the count of nodes on a later line.
+    if (!choices.back().figures.nodes) choices.back().figures.nodes = choice.figures.nodes;
+    return;
+  }
+  if (choices.size() == kMaxChoices) choices.erase(choices.begin());
+  choices.push_back(choice);
+}
 
 struct Reply {
   // Absent if the player has lost without one. `loss` is then the reason, and `detail` the story.
@@ -30,6 +52,7 @@ struct Reply {
   Figures figures;
   std::vector<Move> pv;
   Duration time{};
+  std::vector<MoveChoice> choices;
 };
 
 // The last lines to and from a program, and the end of its standard error.

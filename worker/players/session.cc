@@ -116,6 +116,8 @@ absl::StatusOr<Answer> Session::Listen(const Turn& turn, TimePoint start, Reply&
     }
     RETURN_IF_ERROR(line.status());
     std::optional<Answer> answer = protocol_->Hear(*line, turn.position, reply);
+    if (turn.notes_choices && !reply.pv.empty())
+      NoteChoice({reply.pv.front(), reply.figures, talk_->heard_at() - start}, reply.choices);
     if (!answer) continue;
     if (answer->kind != Answer::Kind::kNoMove || std::exchange(asked_again, true) ||
         !protocol_->GoAgain(turn)) {

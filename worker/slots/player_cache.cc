@@ -21,6 +21,12 @@ std::array<Player*, 2> PlayerCache::Take(const std::shared_ptr<const PreparedJob
   return players;
 }
 
+Player& PlayerCache::TakeOne(const std::shared_ptr<const PreparedJob>& job, int engine) {
+  Player* player = MoveToFront(job, engine, 0);
+  MakeIdle(1);
+  return *player;
+}
+
 void PlayerCache::Rest(bool make_room) {
   for (const Entry& entry : entries_) entry.player->Suspend();
   if (make_room) MakeIdle(0);

@@ -23,6 +23,7 @@ class PlayerCache {
   // The players of these two engines, which may be the same. All others become idle.
   std::array<Player*, 2> Take(const std::shared_ptr<const PreparedJob>& job, int engine,
                               int opponent);
+  Player& TakeOne(const std::shared_ptr<const PreparedJob>& job, int engine);
 
   // Suspends all. With `make_room`, they also count as idle, and may be dropped for their memory.
   void Rest(bool make_room);

@@ -19,6 +19,7 @@
 #include "worker/play/lone_search.h"
 #include "worker/play/machine_speed.h"
 #include "worker/play/pair.h"
+#include "worker/play/review_game.h"
 #include "worker/play/sample.h"
 #include "worker/play/selfplay.h"
 #include "worker/players/player.h"
@@ -93,12 +94,17 @@ class Slot {
             [&](int engine) { return job->MakePlayer(engine, player_context_); },
             worker_.stall_detector);
       case v1::Task::kSearch:
-        return JudgePosition(setup, task.search(), [&](int engine) -> Player& {
-          return *players_.Take(job, engine, engine).front();
-        });
+        return JudgePosition(
+            setup, task.search(),
+            [&](int engine) -> Player& { return players_.TakeOne(job, engine); },
+            worker_.stall_detector);
       case v1::Task::kFit:
         if (!job->inputs.contains(task.fit().games_sha256())) break;
         return FitWeights(setup, task.fit(), job->inputs.at(task.fit().games_sha256()), stop_);
+      case v1::Task::kReview:
+        if (!job->inputs.contains(task.review().games_sha256()) || setup.engines.empty()) break;
+        return ReviewGame(setup, task.review(), job->inputs.at(task.review().games_sha256()),
+                          players_.TakeOne(job, 0));
       case v1::Task::KIND_NOT_SET:
         break;
     }

@@ -9,7 +9,7 @@ import { svg } from "../lib/dom.js";
  * @property {JudgedLine} line
  * @property {number} ply The moves that have been played.
  * @property {boolean} flipped
- * @property {Analysis | null} analysis Of this position.
+ * @property {Pick<Analysis, "move" | "mate" | "pv" | "scores"> | null} analysis Of this position.
  * @property {string | null} selected A piece that is about to move.
  */
 

@@ -1,6 +1,6 @@
 /** @type {Record<string, string>} The help of jobs' flags, for the form. */
 export const CHINESE_FLAGS = {
-  "games for each pairing": "每组对阵的局数",
+  "games for each pairing; with --precision, the most": "每组对阵的局数；指定精度时为上限",
   "only the first engine meets the others": "只让第一个引擎与其余引擎对弈",
   "the engine that is rated 0": "等级分定为 0 的引擎",
   "search each move to this depth": "每步搜索到此深度",
@@ -95,4 +95,11 @@ export const CHINESE_FLAGS = {
   "games for each commit against its parent": "每个提交与其父提交对弈的局数",
   "a line to keep with the job, such as why it was run": "随任务保存的一行备注，例如运行它的原因",
   "Timing two commits": "为两个提交计时",
+  "how much weaker than the best the winner may be": "胜出者最多可以比最强者弱多少",
+  "games after which it names those still in the running": "达到此局数后，列出仍有可能最强的引擎",
+  "the engine that judges the moves": "评判着法的引擎",
+  "go through only this many games, the first": "只复核前若干局",
+  "how many of the worst moves to keep": "保留多少个最差的着法",
+  "what the engine's random choices follow from": "引擎随机选择所依据的种子",
+  "play until every rating is known to within this": "一直对弈到每个等级分的误差都不超过此值",
 };

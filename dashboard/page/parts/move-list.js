@@ -3,7 +3,10 @@ import { language } from "../lib/preferences.js";
 import { table } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 
-/** @typedef {{ headings: string[], cells: (index: number) => string[] }} MoveColumns */
+/**
+ * @typedef {{ headings: string[], cells: (index: number) => string[],
+ *   isBlunder?: (index: number) => boolean }} MoveColumns
+ */
 
 /**
  * @param {JudgedLine} line
@@ -34,7 +37,12 @@ export class MoveList {
   show(line) {
     const rows = writtenMoves(line).map((text, index) => [
       index + 1,
-      [h("span", { class: `side ${line.positions[index].turn}` }), text],
+      [
+        h("span", { class: `side ${line.positions[index].turn}` }),
+        text,
+        this.#columns.isBlunder?.(index) &&
+          h("b", { class: "blunder", title: t("A blunder") }, "??"),
+      ],
       ...this.#columns.cells(index),
     ]);
     patch(

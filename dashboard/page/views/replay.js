@@ -2,7 +2,7 @@ import { catalog, fetchJson, fetchText, judge, lineUpTo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, gameTitle, scoreText, short } from "../lib/format.js";
 import { keepInAddress, playLink, withQuery } from "../lib/links.js";
-import { card } from "../lib/widgets.js";
+import { button, card, table } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 import { savingControls } from "../parts/saving.js";
 import { scoreGraph } from "../parts/score-graph.js";
@@ -11,9 +11,14 @@ import { filterOf } from "./games.js";
 
 /** @import { GameList } from "./games.js" */
 
-/** @param {StoredGame} game */
-function moveColumns(game) {
+/**
+ * @param {StoredGame} game
+ * @param {GameReview | null} review
+ */
+function moveColumns(game, review) {
+  const blunders = new Set(review?.moves.filter((move) => move.is_blunder).map(({ ply }) => ply));
   return {
+    isBlunder: (/** @type {number} */ i) => blunders.has(i + 1),
     headings: [t("Mover's score"), t("Depth"), t("Nodes"), t("Time")].map((text) => `>${text}`),
     cells: (/** @type {number} */ i) =>
       i < game.opening_plies
@@ -25,6 +30,42 @@ function moveColumns(game) {
             duration(game.seconds[i]),
           ],
   };
+}
+
+/**
+ * @param {GameReview} review
+ * @param {Viewer} viewer
+ */
+function blunderCard({ job, judge: name, played, moves }, viewer) {
+  const rows = moves
+    .filter((move) => move.is_blunder)
+    .map(({ ply, best, loss }) => {
+      function showBetter() {
+        viewer.goTo(ply - 1);
+        viewer.change({ analysis: { move: best, pv: [best], mate: null, scores: null } });
+      }
+      return [
+        ply,
+        button(played[ply - 1], () => viewer.goTo(ply)),
+        button(best, showBetter),
+        count(loss),
+      ];
+    });
+  return card(
+    t("Blunders"),
+    h(
+      "p",
+      { class: "muted" },
+      h(
+        "a",
+        { href: `#/jobs/${job}` },
+        t("As {judge} judges in job {id}", { judge: name, id: job }),
+      ),
+    ),
+    rows.length === 0
+      ? h("p", {}, t("It finds none in this game."))
+      : table(t("Blunders"), [">#", t("Move"), t("Better"), `>${t("Loss")}`], rows),
+  );
 }
 
 /** @param {StoredGame} game */
@@ -53,14 +94,17 @@ export async function replayPage({ groups: [id, number], query, signal }) {
   const filter = filterOf(query);
   const beside = (/** @type {string} */ key) =>
     withQuery(`jobs/${id}/games`, { ...filter, [key]: number, limit: 1 });
-  /** @type {[Job, StoredGame, Catalog, GameList, GameList]} */
-  const [job, game, engines, earlier, later] = await Promise.all([
+  /** @type {[Job, StoredGame, Catalog, GameList, GameList, GameReview | null]} */
+  const [job, game, engines, earlier, later, judged] = await Promise.all([
     fetchJson(`jobs/${id}`),
     fetchJson(path),
     catalog(),
     fetchJson(beside("before")),
     fetchJson(beside("after")),
+    fetchJson(`${path}/review`),
   ]);
+  // The game may have been discarded since it was judged, and played again.
+  const review = String(judged?.played) === String(game.moves) ? judged : null;
   const players = job.engines.filter(
     ({ name, builtin }) =>
       builtin && builtin !== "random" && [game.first, game.second].includes(name),
@@ -73,13 +117,13 @@ export async function replayPage({ groups: [id, number], query, signal }) {
   });
 
   const playOn = h("a", { class: "button" }, t("Play on from here"));
-  const graph = scoreGraph(game, line, (ply) => viewer.goTo(ply));
+  const graph = scoreGraph(game, line, review, (ply) => viewer.goTo(ply));
   /** @type {Viewer} */
   const viewer = new Viewer(line, {
     catalog: engines,
     signal,
     played: { path, engines: players.map(({ name }) => name) },
-    columns: moveColumns(game),
+    columns: moveColumns(game, review),
     finished: true,
     onStep(ply) {
       graph.update(ply);
@@ -139,7 +183,8 @@ export async function replayPage({ groups: [id, number], query, signal }) {
         { class: "stack" },
         evidence(game),
         viewer.insight.element,
-        game.scores.some((score) => score !== null) && card(t("Scores"), graph.element),
+        (review || game.scores.some((score) => score !== null)) && card(t("Scores"), graph.element),
+        review && blunderCard(review, viewer),
         card(t("Moves"), viewer.moves.element),
         card(
           t("Save"),

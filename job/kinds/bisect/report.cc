@@ -1,6 +1,7 @@
 #include "job/kinds/bisect/report.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -116,8 +117,18 @@ Section BatchesSection(const v1::Job& job) {
 Extent BisectExtent(const v1::Job& job) {
   const v1::BisectReport& bisect = job.bisect();
   const uint64_t done = IsBySpeed(job) ? bisect.batches_size() : job.games();
+  // Each halving of the suspects costs about as much as it did to show that the ends differ.
+  constexpr uint64_t kUsualGamesForTheEnds = 500;
+  const uint64_t suspects =
+      bisect.belief().empty() ? job.spec().range().commits_size() : bisect.suspects_size();
+  const uint64_t halving =
+      IsBySpeed(job)
+          ? 1
+          : std::max(bisect.ends().count(), bisect.belief().empty() ? kUsualGamesForTheEnds : 1);
   return {.text = IsBySpeed(job) ? Amount(done, "comparison") : Amount(done, "game"),
           .done = done,
+          .left = job.state() == v1::JOB_STATE_FINISHED ? 0 : halving * std::bit_width(suspects),
+          .noun = IsBySpeed(job) ? "comparison" : "game",
           .status = bisect.belief().empty() ? "comparing the ends"
                                             : Count(bisect.suspects_size(), "suspect"),
           .is_open_ended = true};

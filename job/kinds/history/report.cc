@@ -147,7 +147,10 @@ Extent HistoryExtent(const v1::Job& job) {
   return {.text = List({commits, job.games() == 0 ? "" : Amount(job.games(), "game")}),
           .done = done,
           .left = all - done,
-          .noun = "commit"};
+          .noun = "commit",
+          .games_left = job.spec().history().by() == v1::MEASURE_SPEED
+                            ? 0
+                            : (all - done) * 2 * job.spec().history().pairs()};
 }
 
 void AddHistoryJson(const v1::Job& job, Json& json) {

@@ -104,6 +104,7 @@ void AddSelfPlayResults(const v1::Job& job, const JobSetup& setup, Report& repor
   AddEndings(results.endings(), results.first_mover(), setup.game->type().side_names[kFirst],
              report);
   AddPace({&results.engine(), 1}, report);
+  AddClocks({&results.engine(), 1}, report);
   report.sections.push_back({Say("What next"),
                              {Say("`leitai job export {id} --samples` writes its samples, and "
                                   "`leitai fit {id}` learns from them.",

@@ -153,7 +153,12 @@ JobKind SpeedKind() {
       .has_games = false,
       .workload = SpeedWorkload,
       .make = MakeSpeed,
-      .extent = [](const v1::Job& job) { return Extent{Amount(job.units(), "sample")}; },
+      .extent =
+          [](const v1::Job& job) {
+            return Extent{.text = Amount(job.units(), "sample"),
+                          .status = "for up to about " +
+                                    DurationText(FromWire(job.spec().speed().max_time()))};
+          },
       .add_json = AddSpeedJson,
       .add_results = AddSpeedResults,
       .result = ResultFormat{.name = "csv", .extension = ".csv", .make = SpeedCsv}};

@@ -131,7 +131,9 @@ void AddSprtResults(const v1::Job& job, const JobSetup& setup, Report& report) {
   report.facts.push_back(GamesFact(pairing));
   AddEndings(match.endings(), match.first_mover(), setup.game->type().side_names[kFirst], report);
   report.sections.push_back({.title = Say("The test"), .charts = {LlrChart(job.sprt())}});
-  AddPace(std::vector(match.standings().begin(), match.standings().end()), report);
+  const std::vector standings(match.standings().begin(), match.standings().end());
+  AddPace(standings, report);
+  AddClocks(standings, report);
 }
 
 }  // namespace leitai

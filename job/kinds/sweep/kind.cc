@@ -102,8 +102,14 @@ Extent SweepExtent(const v1::Job& job) {
                            ? Amount(finished, "job")
                            : Say("{done} of {all}", {{"done", Thousands(finished)},
                                                      {"all", Amount(job.jobs_size(), "job")}});
+  uint64_t left = 0;
+  for (const v1::Job& variant : job.jobs()) {
+    if (const JobKind* kind = KindOf(variant.spec()); kind != nullptr && kind->has_games)
+      left += kind->extent(variant).left;
+  }
   return {.text = List({jobs, job.games() == 0 ? "" : Amount(job.games(), "game")}),
           .done = job.games(),
+          .left = left,
           .is_open_ended = true};
 }
 

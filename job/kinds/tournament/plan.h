@@ -10,7 +10,10 @@
 
 namespace leitai {
 
-// A round robin or a gauntlet of a fixed length.
+// The pairs after which two even engines that never draw are known to within so many Elo.
+double PairsForPrecision(double precision);
+
+// A round robin or a gauntlet.
 absl::StatusOr<std::unique_ptr<Job>> MakeTournament(std::shared_ptr<const JobSetup> setup,
                                                     std::vector<Opening> book);
 
