@@ -26,6 +26,7 @@
 #include "job/spec/job_reader.h"
 #include "job/spec/setup.h"
 #include "leitai/v1/control.pb.h"
+#include "job/spec/sampler.h"
 
 namespace leitai {
 namespace {
@@ -51,13 +52,33 @@ const auto kAllGamesFlag =
     SwitchFlag({.name = "all", .help = "also write the games that are stored but not counted"});
 const auto kSamplesFlag =
     SwitchFlag({.name = "samples",
-                .help = "write a line for each position, as " + Join(SampleFormats(), ", ")});
+                .help = "write each position for training, as " + Join(SampleFormatNames(), ", ")});
 const auto kQuietPositionsFlag = SwitchFlag(
     {.name = "quiet-positions", .help = "only samples with no check, capture, four or forced end"});
 const auto kUniqueFlag =
     SwitchFlag({.name = "unique", .help = "only the first sample of each position"});
 const auto kBookFlag =
     SwitchFlag({.name = "book", .help = "write the job's book of openings, and no games"});
+
+// The format that is named, or else the one that the output's ending suggests, if any.
+std::string FormatAskedFor(const Arguments& arguments) {
+  if (arguments.Has(kExportFormatFlag)) return Lower(arguments.Get(kExportFormatFlag));
+  std::filesystem::path name = Lower(arguments.Path(kExportPathFlag).value_or("").string());
+  if (name.extension() == ".zst") name = name.stem();
+  for (const SampleFormat& format : SampleFormats()) {
+    if (name.extension() == format.extension) return format.name;
+  }
+  for (const std::string& format : GameFormats()) {
+    if (name.extension() == "." + format && !arguments.Get(kSamplesFlag)) return format;
+  }
+  return "";
+}
+
+bool WantsSamples(const Arguments& arguments) {
+  const std::string format = FormatAskedFor(arguments);
+  return arguments.Get(kSamplesFlag) || (std::ranges::count(SampleFormatNames(), format) > 0 &&
+                                         std::ranges::count(GameFormats(), format) == 0);
+}
 
 absl::StatusOr<ExportOptions> ReadExportOptions(const Arguments& arguments, bool samples) {
   ExportOptions options{.output = arguments.Path(kExportPathFlag),
@@ -69,20 +90,13 @@ absl::StatusOr<ExportOptions> ReadExportOptions(const Arguments& arguments, bool
   if (samples && arguments.Get(kAllGamesFlag))
     return BadInput("samples come only from the counted games, so --all does not apply");
   if (options.output == "-") options.output.reset();
-  std::filesystem::path name = Lower(options.output.value_or("").filename().string());
-  if (name.extension() == ".zst") {
-    options.zstd = true;
-    name = name.stem();
-  }
+  if (Lower(options.output.value_or("").extension().string()) == ".zst") options.zstd = true;
   // The first choice is the default.
-  std::vector<std::string> formats = samples ? SampleFormats() : GameFormats();
-  const auto named = std::ranges::find_if(
-      formats, [&](const std::string& format) { return name.extension() == "." + format; });
-  if (named != formats.end()) std::iter_swap(formats.begin(), named);
+  const std::vector<std::string> formats = samples ? SampleFormatNames() : GameFormats();
+  const std::string format = FormatAskedFor(arguments);
   ASSIGN_OR_RETURN(
       options.format,
-      At("--format", ChoiceFlag(formats, {})
-                         .parse(arguments.Find(kExportFormatFlag).value_or(formats.front()))));
+      At("--format", ChoiceFlag(formats, {}).parse(format.empty() ? formats.front() : format)));
   options.writing.notation = arguments.Get(kNotationFlag);
   if (arguments.Has(kOutputEncodingFlag)) {
     if (samples || options.format == kJsonLinesFormat)
@@ -111,8 +125,7 @@ absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, ControlConnecti
     RETURN_IF_ERROR(ExportBook(arguments, control, job));
     return kExitDone;
   }
-  const bool samples = arguments.Get(kSamplesFlag) ||
-                       EqualsIgnoreCase(arguments.Get(kExportFormatFlag), kRapfiFormat);
+  const bool samples = WantsSamples(arguments);
   ASSIGN_OR_RETURN(const ExportOptions options, ReadExportOptions(arguments, samples));
   ASSIGN_OR_RETURN(const v1::Job job, JobWithGames(control, id));
   ASSIGN_OR_RETURN(const JobSetup whole, ReadSpec(job.spec()));

@@ -14,6 +14,7 @@
 #include "engine/game/notation.h"
 #include "engine/game/position.h"
 #include "engine/game/settings.h"
+#include "engine/game/samples.h"
 
 namespace leitai {
 
@@ -57,6 +58,8 @@ struct GameType {
   std::string reference_engine = "classic";
   std::string strongest_engine = "modern";
   RecordConventions records;
+  // Those that the trainers of its engines read.
+  std::vector<SampleFormat> sample_formats;
   // The reason of games that a ruling on a chase ends, if it has such rulings. Engines' own rules
   // often differ from the referee's there.
   std::string_view chase_reason;

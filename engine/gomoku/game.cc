@@ -21,6 +21,7 @@
 #include "engine/gomoku/patterns.h"
 #include "engine/gomoku/rule_traps.h"
 #include "engine/gomoku/runs.h"
+#include "engine/gomoku/rapfi_samples.h"
 
 namespace leitai::gomoku {
 namespace {
@@ -106,6 +107,7 @@ const GameType& Type() {
       .engines = {WithKills(PatternsType()), WithKills(RunsType()), WithKills(ClassicType()),
                   ModernType(), WithKills(RandomEngineType())},
       .records = GomokuRecords(),
+      .sample_formats = {RapfiSamples()},
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
         return std::make_unique<GomokuGame>(type, rules);
       }};

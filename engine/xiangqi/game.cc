@@ -23,6 +23,7 @@
 #include "engine/xiangqi/openings.h"
 #include "engine/xiangqi/position.h"
 #include "engine/xiangqi/wxf.h"
+#include "engine/xiangqi/fairy_samples.h"
 
 namespace leitai::xiangqi {
 namespace {
@@ -125,6 +126,7 @@ const GameType& Type() {
                                     "the plies without a capture that draw")},
       .engines = {ClassicType(), ModernType(), RandomEngineType()},
       .records = XiangqiRecords(),
+      .sample_formats = FairySamples(),
       .chase_reason = kPerpetualChase,
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {
         return std::make_unique<XiangqiGame>(type, rules);

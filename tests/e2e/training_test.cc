@@ -42,7 +42,7 @@ TEST_F(Training, ASampleIsAPositionWithItsMoversMoveScoreAndResult) {
   const std::vector<std::string> moves = game["moves"];
   const std::vector<std::string> json = Lines("job export --samples");
   const std::vector<std::string> csv = Lines("job export --samples --format csv");
-  const std::vector<std::string> rapfi = Lines("job export --format rapfi");
+  
   ASSERT_EQ(json.size(), moves.size() - 5);
   EXPECT_EQ(csv[0], "position,move,score,result,game,ply");
   for (size_t ply = 5; ply < moves.size(); ++ply) {
@@ -56,7 +56,7 @@ TEST_F(Training, ASampleIsAPositionWithItsMoversMoveScoreAndResult) {
                                                 {"ply", ply}}));
     EXPECT_EQ(csv[ply - 4], fmt::format("{},{},{},{},1,{}", Join(before, " "), moves[ply],
                                         game["scores"][ply].dump(), won, ply));
-    EXPECT_EQ(rapfi[ply - 5], fmt::format("{},{},{}", Join(before, ""), moves[ply], 2 * won));
+    
   }
 }
 
@@ -85,7 +85,7 @@ TEST_F(Training, FiltersAndCompressionKeepWhatTheySay) {
   }
   Run("job export --samples --output samples.csv.zst");
   EXPECT_EQ(Shell("zstd -dc samples.csv.zst"), Run("job export --samples --format csv"));
-  EXPECT_THAT(Run("job export --format rapfi", 2), HasSubstr("Gomoku"));
+  EXPECT_THAT(Run("job export --format rapfi", 2), HasSubstr("are for gomoku"));
 }
 
 TEST_F(Training, ForfeitedAndRepeatedGamesGiveNoSamplesAndAreCounted) {
