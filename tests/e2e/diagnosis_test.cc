@@ -164,7 +164,7 @@ TEST_F(Diagnosis, EachSplitAddsUpToTheScoreAndMarksOnlyWhatDiffers) {
   scratch_.Write("book.txt", "h8i9\nh8h9\ng7i9\n");
   const Json job =
       Ask("match --game gomoku patterns random,name=random,kills=fours --openings book.txt --games "
-          "400 --seed 1 --max-plies 24");
+          "400 --seed 1 --max-plies 41");
   for (const char* by : {"opening", "side", "worker", "length"}) {
     const Json split = Ask(fmt::format("job report --by {}", by))["split"];
     int wins = 0;
@@ -173,7 +173,7 @@ TEST_F(Diagnosis, EachSplitAddsUpToTheScoreAndMarksOnlyWhatDiffers) {
   }
   const Json workers = Ask("job report --by worker")["split"];
   for (const Json& row : workers["rows"]) EXPECT_EQ(row["stands_out"], false);
-  EXPECT_THAT(Run("job report --by length"), testing::ContainsRegex("21-40 .* stands out"));
+  EXPECT_THAT(Run("job report --by length"), testing::ContainsRegex("41-80 .* stands out"));
   EXPECT_EQ(Ask("job report --by opening")["split"]["rows"][0]["name"], "g7i9");
   EXPECT_EQ(Ask("job report --by side --engine random")["split"]["rows"][0]["losses"],
             Ask("job report --by side")["split"]["rows"][1]["wins"]);

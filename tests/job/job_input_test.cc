@@ -37,7 +37,7 @@ TEST(EngineText, SweepsExpandAsAShellWouldWithinALimit) {
       ElementsAre("e,a=1,b=x", "e,a=1,b=y", "e,a=1,b=z", "e,a=2,b=x", "e,a=2,b=y", "e,a=2,b=z"));
   EXPECT_THAT(Must(ExpandSweeps(R"(e,d={3..1},x={k},y=\{1\,2\})")),
               ElementsAre(HasSubstr("d=3,x={k}"), HasSubstr("d=2"), HasSubstr("d=1")));
-  EXPECT_THAT(ErrorOf(ExpandSweeps("e,d={1..999999999999}")), HasSubstr("limit of 64"));
+  EXPECT_THAT(ErrorOf(ExpandSweeps("e,d={1..999999999999}")), HasSubstr("limit of 256"));
   EXPECT_THAT(ErrorOf(ExpandSweeps("e,d={1,2")), HasSubstr("never closed"));
 }
 
