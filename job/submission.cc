@@ -153,6 +153,7 @@ absl::Status CompleteSubmission(Submission& submission) {
   RETURN_IF_ERROR(CheckOpeningLength(setup, setup.spec.openings().generated().plies()));
   submission.spec = setup.spec;
   submission.spec.clear_inputs();
+  submission.spec.clear_outputs();
   if (kind != nullptr && kind->complete != nullptr)
     RETURN_IF_ERROR(kind->complete(setup, submission));
   ASSIGN_OR_RETURN(setup, ReadJobSetup(submission.spec));

@@ -1,6 +1,7 @@
 #include "base/system/command.h"
 
 #include <poll.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -19,7 +20,10 @@ absl::StatusOr<CommandResult> RunCommand(ProcessOptions options, Duration patien
   const TimePoint deadline = Now() + patience;
   while (streams[0].fd >= 0 || streams[1].fd >= 0 || !process->Wait(1ms * kStopLatencyMs)) {
     if (stop != nullptr && *stop) return absl::CancelledError();
-    if (Now() > deadline) return Broken("it did not finish within {}", DurationText(patience));
+    if (Now() > deadline) {
+      result.ending = "did not finish within " + DurationText(patience);
+      return result;
+    }
     poll(streams.data(), streams.size(), kStopLatencyMs);
     for (pollfd& stream : streams) {
       if (stream.revents == 0) continue;
@@ -31,6 +35,7 @@ absl::StatusOr<CommandResult> RunCommand(ProcessOptions options, Duration patien
     }
   }
   result.succeeded = process->wait_status() == 0;
+  result.was_not_found = process->wait_status() == W_EXITCODE(127, 0);
   result.ending = process->Ending();
   return result;
 }

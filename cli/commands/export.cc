@@ -24,9 +24,9 @@
 #include "job/options/arguments.h"
 #include "job/options/flag.h"
 #include "job/spec/job_reader.h"
+#include "job/spec/sample_maker.h"
 #include "job/spec/setup.h"
 #include "leitai/v1/control.pb.h"
-#include "job/spec/sampler.h"
 
 namespace leitai {
 namespace {

@@ -115,8 +115,15 @@ absl::StatusOr<bool> PrintEnd(const Arguments& arguments, ControlClient& control
     return !arguments.Get(kJsonFlag);
   }
   if (path == "-") path.reset();
-  ASSIGN_OR_RETURN(const ResultFile file, format->make(job, control, path));
-  if (path) RETURN_IF_ERROR(OutputFile::WriteWhole(path, file.text));
+  absl::StatusOr<ResultFile> made = format->make(job, control, path);
+  if (absl::IsNotFound(made.status())) {
+    PrintNotice("warning: nothing is written to --output: " + MessageOf(made.status()));
+    RETURN_IF_ERROR(PrintJob(arguments, job).status());
+    return !arguments.Get(kJsonFlag);
+  }
+  ASSIGN_OR_RETURN(const ResultFile file, std::move(made));
+  if (path || (!file.sha256.empty() && !arguments.Get(kJsonFlag)))
+    RETURN_IF_ERROR(WriteResultFile(control, file, path));
   Json json = JobJson(job);
   json.update(file.keys);
   Report report = JobReport(job);
@@ -130,6 +137,15 @@ absl::StatusOr<bool> PrintEnd(const Arguments& arguments, ControlClient& control
 Flags RunningFlags() {
   return Flags{kConcurrencyFlag, kLogEnginesFlag} + DashboardFlags(false) + ConnectionFlags() +
          Flags{kDetachFlag, kJsonFlag};
+}
+
+absl::Status WriteResultFile(ControlClient& control, const ResultFile& file,
+                             const std::optional<std::filesystem::path>& path) {
+  if (file.sha256.empty()) return OutputFile::WriteWhole(path, file.text);
+  ASSIGN_OR_RETURN(const std::unique_ptr<OutputFile> output, OutputFile::Open(path));
+  RETURN_IF_ERROR(
+      control.Download(file.sha256, [&](std::string_view piece) { return output->Write(piece); }));
+  return output->Finish();
 }
 
 absl::StatusOr<ExitStatus> PrintJob(const Arguments& arguments, const v1::Job& job,

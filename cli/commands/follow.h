@@ -1,12 +1,15 @@
 // Seeing a job through to its end.
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <optional>
 
 #include "base/status.h"
 #include "cli/args/command.h"
 #include "cli/client/control_connection.h"
 #include "coordinator/client/control_client.h"
+#include "job/kinds/kind.h"
 #include "job/options/arguments.h"
 #include "job/options/flag.h"
 #include "leitai/v1/control.pb.h"
@@ -36,5 +39,9 @@ absl::StatusOr<ExitStatus> Follow(const Arguments& arguments, ControlConnection&
 
 absl::StatusOr<ExitStatus> PrintJob(const Arguments& arguments, const v1::Job& job,
                                     ExitStatus status = kExitDone);
+
+// To standard output if there is no path.
+absl::Status WriteResultFile(ControlClient& control, const ResultFile& file,
+                             const std::optional<std::filesystem::path>& path);
 
 }  // namespace leitai

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include "base/encoding.h"
 #include "base/status.h"
@@ -44,6 +45,8 @@ const auto kMoreGamesFlag =
     IntegerFlag(1, 2 * kMaxPairs,
                 {.name = "games",
                  .help = "games to add for each pairing, rounded up to pairs but in self-play"});
+const auto kMoreGenerationsFlag =
+    IntegerFlag(1, 1000, {.name = "generations", .help = "generations to add to `evolve`"});
 const auto kReuseOpeningsFlag =
     SwitchFlag({.name = "reuse-openings", .help = "let a test go on past the end of its book"});
 const auto kDiscardedWorkerFlag = TextFlag(
@@ -110,10 +113,12 @@ absl::StatusOr<ExitStatus> ResumeJob(const Arguments& arguments) {
 
 absl::StatusOr<ExitStatus> ExtendJob(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const uint64_t id, ReadJobId(arguments));
-  if (!arguments.Has(kMoreGamesFlag)) return BadInput("say how many games to add, with --games");
+  if (arguments.Has(kMoreGamesFlag) == arguments.Has(kMoreGenerationsFlag))
+    return BadInput("say how many games to add, with --games; or for `evolve`, --generations");
   v1::ExtendJobRequest request;
   request.set_id(id);
   request.set_games(arguments.Get(kMoreGamesFlag));
+  request.set_generations(arguments.Get(kMoreGenerationsFlag));
   request.set_reuse_openings(arguments.Get(kReuseOpeningsFlag));
   return StartAndFollow(arguments, [&](ControlClient& control) { return control.Extend(request); });
 }
@@ -136,11 +141,6 @@ absl::StatusOr<std::string> ReportText(const Arguments& arguments, const v1::Job
   if (format == "html") return HtmlReport(job, report);
   if (arguments.Has(kSplitFlag))
     return BadInput("--by goes with a report, and not with {}", format);
-  const JobKind* own = KindOf(job.spec());
-  if (own != nullptr && own->result && own->result->name == format) {
-    ASSIGN_OR_RETURN(ResultFile file, own->result->make(job, jobs, std::nullopt));
-    return std::move(file.text);
-  }
   std::vector<std::string> kinds;
   for (const JobKind& kind : JobKinds()) {
     if (kind.result && kind.result->name == format) kinds.push_back(kind.name);
@@ -149,21 +149,36 @@ absl::StatusOr<std::string> ReportText(const Arguments& arguments, const v1::Job
                   Join(kinds, " or "), format);
 }
 
+// The format that a file's ending implies, for a job that has this result.
+std::string FormatFor(const std::filesystem::path& path, const std::optional<ResultFormat>& own) {
+  const std::string ending = Lower(path.extension().string());
+  const std::set<std::string> of_reports = {".md", ".html", ".xml", ".json"};
+  if (own && path != "-" &&
+      (own->extension.empty() ? !of_reports.contains(ending) : own->extension == ending))
+    return own->name;
+  // Any report may be saved as plain text.
+  if (ending.empty() || ending == ".txt") return "markdown";
+  for (const auto& [name, extension] : ReportFormats()) {
+    if (extension == ending) return name;
+  }
+  return "markdown";
+}
+
 absl::StatusOr<ExitStatus> ReportJob(const Arguments& arguments, ControlConnection& connection,
                                      uint64_t id) {
   const std::optional<std::filesystem::path> output = arguments.Path(kReportPathFlag);
   ASSIGN_OR_RETURN(const v1::Job job, GetJob(arguments, connection, id));
   const JobKind* kind = KindOf(job.spec());
-  std::string format = "markdown";
-  for (const auto& [name, ending] : ReportFormats()) {
-    // Any report may be saved as plain text.
-    const bool is_implied =
-        ending != ".txt" || (kind != nullptr && kind->result && kind->result->name == name);
-    if (is_implied && Lower(output.value_or("").extension().string()) == ending) format = name;
+  const std::optional<ResultFormat> result = kind == nullptr ? std::nullopt : kind->result;
+  const std::string format =
+      arguments.Find(ReportFormatFlag()).value_or(output ? FormatFor(*output, result) : "markdown");
+  if (result && result->name == format && !arguments.Get(kJsonFlag) && !arguments.Has(kSplitFlag)) {
+    ASSIGN_OR_RETURN(const ResultFile file, result->make(job, connection.control(), std::nullopt));
+    RETURN_IF_ERROR(WriteResultFile(connection.control(), file, output));
+    return kExitDone;
   }
   ASSIGN_OR_RETURN(const std::string text,
-                   ReportText(arguments, job, arguments.Find(ReportFormatFlag()).value_or(format),
-                              connection.control()));
+                   ReportText(arguments, job, format, connection.control()));
   RETURN_IF_ERROR(OutputFile::WriteWhole(output, text));
   return kExitDone;
 }
@@ -230,76 +245,77 @@ absl::StatusOr<ExitStatus> DeleteJob(const Arguments& arguments, ControlConnecti
 
 Command JobCommand() {
   const Flags usual = ConnectionFlags() + Flags{kJsonFlag};
-  return {
-      .name = "job",
-      .summary = "List, show, change or export jobs",
-      .example = "leitai job list",
-      .subcommands = {
-          ListJobsCommand(),
-          {.name = "show",
-           .summary = "Print a job's report as it stands",
-           .example = "leitai job show 1 --json",
-           .operands = kAnyJob,
-           .flags = Flags{kShowEnvFlag, kPrintJobFlag} + usual,
-           .run = Connected(ShowJob)},
-          {.name = "watch",
-           .summary = "Follow a running job, then print its report",
-           .example = "leitai job watch 1",
-           .operands = kAnyJob,
-           .flags = Flags{kResultFlag} + usual,
-           .run = Connected(WatchJob)},
-          {.name = "resume",
-           .summary = "Play on a job that was interrupted, paused, cancelled or broken",
-           .example = "leitai job resume 1",
-           .operands = kNamedJob,
-           .flags = Flags{kResultFlag} + RunningFlags(),
-           .run = ResumeJob},
-          RerunCommand(),
-          {.name = "extend",
-           .summary = "Add games to a tournament, to self-play, or to a test that was inconclusive",
-           .example = "leitai job extend 1 --games 1000",
-           .operands = kNamedJob,
-           .flags = Flags{kMoreGamesFlag, kReuseOpeningsFlag} + RunningFlags(),
-           .run = ExtendJob},
-          {.name = "report",
-           .summary = "Print a job's report for a pull request, a browser or a CI system",
-           .example = "leitai job report 1 --format junit",
-           .operands = kAnyJob,
-           .flags = Flags{ReportFormatFlag(), kSplitFlag, kSplitEngineFlag, kReportPathFlag,
-                          kShowEnvFlag} +
-                    usual,
-           .run = Connected(ReportJob)},
-          {.name = "cancel",
-           .summary = "Stop a job, and keep its games",
-           .example = "leitai job cancel 1",
-           .operands = kNamedJob,
-           .flags = usual,
-           .run = Connected(CancelJob)},
-          {.name = "pause",
-           .summary = "Stop a job until it is resumed; those who follow it wait",
-           .example = "leitai job pause 1",
-           .operands = kNamedJob,
-           .flags = usual,
-           .run = Connected(PauseJob)},
-          {.name = "set",
-           .summary = "Change a job's name, note, priority or share",
-           .example = "leitai job set 1 --priority 5",
-           .operands = kNamedJob,
-           .flags = Flags{kNameFlag, kNoteFlag, kPriorityFlag, kShareFlag} + usual,
-           .run = Connected(SetJob)},
-          {.name = "discard",
-           .summary = "Stop counting a worker's games, and have others play them again",
-           .example = "leitai job discard 1 --worker node7",
-           .operands = kNamedJob,
-           .flags = Flags{kDiscardedWorkerFlag} + usual,
-           .run = Connected(DiscardGames)},
-          {.name = "delete",
-           .summary = "Remove a job that is not running, with its games, for good",
-           .example = "leitai job delete 1",
-           .operands = kNamedJob,
-           .flags = usual,
-           .run = Connected(DeleteJob)},
-          ExportCommand()}};
+  return {.name = "job",
+          .summary = "List, show, change or export jobs",
+          .example = "leitai job list",
+          .subcommands = {
+              ListJobsCommand(),
+              {.name = "show",
+               .summary = "Print a job's report as it stands",
+               .example = "leitai job show 1 --json",
+               .operands = kAnyJob,
+               .flags = Flags{kShowEnvFlag, kPrintJobFlag} + usual,
+               .run = Connected(ShowJob)},
+              {.name = "watch",
+               .summary = "Follow a running job, then print its report",
+               .example = "leitai job watch 1",
+               .operands = kAnyJob,
+               .flags = Flags{kResultFlag} + usual,
+               .run = Connected(WatchJob)},
+              {.name = "resume",
+               .summary = "Play on a job that was interrupted, paused, cancelled or broken",
+               .example = "leitai job resume 1",
+               .operands = kNamedJob,
+               .flags = Flags{kResultFlag} + RunningFlags(),
+               .run = ResumeJob},
+              RerunCommand(),
+              {.name = "extend",
+               .summary =
+                   "Add games to a tournament, self-play or inconclusive test, or add generations",
+               .example = "leitai job extend 1 --games 1000",
+               .operands = kNamedJob,
+               .flags =
+                   Flags{kMoreGamesFlag, kMoreGenerationsFlag, kReuseOpeningsFlag} + RunningFlags(),
+               .run = ExtendJob},
+              {.name = "report",
+               .summary = "Print a job's report for a pull request, a browser or a CI system",
+               .example = "leitai job report 1 --format junit",
+               .operands = kAnyJob,
+               .flags = Flags{ReportFormatFlag(), kSplitFlag, kSplitEngineFlag, kReportPathFlag,
+                              kShowEnvFlag} +
+                        usual,
+               .run = Connected(ReportJob)},
+              {.name = "cancel",
+               .summary = "Stop a job, and keep its games",
+               .example = "leitai job cancel 1",
+               .operands = kNamedJob,
+               .flags = usual,
+               .run = Connected(CancelJob)},
+              {.name = "pause",
+               .summary = "Stop a job until it is resumed; those who follow it wait",
+               .example = "leitai job pause 1",
+               .operands = kNamedJob,
+               .flags = usual,
+               .run = Connected(PauseJob)},
+              {.name = "set",
+               .summary = "Change a job's name, note, priority or share",
+               .example = "leitai job set 1 --priority 5",
+               .operands = kNamedJob,
+               .flags = Flags{kNameFlag, kNoteFlag, kPriorityFlag, kShareFlag} + usual,
+               .run = Connected(SetJob)},
+              {.name = "discard",
+               .summary = "Stop counting a worker's games, and have others play them again",
+               .example = "leitai job discard 1 --worker node7",
+               .operands = kNamedJob,
+               .flags = Flags{kDiscardedWorkerFlag} + usual,
+               .run = Connected(DiscardGames)},
+              {.name = "delete",
+               .summary = "Remove a job that is not running, with its games, for good",
+               .example = "leitai job delete 1",
+               .operands = kNamedJob,
+               .flags = usual,
+               .run = Connected(DeleteJob)},
+              ExportCommand()}};
 }
 
 }  // namespace leitai

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-
 #include "base/status.h"
 #include "cli/output/export.h"
 #include "engine/game/game.h"

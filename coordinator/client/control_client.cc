@@ -150,18 +150,17 @@ class GrpcControlClient final : public ControlClient {
 
     Call call(endpoint_.token, &Interrupted());
     v1::UploadFileResponse response;
-    const auto writer = stub_->UploadFile(call.context(), &response);
-    v1::UploadFileRequest piece;
-    piece.set_sha256(sha256);
-    const auto send = [&](std::string_view chunk) {
-      piece.mutable_content()->assign(chunk);
-      return call.Await([&] { return writer->Write(piece); }) ? absl::OkStatus()
-                                                              : absl::CancelledError();
-    };
-    // If the file cannot be read to its end, the coordinator finds its hash wrong.
-    if (send("").ok()) ReadChunks(path, send).IgnoreError();
-    writer->WritesDone();
-    return At(path.string(), Explain(call.Conclude(call.Await([&] { return writer->Finish(); }))));
+    v1::UploadFileRequest first;
+    first.set_sha256(sha256);
+    return At(path.string(),
+              Explain(call.WriteFile(*stub_->UploadFile(call.context(), &response), first, path)));
+  }
+
+  absl::Status Download(const std::string& sha256, const ChunkSink& sink) override {
+    v1::ExportFileRequest request;
+    request.set_sha256(sha256);
+    return Stream(&Stub::ExportFile, request,
+                  [&](const auto& piece) { return sink(piece.content()); });
   }
 
   absl::Status Watch(uint64_t id,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "base/status.h"
 #include "base/time.h"
 #include "engine/game/game.h"
@@ -54,6 +55,7 @@ class ControlClient : public JobReader {
 
   // Sends a file, unless the coordinator has it.
   virtual absl::Status Upload(const std::string& sha256, const std::filesystem::path& path) = 0;
+  virtual absl::Status Download(const std::string& sha256, const ChunkSink& sink) = 0;
 
   // This and Export go on until the stream ends or `visit` fails, and fail with Cancelled on
   // Ctrl-C.

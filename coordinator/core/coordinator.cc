@@ -54,6 +54,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Open(
   ASSIGN_OR_RETURN(DataFolder data, DataFolder::Open(folder));
   ASSIGN_OR_RETURN(Store store, data.Connect());
   options.secret_seed = SecretNumber();
+  options.has_file = [files = data.files()](const std::string& hash) { return files.Has(hash); };
   std::unique_ptr<Coordinator> made(
       new Coordinator(std::move(data), std::move(store), address, options));
   ASSIGN_OR_RETURN(made->keyring_, Keyring::Open(made->folder_, token_folder));
@@ -274,6 +275,10 @@ absl::Status Coordinator::Release(const std::string& worker) {
 
 FleetFigures Coordinator::Figures() {
   return loop_.Call([&] { return dispatcher_.Figures(); });
+}
+
+bool Coordinator::TakesOutput(JobKey key) {
+  return loop_.Call([&] { return dispatcher_.TakesOutput(key); });
 }
 
 WorkerId Coordinator::Connect(std::shared_ptr<WorkerLink> link) {

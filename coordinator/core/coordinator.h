@@ -88,6 +88,9 @@ class Coordinator {
   absl::Status Release(const std::string& worker);
   FleetFigures Figures();
 
+  // Whether the job with this key is running here, and has a task that makes a file.
+  bool TakesOutput(JobKey key);
+
   // A worker's stream. None of these blocks.
   WorkerId Connect(std::shared_ptr<WorkerLink> link);
   void Receive(WorkerId id, std::string serialized_request);

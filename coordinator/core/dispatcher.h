@@ -55,6 +55,10 @@ class Dispatcher {
   std::optional<v1::Job> Describe(JobId id, Detail detail);
   std::vector<v1::Worker> Workers(TimePoint now) const { return ListWorkers(fleet_, jobs_, now); }
   FleetFigures Figures() const;
+  bool TakesOutput(JobKey key) {
+    const RunningJob* job = jobs_.Find(key);
+    return job != nullptr && job->ledger.setup().workload.has_trainer();
+  }
 
   // Does all that is due. Gives the time of the next call, unless something happens before.
   TimePoint Settle(TimePoint now);

@@ -30,6 +30,8 @@ struct FleetOptions {
   std::string on_finish;
   // Told the name of each worker that falls silent.
   std::function<void(const std::string&)> on_silent_worker;
+  // Whether the file with this hash is stored.
+  std::function<bool(const std::string&)> has_file = [](const std::string&) { return false; };
 };
 
 // What the parts of a dispatcher share. Not thread-safe.

@@ -93,6 +93,16 @@ absl::Status SaveLabels(Store& store, JobId id, const v1::JobSpec& labels) {
   return store.UpdateJob(job);
 }
 
+// Those of the job, and those of its own jobs that can be read.
+std::set<std::string> FilesOfFamily(Store& store, const StoredJob& job) {
+  std::set<std::string> files = TravellingFiles(job.spec);
+  for (const StoredStep& step : store.Steps(job.id).value_or(std::vector<StoredStep>())) {
+    if (const absl::StatusOr<StoredJob> own = store.FindJob(step.id); own.ok())
+      files.merge(TravellingFiles(own->spec));
+  }
+  return files;
+}
+
 void LogNotResumed(JobId id, const absl::Status& status) {
   if (!status.ok())
     LogWarning({"job_not_resumed", id}, "job {} is not resumed: {}", id, MessageOf(status));
@@ -209,7 +219,8 @@ absl::Status JobManager::Update(const v1::UpdateJobRequest& request) {
   if (!request.has_priority() && !request.has_share()) return absl::OkStatus();
   for (const JobId member : target.members) {
     ASSIGN_OR_RETURN(StoredJob job, target.store.FindJob(member));
-    *job.spec.mutable_placement() = placement;
+    job.spec.mutable_placement()->set_priority(placement.priority());
+    job.spec.mutable_placement()->set_share(placement.share());
     if (job.state != v1::JOB_STATE_FINISHED)
       RETURN_IF_ERROR(RelabelOne(target.store, member, job.spec));
   }
@@ -250,9 +261,10 @@ absl::Status JobManager::Delete(JobId id) {
     if (hold.status().code() == kOwnedElsewhere)
       return BadInput("job {} is running; cancel it first", id);
     RETURN_IF_ERROR(hold.status());
+    std::set<std::string> files = job.ok() ? FilesOfFamily(store, *job) : std::set<std::string>();
     RETURN_IF_ERROR(store.DeleteJob(id));
     LogInfo({"job_deleted", id}, "job {} is deleted", id);
-    if (job.ok()) RemoveUnusedFiles(store, job->spec).IgnoreError();
+    RemoveUnusedFiles(store, std::move(files)).IgnoreError();
   }
   // The job is gone, and the next deletion frees what this one cannot.
   if (const absl::Status purged = store.Purge(); !purged.ok())
@@ -359,6 +371,7 @@ absl::Status JobManager::TakeUp(Store& store, JobId id, const v1::ExtendJobReque
   ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kPlay));
   StoredJob& job = ledger.Edit();
   if (extension != nullptr) {
+    if (extension->generations() > 0) return BadInput("job {} has no generations to add to", id);
     ASSIGN_OR_RETURN(job.spec, ledger.job().Extended(*extension));
     ASSIGN_OR_RETURN(JobSetup longer, ReadSpec(job.spec));
     RETURN_IF_ERROR(MakeJob(std::make_shared<const JobSetup>(std::move(longer))).status());
@@ -481,7 +494,9 @@ void JobManager::Advance(Store& store, JobId id) {
 }
 
 absl::Status JobManager::CarryOutOrders(Store& store, JobId id) {
-  ASSIGN_OR_RETURN(const WorkflowOrders orders, AdvanceWorkflow(store, ended_jobs_, id));
+  ASSIGN_OR_RETURN(const WorkflowOrders orders,
+                   AdvanceWorkflow(store, ended_jobs_, id,
+                                   [&](v1::JobSpec& spec) { return StoreInput(folder_, spec); }));
   if (orders.state == v1::JOB_STATE_RUNNING) {
     // One that follows a branch never finishes, so it is announced whenever it has caught up.
     if (!orders.is_idle) busy_.insert(id);
@@ -501,8 +516,7 @@ absl::Status JobManager::CarryOutOrders(Store& store, JobId id) {
   return absl::OkStatus();
 }
 
-absl::Status JobManager::RemoveUnusedFiles(Store& store, const v1::JobSpec& deleted) const {
-  std::set<std::string> unused = TravellingFiles(deleted);
+absl::Status JobManager::RemoveUnusedFiles(Store& store, std::set<std::string> unused) const {
   if (unused.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<JobId> ids, store.JobIds());
   for (const JobId id : ids) {

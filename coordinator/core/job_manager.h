@@ -110,7 +110,7 @@ class JobManager {
   void Advance(Store& store, JobId id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status CarryOutOrders(Store& store, JobId id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  absl::Status RemoveUnusedFiles(Store& store, const v1::JobSpec& deleted) const;
+  absl::Status RemoveUnusedFiles(Store& store, std::set<std::string> unused) const;
 
   const DataFolder& folder_;
   const std::string address_;

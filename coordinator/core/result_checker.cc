@@ -29,6 +29,13 @@ constexpr size_t kMaxVoidCauseBytes = 2000;
 // Far above two games of the longest kind with their evidence.
 constexpr size_t kMaxResultBytes = kMebibyte;
 
+// A file is backed up, and kept from deletion, only while a spec names it.
+void KeepOutput(const std::string& sha256, RunningJob& job) {
+  if (!job.ledger.setup().workload.has_trainer()) return;
+  job.ledger.Edit().spec.add_outputs(sha256);
+  job.has_unsaved_spec = true;
+}
+
 }  // namespace
 
 absl::Status ResultChecker::TakeDelivery(WorkerId id, const v1::Delivery& delivery) {
@@ -39,11 +46,16 @@ absl::Status ResultChecker::TakeDelivery(WorkerId id, const v1::Delivery& delive
   if (RunningJob* job = jobs_.Find(lease.job);
       job != nullptr && lease.unit < job->ledger.job().planned_units()) {
     std::string sealed = Seal(result);
+    const std::string& output = result.output_sha256();
     const absl::StatusOr<uint64_t> fingerprint = sealed.size() > kMaxResultBytes
                                                      ? BadInput("it is too large")
                                                      : job->ledger.job().Check(lease.unit, result);
     if (!fingerprint.ok()) {
       RETURN_IF_ERROR(Refuse(id, *job, lease, fingerprint.status()));
+    } else if (!output.empty() && !fleet_.options.has_file(output)) {
+      // A backup may have been restored since the worker sent it.
+      job->void_cause = fmt::format("the file that worker {} made is missing", worker.name());
+      fleet_.scheduler.Release(id, lease, Scheduler::Blame::kUnit);
     } else if (const std::optional<v1::AttemptStatus> status = Weigh(id, *job, delivery)) {
       pending.attempt = {.job = job->ledger.stored().id,
                          .unit = lease.unit,
@@ -56,6 +68,7 @@ absl::Status ResultChecker::TakeDelivery(WorkerId id, const v1::Delivery& delive
         pending.attempt->games = GameFacets::AllIn(result);
         job->workers.NoteResult(id, worker.name(), ForfeitsIn(result) > 0);
         job->was_played = true;
+        if (!output.empty()) KeepOutput(output, *job);
       }
       job->has_new_results = true;
     }

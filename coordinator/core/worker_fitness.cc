@@ -70,6 +70,11 @@ void WorkerFitness::TakeFailure(WorkerId id, RunningJob& job, const v1::Answer& 
   const std::string& name = fleet_.roster.Find(id)->facts.name();
   const std::string cause = PrintableLines(answer.cause().substr(0, kMaxCauseBytes));
   const bool has_tried = answer.kind() != v1::ANSWER_KIND_DECLINED;
+  if (answer.kind() == v1::ANSWER_KIND_TRAINER_FAILED &&
+      job.ledger.setup().workload.has_trainer()) {
+    return jobs_.End(job, v1::JOB_STATE_FAILED,
+                     fleet_.options.is_private ? cause : fmt::format("worker {}: {}", name, cause));
+  }
   // A local run's workers are all alike, so only what may pass is worth another try.
   if (fleet_.options.is_private && answer.kind() != v1::ANSWER_KIND_FAILED)
     return has_tried ? jobs_.EndForGood(job, cause) : jobs_.End(job, v1::JOB_STATE_FAILED, cause);

@@ -26,12 +26,16 @@ std::string ErrorOf(const v1::Job& step) {
   return step.error().empty() ? "" : fmt::format("job {}: {}", step.id(), step.error());
 }
 
-absl::StatusOr<JobId> AddStep(Store& store, const StoredJob& workflow, const Workflow::Step& step) {
+absl::StatusOr<JobId> AddStep(Store& store, const StoredJob& workflow, const Workflow::Step& step,
+                              const InputMaker& store_input) {
   ASSIGN_OR_RETURN(std::vector<Opening> book, store.Book(workflow.id));
   ASSIGN_OR_RETURN(Submission submission, step.make(std::move(book)));
+  const v1::Placement own = submission.spec.placement();
   CopyLabels(workflow.spec, submission.spec);
+  if (!own.labels().empty()) *submission.spec.mutable_placement()->mutable_labels() = own.labels();
   submission.spec.clear_note();
   RETURN_IF_ERROR(CompleteSubmission(submission));
+  if (store_input) RETURN_IF_ERROR(store_input(submission.spec));
   StoredJob job{.key = SecretNumber(),
                 .daemon_owner = workflow.daemon_owner,
                 .spec = std::move(submission.spec),
@@ -43,12 +47,13 @@ absl::StatusOr<JobId> AddStep(Store& store, const StoredJob& workflow, const Wor
 
 // Makes the jobs that are missing, and gives all that must run.
 absl::StatusOr<std::vector<JobId>> JobsToRun(Store& store, const StoredJob& workflow,
-                                             const WorkflowState& state) {
+                                             const WorkflowState& state,
+                                             const InputMaker& store_input) {
   std::vector<JobId> ids;
   for (const Workflow::Step& step : state.decision.steps) {
     const auto made = state.jobs.find(step.name);
     if (made == state.jobs.end()) {
-      ASSIGN_OR_RETURN(ids.emplace_back(), AddStep(store, workflow, step));
+      ASSIGN_OR_RETURN(ids.emplace_back(), AddStep(store, workflow, step, store_input));
     } else if (made->second->state() == v1::JOB_STATE_RUNNING &&
                made->second->parent() == workflow.id) {
       ids.push_back(made->second->id());
@@ -80,7 +85,10 @@ absl::Status Borrow(Store& store, EndedJobCache& cache, const Ledger& workflow,
 
 void AddOwnJob(const v1::Job& job, v1::Job& workflow) {
   v1::Job& listed = *workflow.add_jobs() = job;
-  for (v1::Engine& engine : *listed.mutable_spec()->mutable_engines()) engine.clear_profile();
+  for (v1::Engine& engine : *listed.mutable_spec()->mutable_engines()) {
+    engine.clear_profile();
+    if (engine.has_builtin()) engine.clear_settings();
+  }
   listed.clear_remarks();
   listed.clear_notes();
   workflow.set_games(workflow.games() + job.games());
@@ -171,7 +179,8 @@ v1::Job DescribeWorkflow(const Ledger& ledger, const WorkflowState& state, Detai
   return workflow;
 }
 
-absl::StatusOr<WorkflowOrders> AdvanceWorkflow(Store& store, EndedJobCache& cache, JobId id) {
+absl::StatusOr<WorkflowOrders> AdvanceWorkflow(Store& store, EndedJobCache& cache, JobId id,
+                                               const InputMaker& store_input) {
   ASSIGN_OR_RETURN(Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
   ASSIGN_OR_RETURN(WorkflowState state, ReadWorkflow(store, cache, ledger));
   if (ledger.stored().state == v1::JOB_STATE_RUNNING) {
@@ -193,7 +202,7 @@ absl::StatusOr<WorkflowOrders> AdvanceWorkflow(Store& store, EndedJobCache& cach
     } else if (state.IsOver()) {
       workflow.state = v1::JOB_STATE_FINISHED;
     } else {
-      ASSIGN_OR_RETURN(std::vector<JobId> to_run, JobsToRun(store, workflow, state));
+      ASSIGN_OR_RETURN(std::vector<JobId> to_run, JobsToRun(store, workflow, state, store_input));
       return WorkflowOrders{.jobs = std::move(to_run), .is_idle = state.HasEndedAll()};
     }
     RETURN_IF_ERROR(ledger.Save(store));

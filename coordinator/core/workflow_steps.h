@@ -57,8 +57,12 @@ struct WorkflowOrders {
   bool is_idle = false;
 };
 
+// As StoreInput.
+using InputMaker = std::function<absl::Status(v1::JobSpec&)>;
+
 // Stores the jobs that a running workflow now wants, or else its end. When one of its jobs is
 // paused, is cancelled, or fails and is not excused, so is the workflow. The caller must own it.
-absl::StatusOr<WorkflowOrders> AdvanceWorkflow(Store& store, EndedJobCache& cache, JobId id);
+absl::StatusOr<WorkflowOrders> AdvanceWorkflow(Store& store, EndedJobCache& cache, JobId id,
+                                               const InputMaker& store_input = {});
 
 }  // namespace leitai

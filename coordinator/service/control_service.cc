@@ -12,6 +12,7 @@
 #include "coordinator/core/coordinator.h"
 #include "coordinator/core/job_manager.h"
 #include "coordinator/core/ledger.h"
+#include "coordinator/service/file_streams.h"
 #include "coordinator/service/services.h"
 #include "coordinator/store/keyring.h"
 #include "coordinator/store/store.h"
@@ -212,19 +213,14 @@ class ControlService final : public v1::ControlService::Service {
     return AsAdmin(*context, [&]() -> absl::Status {
       v1::UploadFileRequest piece;
       if (!reader->Read(&piece)) return BadInput("the upload is empty");
-      const auto pieces = [&](const ChunkSink& sink) -> absl::Status {
-        uint64_t bytes = 0;
-        do {
-          bytes += piece.content().size();
-          if (bytes > max_upload_bytes_) {
-            return BadInput("it is larger than the coordinator's --max-upload of {} MiB",
-                            max_upload_bytes_ / kMebibyte);
-          }
-          RETURN_IF_ERROR(sink(piece.content()));
-        } while (reader->Read(&piece));
-        return absl::OkStatus();
-      };
-      return coordinator_.folder().files().Add(std::string(piece.sha256()), pieces);
+      return ReceiveFile(coordinator_.folder().files(), piece, *reader, max_upload_bytes_);
+    });
+  }
+
+  grpc::Status ExportFile(Context* context, const v1::ExportFileRequest* request,
+                          grpc::ServerWriter<v1::ExportFileResponse>* writer) override {
+    return AsAdmin(*context, [&] {
+      return SendStoredFile(coordinator_.folder().files(), request->sha256(), *writer);
     });
   }
 

@@ -10,6 +10,7 @@
 #include "coordinator/core/coordinator.h"
 #include "coordinator/core/roster.h"
 #include "coordinator/scheduler/scheduler.h"
+#include "coordinator/service/file_streams.h"
 #include "coordinator/service/services.h"
 #include "coordinator/store/keyring.h"
 #include "leitai/v1/admin.pb.h"
@@ -111,11 +112,12 @@ class WorkStream final : public WorkReactor, public WorkerLink {
   bool ending_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
-// Downloads block, and each has a thread. The streams of work, which are many, have none.
+// Transfers block, and each has a thread. The streams of work, which are many, have none.
 class FleetService final
     : public v1::FleetService::WithRawCallbackMethod_Work<v1::FleetService::Service> {
  public:
-  explicit FleetService(Coordinator& coordinator) : coordinator_(coordinator) {}
+  FleetService(Coordinator& coordinator, uint64_t max_upload_bytes)
+      : coordinator_(coordinator), max_upload_bytes_(max_upload_bytes) {}
 
   WorkReactor* Work(grpc::CallbackServerContext* context) override {
     return WorkStream::Open(coordinator_, *context);
@@ -126,29 +128,44 @@ class FleetService final
     const absl::Status allowed =
         Authorize(*context, coordinator_.keyring(), v1::ROLE_WORKER).status();
     if (!allowed.ok()) return ToGrpc(allowed);
-    if (!downloads_.try_acquire()) return {grpc::UNAVAILABLE, "too many workers are downloading"};
-    v1::DownloadFileResponse piece;
+    if (!transfers_.try_acquire()) return {grpc::UNAVAILABLE, "too many files are on their way"};
     const absl::Status sent =
-        coordinator_.folder().files().Read(request->sha256(), [&](std::string_view chunk) {
-          piece.mutable_content()->assign(chunk);
-          return writer->Write(piece) ? absl::OkStatus() : absl::CancelledError();
-        });
-    downloads_.release();
+        SendStoredFile(coordinator_.folder().files(), request->sha256(), *writer);
+    transfers_.release();
     return ToGrpc(sent);
+  }
+
+  grpc::Status UploadOutput(grpc::ServerContext* context,
+                            grpc::ServerReader<v1::UploadOutputRequest>* reader,
+                            v1::UploadOutputResponse* /*response*/) override {
+    const absl::Status allowed =
+        Authorize(*context, coordinator_.keyring(), v1::ROLE_WORKER).status();
+    if (!allowed.ok()) return ToGrpc(allowed);
+    if (!transfers_.try_acquire()) return {grpc::UNAVAILABLE, "too many files are on their way"};
+    v1::UploadOutputRequest first;
+    // After a restart, the job may not have been taken up yet.
+    const absl::Status received =
+        reader->Read(&first) && coordinator_.TakesOutput(first.job())
+            ? ReceiveFile(coordinator_.folder().files(), first, *reader, max_upload_bytes_)
+            : absl::UnavailableError("no running job takes this file");
+    transfers_.release();
+    return ToGrpc(received);
   }
 
  private:
   // The rest ask again, and so leave threads for users.
-  static constexpr int kMaxDownloads = 128;
+  static constexpr int kMaxTransfers = 128;
 
   Coordinator& coordinator_;
-  std::counting_semaphore<> downloads_{kMaxDownloads};
+  const uint64_t max_upload_bytes_;
+  std::counting_semaphore<> transfers_{kMaxTransfers};
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeFleetService(Coordinator& coordinator) {
-  return std::make_unique<FleetService>(coordinator);
+std::unique_ptr<grpc::Service> MakeFleetService(Coordinator& coordinator,
+                                                uint64_t max_upload_bytes) {
+  return std::make_unique<FleetService>(coordinator, max_upload_bytes);
 }
 
 }  // namespace leitai

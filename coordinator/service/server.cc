@@ -88,7 +88,7 @@ class GrpcServer final : public Server {
     // Before any worker can connect, and be told that its jobs are gone.
     if (!options_.fleet.is_private) RETURN_IF_ERROR(coordinator_->jobs().ResumeUnfinished());
     control_ = MakeControlService(*coordinator_, options_.max_upload_bytes, WayIn());
-    fleet_ = MakeFleetService(*coordinator_);
+    fleet_ = MakeFleetService(*coordinator_, options_.max_upload_bytes);
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;

@@ -18,7 +18,8 @@ namespace leitai {
 std::unique_ptr<grpc::Service> MakeControlService(Coordinator& coordinator,
                                                   uint64_t max_upload_bytes,
                                                   v1::IssueTokenResponse way_in);
-std::unique_ptr<grpc::Service> MakeFleetService(Coordinator& coordinator);
+std::unique_ptr<grpc::Service> MakeFleetService(Coordinator& coordinator,
+                                                uint64_t max_upload_bytes);
 
 absl::StatusOr<Caller> Authorize(const grpc::ServerContextBase& context, Keyring& keyring,
                                  v1::Role needed);

@@ -13,8 +13,8 @@
 #include "engine/game/engine.h"
 #include "engine/game/notation.h"
 #include "engine/game/position.h"
-#include "engine/game/settings.h"
 #include "engine/game/samples.h"
+#include "engine/game/settings.h"
 
 namespace leitai {
 

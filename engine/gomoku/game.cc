@@ -19,9 +19,9 @@
 #include "engine/gomoku/notation.h"
 #include "engine/gomoku/openings.h"
 #include "engine/gomoku/patterns.h"
+#include "engine/gomoku/rapfi_samples.h"
 #include "engine/gomoku/rule_traps.h"
 #include "engine/gomoku/runs.h"
-#include "engine/gomoku/rapfi_samples.h"
 
 namespace leitai::gomoku {
 namespace {

@@ -90,10 +90,9 @@ std::vector<SampleFormat> FairySamples() {
            .extension = ".bin",
            .needs_scores = true,
            .begin_game = [] { return SampleWriter(WriteBinary); }},
-          {.name = "plain",
-           .extension = ".plain",
-           .needs_scores = true,
-           .begin_game = [] { return SampleWriter(WritePlain); }}};
+          {.name = "plain", .extension = ".plain", .needs_scores = true, .begin_game = [] {
+             return SampleWriter(WritePlain);
+           }}};
 }
 
 }  // namespace leitai::xiangqi

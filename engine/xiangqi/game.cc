@@ -16,6 +16,7 @@
 #include "engine/game/types.h"
 #include "engine/xiangqi/chinese.h"
 #include "engine/xiangqi/classic.h"
+#include "engine/xiangqi/fairy_samples.h"
 #include "engine/xiangqi/forced_wins.h"
 #include "engine/xiangqi/modern.h"
 #include "engine/xiangqi/move_reader.h"
@@ -23,7 +24,6 @@
 #include "engine/xiangqi/openings.h"
 #include "engine/xiangqi/position.h"
 #include "engine/xiangqi/wxf.h"
-#include "engine/xiangqi/fairy_samples.h"
 
 namespace leitai::xiangqi {
 namespace {

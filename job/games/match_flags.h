@@ -20,11 +20,12 @@ inline const auto kSeedFlag = IntegerFlag(0, INT64_MAX,
                                            .otherwise = "drawn and printed",
                                            .field = "seed"});
 
-inline const auto kNameFlag =
-    TextFlag({.name = "name", .help = "a label for the job", .field = "name"});
+inline const auto kNameFlag = TextFlag(
+    {.name = "name", .help = "a label for the job", .is_free_text = true, .field = "name"});
 inline const auto kNoteFlag =
     TextFlag({.name = "note",
               .help = "a line to keep with the job, such as why it was run",
+              .is_free_text = true,
               .field = "note"});
 inline const auto kPriorityFlag =
     IntegerFlag(-kMaxPriority, kMaxPriority,

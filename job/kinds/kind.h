@@ -47,15 +47,19 @@ struct ResultFile {
   // For the command that writes it: more keys for the job's JSON, and a line for its report.
   Json keys = Json::object();
   Wording note;
+  // If set, the content is this stored file, and not `text`.
+  std::string sha256;
 };
 
 struct ResultFormat {
-  // As `job report --format` takes it, and the ending of a file's name that implies it.
+  // As `job report --format` takes it, and the ending of a file's name that implies it. If that is
+  // empty, any ending does that is not a report's.
   std::string name;
   std::string extension;
   // Unless it is told where to write the file, the job's command prints it in place of the report.
   bool is_printed = false;
-  // `path` is where it will be written, if that is known.
+  // `path` is where it will be written, if that is known. NotFound means that the job is sound, and
+  // has no such file.
   absl::StatusOr<ResultFile> (*make)(const v1::Job&, JobReader&,
                                      const std::optional<std::filesystem::path>& path) = nullptr;
 };

@@ -12,6 +12,7 @@
 #include "job/kinds/best/kind.h"
 #include "job/kinds/bisect/kind.h"
 #include "job/kinds/build/kind.h"
+#include "job/kinds/evolve/kind.h"
 #include "job/kinds/fit/kind.h"
 #include "job/kinds/generate/kind.h"
 #include "job/kinds/history/kind.h"
@@ -24,6 +25,7 @@
 #include "job/kinds/suite/kind.h"
 #include "job/kinds/sweep/kind.h"
 #include "job/kinds/tournament/kind.h"
+#include "job/kinds/train/kind.h"
 #include "job/kinds/tune/kind.h"
 #include "job/spec/job.h"
 #include "job/spec/job_reader.h"
@@ -36,9 +38,9 @@ namespace leitai {
 
 const std::vector<JobKind>& JobKinds() {
   static const std::vector<JobKind> kKinds = {
-      TournamentKind(), SprtKind(),     StagesKind(), BestKind(),    SpeedKind(),
-      SweepKind(),      SuiteKind(),    ReviewKind(), HistoryKind(), BisectKind(),
-      BuildKind(),      SelfPlayKind(), TuneKind(),   FitKind(),     GenerateKind()};
+      TournamentKind(), SprtKind(),   StagesKind(),  BestKind(),   SpeedKind(),   SweepKind(),
+      SuiteKind(),      ReviewKind(), HistoryKind(), BisectKind(), BuildKind(),   SelfPlayKind(),
+      TuneKind(),       FitKind(),    TrainKind(),   EvolveKind(), GenerateKind()};
   return kKinds;
 }
 

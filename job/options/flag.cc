@@ -118,6 +118,15 @@ Flags Grouped(const std::string& group, Flags flags) {
   return flags;
 }
 
+Flags NestedIn(const std::string& workflow, const std::string& kind, const Flags& flags) {
+  Flags nested;
+  for (const Flag& flag : flags) {
+    if (flag.field.starts_with(kind + "."))
+      nested.emplace_back(flag).field = fmt::format("{}.{}", workflow, flag.field);
+  }
+  return nested;
+}
+
 const Flag* FindFlag(const Flags& flags, std::string_view name) {
   const auto found = std::ranges::find(flags, name, &Flag::name);
   return found == flags.end() ? nullptr : &*found;

@@ -52,6 +52,8 @@ struct Flag {
   std::vector<std::string> outdates;
   // Its values add up. Otherwise the last one counts.
   bool repeatable = false;
+  // Braces in its value are text, and no sweep.
+  bool is_free_text = false;
   // The variable that gives it when the command line does not.
   std::string variable;
 
@@ -116,6 +118,10 @@ inline Flags operator+(Flags a, const Flags& b) {
 }
 
 Flags Grouped(const std::string& group, Flags flags);
+
+// Another kind's flags, for a workflow whose message has a field named for that kind. Those that no
+// field of that kind's holds are left out.
+Flags NestedIn(const std::string& workflow, const std::string& kind, const Flags& flags);
 
 // Null if there is none of this name.
 const Flag* FindFlag(const Flags& flags, std::string_view name);

@@ -1,7 +1,9 @@
 #include "job/spec/program_files.h"
 
 #include <algorithm>
+#include <map>
 
+#include "base/files.h"
 #include "base/text.h"
 
 namespace leitai {
@@ -53,8 +55,16 @@ std::vector<const v1::PinnedFile*> PinnedFiles(const v1::Program& program) {
   return files;
 }
 
+std::filesystem::path RealPathIn(const v1::Program& program, const std::filesystem::path& path) {
+  std::map<std::filesystem::path, std::filesystem::path> links;
+  for (const v1::Link& link : program.found().links()) links[link.path()] = link.target();
+  return FollowLinks(path,
+                     [&](const std::filesystem::path& step, bool /*last*/) { return links[step]; });
+}
+
 std::set<std::string> TravellingFiles(const v1::JobSpec& spec) {
   std::set<std::string> hashes(spec.inputs().begin(), spec.inputs().end());
+  hashes.insert(spec.outputs().begin(), spec.outputs().end());
   for (const v1::Engine& engine : spec.engines()) {
     v1::Program program = engine.program();
     if (program.found().files_stay()) program.clear_found();

@@ -34,7 +34,10 @@ std::filesystem::path WorkingFolder(const v1::Program& program);
 // The main file if it is not in the bundle, then the files that were named, and then those found.
 std::vector<const v1::PinnedFile*> PinnedFiles(const v1::Program& program);
 
-// The hashes of all that a worker may have to download.
+// The path with the version's own symbolic links followed.
+std::filesystem::path RealPathIn(const v1::Program& program, const std::filesystem::path& path);
+
+// The hashes of all that a worker may have to download, and of what the job has made.
 std::set<std::string> TravellingFiles(const v1::JobSpec& spec);
 
 // The end of an argument, variable or setting that is an absolute path, as in "/nets/a" and

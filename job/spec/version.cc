@@ -83,12 +83,7 @@ class ProgramFacts {
     for (const auto& [name, entry] : variables) Add("variable", name, entry);
   }
 
-  // The path with the version's own symbolic links followed.
-  fs::path Real(const fs::path& path) const {
-    std::map<fs::path, fs::path> links;
-    for (const v1::Link& link : program_.found().links()) links[link.path()] = link.target();
-    return FollowLinks(path, [&](const fs::path& step, bool /*last*/) { return links[step]; });
-  }
+  fs::path Real(const fs::path& path) const { return RealPathIn(program_, path); }
 
   std::string NameOf(const fs::path& path) const {
     return IsWithin(path, home_) ? path.lexically_relative(home_) : path.filename();

@@ -28,7 +28,8 @@ class Workflow : public Job {
   struct Step {
     // Unique within the workflow.
     std::string name;
-    // Called once, with the workflow's book in the order of play.
+    // Called once, with the workflow's book in the order of play. The job needs the labels that
+    // this gives it, or else the workflow's.
     std::function<absl::StatusOr<Submission>(std::vector<Opening> book)> make;
     // Its job has failed, and the workflow goes on without it. Any other failure stops it.
     bool is_excused = false;

@@ -15,8 +15,8 @@
 namespace leitai {
 
 bool MayBeSwept(const Flag& flag) {
-  return !flag.repeatable && flag.name != GameFlag().name && flag.field != "name" &&
-         flag.field != "note" && !flag.field.starts_with("placement.");
+  return !flag.repeatable && !flag.is_free_text && flag.name != GameFlag().name &&
+         !flag.field.starts_with("placement.");
 }
 
 std::vector<std::string> SweptValues(const std::string& text) {

@@ -42,6 +42,7 @@ absl::StatusOr<std::string> Git(const std::filesystem::path& folder,
   ASSIGN_OR_RETURN(
       const CommandResult result,
       At("git", RunCommand(options, std::chrono::minutes(30), 256 * kMebibyte, &Interrupted())));
+  if (!result.succeeded && Trim(result.errors).empty()) return Broken("git {}", result.ending);
   if (!result.succeeded) return BadInput("git says: {}", WithoutCredentials(Trim(result.errors)));
   return result.output.substr(0, result.output.size() - (result.output.ends_with('\n') ? 1 : 0));
 }

@@ -19,6 +19,10 @@
 namespace leitai {
 namespace {
 
+bool LooksLikeClock(std::string_view text) {
+  return text.find_first_of("+/") != std::string_view::npos;
+}
+
 Flag LimitFlag(Flag flag) {
   flag.outdates = {kLimitKeys.begin(), kLimitKeys.end()};
   flag.stored = [key = flag.name](const v1::JobSpec& spec) {
@@ -115,6 +119,36 @@ std::vector<EnginePair> OwnLimits(const v1::JobSpec& spec, const v1::Engine& eng
   std::vector<EnginePair> own = LimitPairs(engine.limits());
   std::erase_if(own, [&](const EnginePair& pair) { return std::ranges::count(shared, pair) > 0; });
   return own;
+}
+
+absl::StatusOr<v1::Limits> ParseOtherLimits(const std::string& text,
+                                            const std::vector<EnginePair>& before) {
+  std::vector<EnginePair> pairs = {
+      {before.size() == 1 && !LooksLikeClock(text) ? before[0].key : "tc",
+       std::string(Trim(text))}};
+  if (text.find('=') != std::string::npos) {
+    ASSIGN_OR_RETURN(EngineText keys, ParseEngineText("," + text));
+    pairs = std::move(keys.pairs);
+  }
+  v1::Limits limits;
+  for (const auto& [key, value] : pairs) {
+    if (!IsLimitKey(key)) return BadInput("{} is not depth, nodes, movetime or tc", Quoted(key));
+    RETURN_IF_ERROR(SetLimit(key, value, limits));
+  }
+  return limits;
+}
+
+std::vector<std::string> OtherLimitsText(const v1::Limits& limits) {
+  const std::vector<EnginePair> pairs = LimitPairs(limits);
+  if (pairs.empty()) return {};
+  return {pairs.size() == 1 && LooksLikeClock(pairs[0].value) ? pairs[0].value : LimitKeys(pairs)};
+}
+
+void ReplaceLimits(const v1::Limits& limits, v1::Engine& engine) {
+  if (!std::ranges::equal(LimitPairs(engine.limits()), LimitPairs(limits), {}, &EnginePair::key,
+                          &EnginePair::key))
+    engine.clear_profile();
+  *engine.mutable_limits() = limits;
 }
 
 }  // namespace leitai

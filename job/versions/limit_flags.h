@@ -31,4 +31,13 @@ std::string LimitKeys(const std::vector<EnginePair>& pairs);
 std::vector<EnginePair> SharedLimits(const v1::JobSpec& spec);
 std::vector<EnginePair> OwnLimits(const v1::JobSpec& spec, const v1::Engine& engine);
 
+// Limits for a later step of a workflow: keys, or a clock, or else a new value for the one limit in
+// `before`. OtherLimitsText writes them back, as no value or one.
+absl::StatusOr<v1::Limits> ParseOtherLimits(const std::string& text,
+                                            const std::vector<EnginePair>& before);
+std::vector<std::string> OtherLimitsText(const v1::Limits& limits);
+
+// Keeps the engine's profile only if it was tried with these kinds of limit.
+void ReplaceLimits(const v1::Limits& limits, v1::Engine& engine);
+
 }  // namespace leitai

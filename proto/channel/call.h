@@ -1,10 +1,12 @@
 #pragma once
 
 #include <atomic>
+#include <filesystem>
 #include <thread>
 
 #include <grpcpp/support/sync_stream.h>
 
+#include "base/files.h"
 #include "base/pause.h"
 #include "proto/channel/channel.h"
 
@@ -42,6 +44,20 @@ class Call {
   template <typename Open, typename Visitor>
   absl::Status ReadStream(Open open, Visitor visit) {
     return Drain(Await(open), visit);
+  }
+
+  // Sends `piece` as it is, and then with each part of the file as its content. If the file cannot
+  // be read to its end, the coordinator finds its hash wrong.
+  template <typename Piece>
+  absl::Status WriteFile(grpc::ClientWriter<Piece>& writer, Piece piece,
+                         const std::filesystem::path& path) {
+    const auto send = [&](std::string_view chunk) {
+      piece.mutable_content()->assign(chunk);
+      return Await([&] { return writer.Write(piece); }) ? absl::OkStatus() : absl::CancelledError();
+    };
+    if (send("").ok()) ReadChunks(path, send).IgnoreError();
+    writer.WritesDone();
+    return Conclude(Await([&] { return writer.Finish(); }));
   }
 
  private:

@@ -29,7 +29,7 @@ TEST_F(Sweeps, BestNamesAWinnerWhoseTextAndTestRun) {
 
 TEST_F(Sweeps, BestPlaysTheSameGamesAcrossACapARestartAndADiscard) {
   const std::string command =
-      "best --game gomoku 'runs,two={1,10,40,200,1000}' --within 15 --seed 2";
+      "best --game gomoku 'runs,two={1,10,40,200,1000}' --within 40 --seed 2";
   const Json calm = Ask(command);
   const Json capped = Ask(command + " --max-games 100", 3);
   EXPECT_EQ(capped["winner"], nullptr);

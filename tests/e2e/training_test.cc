@@ -42,7 +42,7 @@ TEST_F(Training, ASampleIsAPositionWithItsMoversMoveScoreAndResult) {
   const std::vector<std::string> moves = game["moves"];
   const std::vector<std::string> json = Lines("job export --samples");
   const std::vector<std::string> csv = Lines("job export --samples --format csv");
-  
+
   ASSERT_EQ(json.size(), moves.size() - 5);
   EXPECT_EQ(csv[0], "position,move,score,result,game,ply");
   for (size_t ply = 5; ply < moves.size(); ++ply) {
@@ -56,7 +56,6 @@ TEST_F(Training, ASampleIsAPositionWithItsMoversMoveScoreAndResult) {
                                                 {"ply", ply}}));
     EXPECT_EQ(csv[ply - 4], fmt::format("{},{},{},{},1,{}", Join(before, " "), moves[ply],
                                         game["scores"][ply].dump(), won, ply));
-    
   }
 }
 

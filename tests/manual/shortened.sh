@@ -14,6 +14,7 @@ case $kind in
   review) short=(--games 2 --depth 2) ;;
   # Some seeds give too few decided games to fit.
   selfplay) short=(--games 40 --depth 1 --seed 1) ;;
+  evolve) short=(--generations 1 --positions 3000 --depth 1 --max-games 2 --seed 1) ;;
   speed) short=(--depths 1 --max-time 300ms) ;;
   history | bisect) short=(--depth 1 --max-plies 10 --max-time 100ms "$([[ $kind == bisect ]] && echo --max-games || echo --games)" 2) ;;
   openings) [[ $2 != generate ]] || short=(--count 2 --depth 2) ;;

@@ -1,5 +1,6 @@
 #include "worker/agent/agent.h"
 
+#include <functional>
 #include <future>
 #include <thread>
 #include <vector>
@@ -11,7 +12,7 @@
 #include "leitai/v1/fleet.grpc.pb.h"
 #include "proto/channel/channel.h"
 #include "proto/wire/convert.h"
-#include "worker/agent/download.h"
+#include "worker/agent/transfer.h"
 #include "worker/slots/slot.h"
 
 namespace leitai {
@@ -172,7 +173,8 @@ absl::Status RunWorker(const WorkerOptions& options, const std::atomic<bool>& st
   WorkQueue queue(options.slots);
   ProgramCache programs(options.cache_folder, options.cache_bytes, CoordinatorFiles(options),
                         options.confinement);
-  const WorkerContext worker{options, queue, stall_detector, programs};
+  const WorkerContext worker{options, queue, stall_detector, programs,
+                             std::bind_front(UploadOutput, std::cref(options))};
   std::atomic<bool> over = false;
   std::vector<std::jthread> threads;
   threads.emplace_back([&] { RunPreparer(worker); });

@@ -39,16 +39,6 @@ absl::StatusOr<std::map<fs::path, absl::Status>> LfsPointersIn(const fs::path& f
   return pointers;
 }
 
-// Tools keep their caches under HOME, and a confined build may not write the real one.
-std::vector<std::string> EnvironmentWithHome(const fs::path& home) {
-  std::vector<std::string> entries = {"HOME=" + home.string(), "TMPDIR=" + home.string(),
-                                      "CARGO_HOME=" + (home / ".cargo").string(),
-                                      "PYTHONUSERBASE=" + ResolvePath("~/.local").string()};
-  if (EnvironmentValue("RUSTUP_HOME").empty())
-    entries.push_back("RUSTUP_HOME=" + ResolvePath("~/.rustup").string());
-  return entries;
-}
-
 absl::Status RunBuild(const v1::Bundle& bundle, const fs::path& folder,
                       const Confinement& confinement, const std::atomic<bool>* stop) {
   const std::string source =
@@ -89,6 +79,15 @@ absl::Status RunBuild(const v1::Bundle& bundle, const fs::path& folder,
 }
 
 }  // namespace
+
+std::vector<std::string> EnvironmentWithHome(const fs::path& home) {
+  std::vector<std::string> entries = {"HOME=" + home.string(), "TMPDIR=" + home.string(),
+                                      "CARGO_HOME=" + (home / ".cargo").string(),
+                                      "PYTHONUSERBASE=" + ResolvePath("~/.local").string()};
+  if (EnvironmentValue("RUSTUP_HOME").empty())
+    entries.push_back("RUSTUP_HOME=" + ResolvePath("~/.rustup").string());
+  return entries;
+}
 
 absl::Status BuildProgram(const v1::Program& program, const fs::path& folder,
                           const Confinement& confinement, const std::atomic<bool>* stop) {

@@ -2,10 +2,6 @@
 
 #include <atomic>
 #include <filesystem>
-#include <fstream>
-
-#include <google/protobuf/io/zero_copy_stream_impl.h>
-#include <google/protobuf/util/delimited_message_util.h>
 
 #include "base/status.h"
 #include "base/text.h"
@@ -14,6 +10,7 @@
 #include "job/spec/fit_options.h"
 #include "job/spec/played_game.h"
 #include "job/spec/setup.h"
+#include "job/spec/training_games.h"
 #include "leitai/v1/fleet.pb.h"
 #include "leitai/v1/record.pb.h"
 #include "leitai/v1/report.pb.h"
@@ -50,19 +47,12 @@ absl::StatusOr<v1::UnitResult> FitWeights(const JobSetup& job, const v1::FitTask
   ASSIGN_OR_RETURN(fit::Fitter fitter,
                    fit::Fitter::Create(*engine.type, *engine.settings,
                                        FitOptionsOf(task.options(), task.seed())));
-  std::ifstream file(games, std::ios::binary);
-  if (!file.is_open()) return Broken("cannot read {}: {}", games.string(), ErrnoText());
-  google::protobuf::io::IstreamInputStream stream(&file);
-  while (!fitter.full()) {
-    if (stop) return absl::CancelledError();
-    v1::GameRecord record;
-    if (bool at_end = false;
-        !google::protobuf::util::ParseDelimitedFromZeroCopyStream(&record, &stream, &at_end)) {
-      if (at_end && !file.bad()) break;
-      return Broken("the games in {} are damaged", games.string());
-    }
-    RETURN_IF_ERROR(Learn(*job.game, record, fitter));
-  }
+  RETURN_IF_ERROR(
+      ReadTrainingGames(games, [&](const v1::GameRecord& record) -> absl::StatusOr<bool> {
+        if (stop) return absl::CancelledError();
+        RETURN_IF_ERROR(Learn(*job.game, record, fitter));
+        return !fitter.full();
+      }));
 
   v1::UnitResult result;
   const bool is_cut_short = fitter.full();

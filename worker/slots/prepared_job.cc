@@ -15,6 +15,7 @@
 #include "job/spec/setup.h"
 #include "leitai/v1/job.pb.h"
 #include "worker/copies/file_finder.h"
+#include "worker/play/trainer.h"
 #include "worker/players/examination.h"
 #include "worker/players/player.h"
 #include "worker/players/probe.h"
@@ -173,6 +174,7 @@ void SetOutcome(const absl::Status& status, v1::Answer& answer) {
                   : absl::IsNotFound(status) ? v1::ANSWER_KIND_BROKEN
                                              : v1::ANSWER_KIND_FAILED);
   answer.set_cause(PrintableLines(MessageOf(status)));
+  if (status.code() == kTrainerFailed) return answer.set_kind(v1::ANSWER_KIND_TRAINER_FAILED);
   if (const std::string cause = Lower(answer.cause());
       cause.find("memory") != std::string::npos || cause.find("alloc") != std::string::npos) {
     answer.mutable_cause()->append(

@@ -22,6 +22,7 @@
 #include "worker/play/review_game.h"
 #include "worker/play/sample.h"
 #include "worker/play/selfplay.h"
+#include "worker/play/trainer.h"
 #include "worker/players/player.h"
 #include "worker/slots/memory_shares.h"
 #include "worker/slots/player_cache.h"
@@ -62,7 +63,7 @@ class Slot {
       }
       const TimePoint start = Now();
       const int64_t stalls = worker_.stall_detector.stalls();
-      absl::StatusOr<v1::UnitResult> result = Play(assignment->job, assignment->lease.task());
+      absl::StatusOr<v1::UnitResult> result = Play(assignment->job, assignment->lease);
       if (result.ok()) result->set_nanos((Now() - start).count());
       if (absl::IsDeadlineExceeded(result.status()) && worker_.stall_detector.stalls() != stalls) {
         result = absl::AbortedError("the worker was suspended while an engine started");
@@ -78,7 +79,8 @@ class Slot {
 
  private:
   absl::StatusOr<v1::UnitResult> Play(const std::shared_ptr<const PreparedJob>& job,
-                                      const v1::Task& task) {
+                                      const v1::Lease& lease) {
+    const v1::Task& task = lease.task();
     const JobSetup& setup = job->setup;
     switch (task.kind_case()) {
       case v1::Task::kPair:
@@ -105,6 +107,15 @@ class Slot {
         if (!job->inputs.contains(task.review().games_sha256()) || setup.engines.empty()) break;
         return ReviewGame(setup, task.review(), job->inputs.at(task.review().games_sha256()),
                           players_.TakeOne(job, 0));
+      case v1::Task::kTrain:
+        if (!job->inputs.contains(task.train().games_sha256())) break;
+        players_.Rest(true);
+        return RunTrainer(
+            setup, task.train(), job->inputs.at(task.train().games_sha256()), worker_.programs,
+            [&](const std::string& sha256, const std::filesystem::path& path) {
+              return worker_.upload(lease.id().job(), sha256, path, stop_);
+            },
+            stop_);
       case v1::Task::KIND_NOT_SET:
         break;
     }
@@ -146,7 +157,7 @@ class Slot {
     const WorkerOptions& options = worker_.options;
     CoreRequest request{.threads = setup.threads(),
                         .timed = setup.timed() || task.has_sample(),
-                        .alone = task.has_sample(),
+                        .alone = task.has_sample() || task.has_train(),
                         .machine_threads = options.machine_slots};
     // When there is a game for every core, each keeps to its own. The referee and its engines take
     // turns, and waking a process on another core costs more than a quick engine's move.
@@ -159,7 +170,7 @@ class Slot {
     });
     worker_.queue.NoteCores(has_waited);
     // Cores differ in what else they carry, so a sample's engines share one.
-    const std::optional<int> core = request.alone && request.threads == 1
+    const std::optional<int> core = task.has_sample() && request.threads == 1
                                         ? std::optional<int>(task.sample().seed() % allowed_cores_)
                                         : turn_.core();
     if (std::exchange(core_, core) != core) {

@@ -14,6 +14,10 @@ struct WorkerContext {
   WorkQueue& queue;
   StallDetector& stall_detector;
   ProgramCache& programs;
+  // Sends a file that a task of the job with this key has made.
+  std::function<absl::Status(uint64_t job, const std::string& sha256, const std::filesystem::path&,
+                             const std::atomic<bool>& stop)>
+      upload;
 };
 
 // Looks at each offer, and answers it.

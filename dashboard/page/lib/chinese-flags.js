@@ -102,4 +102,27 @@ export const CHINESE_FLAGS = {
   "how many of the worst moves to keep": "保留多少个最差的着法",
   "what the engine's random choices follow from": "引擎随机选择所依据的种子",
   "play until every rating is known to within this": "一直对弈到每个等级分的误差都不超过此值",
+  "a shell command that makes $LEITAI_OUTPUT from $LEITAI_SAMPLES and $LEITAI_WEIGHTS":
+    "由 $LEITAI_SAMPLES 和 $LEITAI_WEIGHTS 生成 $LEITAI_OUTPUT 的 shell 命令",
+  "the limits for tests and matches, such as 10+0.1 or nodes=80000":
+    "测试和对抗赛所用的限制，如 10+0.1 或 nodes=80000",
+  "how many candidates to train and test": "训练并测试多少个候选",
+  "the positions of self-play in each generation": "每一代自对弈的局面数",
+  "the generations whose games a candidate learns from": "候选从最近几代的对局中学习",
+  "the form of the trainer's samples": "训练程序所用样本的格式",
+  "only samples with no check, capture, four or forced end": "只取没有将军、吃子、冲四或杀棋的样本",
+  "how long the trainer may take before it counts as hung": "训练程序运行多久算作无响应",
+  "games of each new champion against the first": "每个新擂主与最初擂主对弈的局数",
+  "a weight to fit": "要拟合的权重",
+  "the games that are kept from the fit, to judge it by": "不参与拟合、用于检验的对局比例",
+  "how firmly each weight keeps its start, in positions' worth of evidence":
+    "各权重保持初值的力度，以局面数计",
+  "how far to aim at the search's scores in place of the results":
+    "在多大程度上以搜索分数代替对局结果作为目标",
+  "take each score as a mean of the later ones, each ply counting this times the one before":
+    "把每个分数取为其后分数的加权平均，每步的权重为前一步的此倍数",
+  "learn from no more positions than this": "最多从这么多局面中学习",
+  "A program's trainer": "外部程序的训练程序",
+  "A built-in engine's fit": "内置引擎的拟合",
+  Promotion: "晋级",
 };

@@ -442,7 +442,7 @@ export const CHINESE_REPORTS = {
     "以下命令显示其中的前几个。`leitai job report {id} --format epd` 以题集形式给出全部着法及各自的命令。",
   Judged: "已评判",
   "{moves} in {games} of {job}": "{moves}，来自 {games}（{job}）",
-  "{positions} are in {file}, for `leitai suite --positions`.":
+  "{file} has {positions}, for `leitai suite --positions`.":
     "{positions}已写入 {file}，可用于 `leitai suite --positions`。",
   "{a} solves {n} of {positions}": "{a} 解出 {n} 个，共 {positions}",
   Difference: "差别",
@@ -487,4 +487,38 @@ export const CHINESE_REPORTS = {
   "{n} moves": "{n} 步",
   "{n} row": "{n} 行",
   "{n} rows": "{n} 行",
+  Evolve: "进化",
+  Train: "训练",
+  "the trainer made new weights from {samples}": "训练程序用 {samples}生成了新权重",
+  "The trainer's last lines": "训练程序最后的输出",
+  "`leitai job report {id} --output FILE` writes the weights.":
+    "`leitai job report {id} --output FILE` 写出权重。",
+  "not yet trained": "尚未训练",
+  "{subject} could not be tested in job {id}: {text}": "{subject} 无法在任务 {id} 中测试：{text}",
+  promoted: "晋级",
+  refused: "未通过",
+  unchanged: "没有变化",
+  "{a} is still the champion after {generations}": "经过 {generations}，{a} 仍是擂主",
+  "generation {n} is the champion": "第 {n} 代是擂主",
+  "generation {n} is the champion: Elo {elo} against {a}":
+    "第 {n} 代是擂主：对 {a} 的 Elo 为 {elo}",
+  Generation: "代",
+  Generations: "各代",
+  Positions: "局面数",
+  Candidate: "候选",
+  "Test's games": "测试局数",
+  "Elo against the first": "对最初擂主的 Elo",
+  "The champions' strength": "历代擂主的棋力",
+  Champions: "擂主",
+  "Training loss": "训练损失",
+  "By generation": "按代",
+  "generation {n} of {all}": "第 {n} 代，共 {all} 代",
+  Promoted: "晋级",
+  "Each Elo is from a match of {games} that had no part in choosing the champion.":
+    "每个 Elo 都来自一场 {games}的对抗赛，该对抗赛不参与擂主的选拔。",
+  "`leitai job report {id} --output FILE` writes the champion's weights, and `leitai job extend {id} --generations N` goes on.":
+    "`leitai job report {id} --output FILE` 写出擂主的权重，`leitai job extend {id} --generations N` 可继续进化。",
+  "first champion": "最初的擂主",
+  "{n} generation": "{n} 代",
+  "{n} generations": "{n} 代",
 };

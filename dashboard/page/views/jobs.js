@@ -51,6 +51,7 @@ const KINDS = [
   "review",
   "sweep",
   "selfplay",
+  "evolve",
   "tune",
   "fit",
   "generate",

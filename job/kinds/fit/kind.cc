@@ -50,6 +50,35 @@ const auto kFittedEngineFlag =
                 return {TextOf(setup->engines.front()).ToString()};
               }});
 
+absl::Status ReadFit(const JobRequest& request, Submission& submission) {
+  if (request.jobs == nullptr) return BadInput("a fit learns from other jobs, so use `leitai fit`");
+  v1::JobSpec& spec = submission.spec;
+  std::vector<uint64_t> ids;
+  for (const Given& given : request.arguments.All(kSourcesFlag))
+    ids.push_back(*kSourcesFlag.parse(given.text));
+  ASSIGN_OR_RETURN(const v1::Job first, JobWithGames(*request.jobs, ids.empty() ? 0 : ids.front()));
+  if (ids.empty()) ids.push_back(first.id());
+  spec.mutable_fit()->mutable_jobs()->Assign(ids.begin(), ids.end());
+  ASSIGN_OR_RETURN(const JobSetup source, ReadSpec(AsWritten(first.spec())));
+  spec.MergeFrom(SpecForGame(*source.game));
+  spec.mutable_openings()->mutable_none();
+
+  v1::Engine& engine = *spec.add_engines() = source.spec.engines(0);
+  if (const Given* given = request.arguments.Last(kFittedEngineFlag)) {
+    Arguments named;
+    named.Add(kEngineOperands, *given);
+    ASSIGN_OR_RETURN(const JobSetup lone, ReadLoneEngine(*source.game, named, request.sources));
+    engine = lone.spec.engines(0);
+  }
+  // It is today's build of the engine that is fitted, and it plays no move.
+  engine.clear_limits();
+  engine.clear_version();
+  if (engine.has_builtin()) engine.mutable_builtin()->clear_signature();
+  return absl::OkStatus();
+}
+
+}  // namespace
+
 Flags FitFlags() {
   const fit::Options usual;
   const auto number = [](double value) { return fmt::format("{}", value); };
@@ -90,35 +119,6 @@ Flags FitFlags() {
                    .usual = std::to_string(usual.max_positions),
                    .field = "fit.options.max_positions"})};
 }
-
-absl::Status ReadFit(const JobRequest& request, Submission& submission) {
-  if (request.jobs == nullptr) return BadInput("a fit learns from other jobs, so use `leitai fit`");
-  v1::JobSpec& spec = submission.spec;
-  std::vector<uint64_t> ids;
-  for (const Given& given : request.arguments.All(kSourcesFlag))
-    ids.push_back(*kSourcesFlag.parse(given.text));
-  ASSIGN_OR_RETURN(const v1::Job first, JobWithGames(*request.jobs, ids.empty() ? 0 : ids.front()));
-  if (ids.empty()) ids.push_back(first.id());
-  spec.mutable_fit()->mutable_jobs()->Assign(ids.begin(), ids.end());
-  ASSIGN_OR_RETURN(const JobSetup source, ReadSpec(AsWritten(first.spec())));
-  spec.MergeFrom(SpecForGame(*source.game));
-  spec.mutable_openings()->mutable_none();
-
-  v1::Engine& engine = *spec.add_engines() = source.spec.engines(0);
-  if (const Given* given = request.arguments.Last(kFittedEngineFlag)) {
-    Arguments named;
-    named.Add(kEngineOperands, *given);
-    ASSIGN_OR_RETURN(const JobSetup lone, ReadLoneEngine(*source.game, named, request.sources));
-    engine = lone.spec.engines(0);
-  }
-  // It is today's build of the engine that is fitted, and it plays no move.
-  engine.clear_limits();
-  engine.clear_version();
-  if (engine.has_builtin()) engine.mutable_builtin()->clear_signature();
-  return absl::OkStatus();
-}
-
-}  // namespace
 
 JobKind FitKind() {
   return {

@@ -4,6 +4,8 @@
 
 namespace leitai {
 
+Flags FitFlags();
+
 JobKind FitKind();
 
 }  // namespace leitai

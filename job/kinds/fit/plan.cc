@@ -1,25 +1,18 @@
 #include "job/kinds/fit/plan.h"
 
-#include <algorithm>
-#include <iterator>
 #include <memory>
-#include <sstream>
-#include <unordered_set>
-
-#include <google/protobuf/util/delimited_message_util.h>
 
 #include "base/files.h"
 #include "base/status.h"
-#include "base/system/sha256.h"
 #include "engine/game/game.h"
 #include "engine/game/settings.h"
-#include "engine/game/types.h"
 #include "job/spec/fit_options.h"
 #include "job/spec/job.h"
 #include "job/spec/job_reader.h"
 #include "job/spec/remark.h"
 #include "job/spec/setup.h"
 #include "job/spec/submission.h"
+#include "job/spec/training_games.h"
 #include "leitai/v1/control.pb.h"
 #include "leitai/v1/fleet.pb.h"
 #include "leitai/v1/job.pb.h"
@@ -111,37 +104,6 @@ class FitJob final : public Job {
   v1::FitResult result_;
 };
 
-// All that a fit reads of a game, after its length.
-std::string DelimitedGame(const v1::GameRecord& played) {
-  v1::GameRecord record;
-  record.set_fen(played.fen());
-  record.set_moves(played.moves());
-  record.set_opening_plies(played.opening_plies());
-  record.set_result(played.result());
-  *record.mutable_figures()->mutable_scores() = played.figures().scores();
-  *record.mutable_figures()->mutable_score_kinds() = played.figures().score_kinds();
-  std::ostringstream bytes;
-  google::protobuf::util::SerializeDelimitedToOstream(record, &bytes);
-  return bytes.str();
-}
-
-// The jobs that hold the games. They must all be of the fit's game and rules.
-absl::StatusOr<std::vector<v1::Job>> FindSources(const v1::JobSpec& spec, JobReader& jobs) {
-  ASSIGN_OR_RETURN(const JobSetup own, ReadSpec(spec));
-  std::vector<v1::Job> sources;
-  for (const uint64_t id : spec.fit().jobs()) {
-    ASSIGN_OR_RETURN(const v1::Job job, jobs.Get(id));
-    if (job.games() == 0) return BadInput("job {} has no games to learn from", job.id());
-    ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
-    if (setup.game->Title() != own.game->Title()) {
-      return BadInput("job {} is of {} but the fit is of {}; name jobs of one game and its rules",
-                      job.id(), setup.game->Title(), own.game->Title());
-    }
-    std::ranges::move(JobsWithUnits(job), std::back_inserter(sources));
-  }
-  return sources;
-}
-
 }  // namespace
 
 absl::Status CheckFit(const JobSetup& setup, Submission& /*submission*/) {
@@ -155,27 +117,8 @@ absl::Status CheckFit(const JobSetup& setup, Submission& /*submission*/) {
 absl::Status WriteGamesToFit(const v1::JobSpec& spec, JobReader& jobs, const ChunkSink& sink) {
   // Only quiet positions are learnt from, and which are quiet is not known until the fit.
   constexpr uint64_t kPliesForAPosition = 20;
-  const uint64_t enough = kPliesForAPosition * spec.fit().options().max_positions();
-  ASSIGN_OR_RETURN(const std::vector<v1::Job> sources, FindSources(spec, jobs));
-  // A game counts once, or it could be both fitted to and held out.
-  std::unordered_set<uint64_t> seen;
-  uint64_t plies = 0;
-  const auto write = [&](const v1::StoredUnit& unit) -> absl::Status {
-    for (const v1::GameRecord& record : unit.result().games()) {
-      if (unit.repeat() || IsForfeit(record.reason()) ||
-          !seen.insert(Fingerprint(record.fen() + "\n" + record.moves())).second)
-        continue;
-      RETURN_IF_ERROR(sink(DelimitedGame(record)));
-      plies += record.figures().nanos_size();
-    }
-    return plies >= enough ? absl::CancelledError() : absl::OkStatus();
-  };
-  for (const v1::Job& source : sources) {
-    const absl::Status status = jobs.Export(UnitsOf(source), write);
-    if (plies >= enough && absl::IsCancelled(status)) break;
-    RETURN_IF_ERROR(status);
-  }
-  return absl::OkStatus();
+  return WriteTrainingGames(spec, spec.fit().jobs(),
+                            kPliesForAPosition * spec.fit().options().max_positions(), jobs, sink);
 }
 
 absl::StatusOr<std::unique_ptr<Job>> MakeFit(std::shared_ptr<const JobSetup> setup,

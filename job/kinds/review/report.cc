@@ -198,7 +198,7 @@ absl::StatusOr<ResultFile> BlunderSuite(const v1::Job& job, JobReader& /*jobs*/,
                              fmt::format("{} lost {}", blunder.engine(), blunder.loss()));
   }
   if (path)
-    file.note = Say("{positions} are in {file}, for `leitai suite --positions`.",
+    file.note = Say("{file} has {positions}, for `leitai suite --positions`.",
                     {{"positions", Amount(job.review().blunders_size(), "position")},
                      {"file", path->string()}});
   return file;

@@ -38,27 +38,17 @@ const auto kNearBestFlag =
                  .field = "selfplay.near_best_window"});
 
 Flags SelfPlayFlags() {
-  return {IntegerFlag(
-              1, kMaxSelfPlayGames,
-              {.name = "games",
-               .help = "stop after this many games",
-               .otherwise = fmt::format("{}, unless --positions is given", kDefaultSelfPlayGames),
-               .field = "selfplay.games"}),
-          IntegerFlag(1, 1'000'000'000'000,
-                      {.name = "positions",
-                       .help = "stop after this many positions that give samples",
-                       .field = "selfplay.positions"}),
-          IntegerFlag(0, kMaxVariedPlies,
-                      {.name = "random-plies",
-                       .help = "after the opening, play this many random legal moves",
-                       .field = "selfplay.random_plies"}),
-          kNearBestFlag,
-          IntegerFlag(1, kMaxVariedPlies,
-                      {.name = "near-best-plies",
-                       .help = "the plies that --near-best adds",
-                       .usual = "8",
-                       .needs = &kNearBestFlag,
-                       .field = "selfplay.near_best_plies"})};
+  return Flags{IntegerFlag(1, kMaxSelfPlayGames,
+                           {.name = "games",
+                            .help = "stop after this many games",
+                            .otherwise = fmt::format("{}, unless --positions is given",
+                                                     kDefaultSelfPlayGames),
+                            .field = "selfplay.games"}),
+               IntegerFlag(1, 1'000'000'000'000,
+                           {.name = "positions",
+                            .help = "stop after this many positions that give samples",
+                            .field = "selfplay.positions"})} +
+         VarietyFlags();
 }
 
 absl::Status ReadSelfPlay(const JobRequest& request, Submission& submission) {
@@ -112,6 +102,20 @@ void AddSelfPlayResults(const v1::Job& job, const JobSetup& setup, Report& repor
 }
 
 }  // namespace
+
+Flags VarietyFlags() {
+  return {IntegerFlag(0, kMaxVariedPlies,
+                      {.name = "random-plies",
+                       .help = "after the opening, play this many random legal moves",
+                       .field = "selfplay.random_plies"}),
+          kNearBestFlag,
+          IntegerFlag(1, kMaxVariedPlies,
+                      {.name = "near-best-plies",
+                       .help = "the plies that --near-best adds",
+                       .usual = "8",
+                       .needs = &kNearBestFlag,
+                       .field = "selfplay.near_best_plies"})};
+}
 
 JobKind SelfPlayKind() {
   return {.name = "selfplay",

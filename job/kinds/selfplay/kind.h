@@ -4,6 +4,9 @@
 
 namespace leitai {
 
+// Those that make openings longer.
+Flags VarietyFlags();
+
 JobKind SelfPlayKind();
 
 }  // namespace leitai

@@ -28,28 +28,6 @@
 namespace leitai {
 namespace {
 
-bool LooksLikeClock(std::string_view text) {
-  return text.find_first_of("+/") != std::string_view::npos;
-}
-
-// A value with no key is a clock, or else a new value for the one limit that the short test has.
-absl::StatusOr<v1::Limits> ParseThen(const std::string& text,
-                                     const std::vector<EnginePair>& before) {
-  std::vector<EnginePair> pairs = {
-      {before.size() == 1 && !LooksLikeClock(text) ? before[0].key : "tc",
-       std::string(Trim(text))}};
-  if (text.find('=') != std::string::npos) {
-    ASSIGN_OR_RETURN(EngineText keys, ParseEngineText("," + text));
-    pairs = std::move(keys.pairs);
-  }
-  v1::Limits limits;
-  for (const auto& [key, value] : pairs) {
-    if (!IsLimitKey(key)) return BadInput("{} is not depth, nodes, movetime or tc", Quoted(key));
-    RETURN_IF_ERROR(SetLimit(key, value, limits));
-  }
-  return limits;
-}
-
 Fact StageFact(Wording label, const v1::Job& test) {
   const v1::Pairing& pairing = test.sprt().match().pairings(0);
   const Wording job = LinkedToJob(test.id(), Say("job {id}", {{"id", std::to_string(test.id())}}));
@@ -98,12 +76,7 @@ const Flag& ThenFlag() {
        .help =
            "if the test passes, make it again under these limits, such as 60+0.6 or nodes=80000",
        .placeholder = "LIMITS",
-       .stored = [](const v1::JobSpec& spec) -> std::vector<std::string> {
-         const std::vector<EnginePair> pairs = LimitPairs(spec.stages().then());
-         if (pairs.empty()) return {};
-         return {pairs.size() == 1 && LooksLikeClock(pairs[0].value) ? pairs[0].value
-                                                                     : LimitKeys(pairs)};
-       }});
+       .stored = [](const v1::JobSpec& spec) { return OtherLimitsText(spec.stages().then()); }});
   return kFlag;
 }
 
@@ -112,7 +85,7 @@ absl::Status MakeStagesOf(const Arguments& arguments, v1::JobSpec& spec) {
   v1::Stages stages;
   *stages.mutable_sprt() = spec.sprt();
   ASSIGN_OR_RETURN(*stages.mutable_then(),
-                   At(given.place, ParseThen(given.text, SharedLimits(spec))));
+                   At(given.place, ParseOtherLimits(given.text, SharedLimits(spec))));
   *spec.mutable_stages() = stages;
   return absl::OkStatus();
 }

@@ -30,16 +30,8 @@ v1::JobSpec LongTestOf(const v1::JobSpec& workflow, const v1::JobSpec& short_tes
   *spec.mutable_engines() = short_test.engines();
   // The openings that favoured the new engine in the short test must not be played again.
   spec.set_seed(DeriveSeed(workflow.seed(), kStageStream) % 1'000'000'000);
-  const auto keys_of = [](const v1::Limits& limits) {
-    std::vector<std::string> keys;
-    for (const EnginePair& pair : LimitPairs(limits)) keys.push_back(pair.key);
-    return keys;
-  };
-  for (v1::Engine& engine : *spec.mutable_engines()) {
-    // A profile holds for the kinds of limit that the program was tried with.
-    if (keys_of(engine.limits()) != keys_of(workflow.stages().then())) engine.clear_profile();
-    *engine.mutable_limits() = workflow.stages().then();
-  }
+  for (v1::Engine& engine : *spec.mutable_engines())
+    ReplaceLimits(workflow.stages().then(), engine);
   return spec;
 }
 

@@ -1,4 +1,4 @@
-#include "job/spec/sampler.h"
+#include "job/spec/sample_maker.h"
 
 #include <algorithm>
 #include <optional>
@@ -66,7 +66,7 @@ absl::StatusOr<const SampleFormat*> FindSampleFormat(const Game& game, std::stri
   return &*format;
 }
 
-absl::StatusOr<std::string> Sampler::BytesOf(const v1::GameRecord& record, uint64_t number) {
+absl::StatusOr<std::string> SampleMaker::BytesOf(const v1::GameRecord& record, uint64_t number) {
   ASSIGN_OR_RETURN(const PlayedGame played, PlayedGame::Read(game, record));
   Position& position = *played.position;
   const int plies = position.plies() + static_cast<int>(played.moves.size());

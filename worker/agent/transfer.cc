@@ -1,5 +1,6 @@
-#include "worker/agent/download.h"
+#include "worker/agent/transfer.h"
 
+#include "base/backoff.h"
 #include "leitai/v1/fleet.grpc.pb.h"
 #include "proto/channel/call.h"
 
@@ -18,6 +19,22 @@ FileFetcher CoordinatorFiles(const WorkerOptions& options) {
     // The coordinator has no thread to spare.
     return absl::IsResourceExhausted(status) ? absl::UnavailableError(status.message()) : status;
   };
+}
+
+absl::Status UploadOutput(const WorkerOptions& options, uint64_t job, const std::string& sha256,
+                          const std::filesystem::path& path, const std::atomic<bool>& stop) {
+  for (Backoff backoff; !stop; backoff.Wait(&stop)) {
+    v1::FleetService::Stub stub(OpenChannel(options.coordinator));
+    Call call(options.coordinator.token, &stop);
+    v1::UploadOutputRequest first;
+    first.set_job(job);
+    first.set_sha256(sha256);
+    v1::UploadOutputResponse response;
+    absl::Status status =
+        call.WriteFile(*stub.UploadOutput(call.context(), &response), first, path);
+    if (!absl::IsUnavailable(status) && !IsShortage(status)) return status;
+  }
+  return absl::CancelledError();
 }
 
 }  // namespace leitai

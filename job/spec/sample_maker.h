@@ -21,7 +21,7 @@ std::vector<std::string> SampleFormatNames();
 // Fails unless there is such a format and it can hold the game.
 absl::StatusOr<const SampleFormat*> FindSampleFormat(const Game& game, std::string_view name);
 
-struct Sampler {
+struct SampleMaker {
   // Gives the samples of a game that was not forfeited, and counts them.
   absl::StatusOr<std::string> BytesOf(const v1::GameRecord& record, uint64_t number);
 

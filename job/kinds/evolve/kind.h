@@ -1,0 +1,9 @@
+#pragma once
+
+#include "job/kinds/kind.h"
+
+namespace leitai {
+
+JobKind EvolveKind();
+
+}  // namespace leitai
