@@ -62,10 +62,11 @@ bool Fitter::full() const {
   return std::ssize(training_.samples) + std::ssize(held_out_.samples) >= options_.max_positions;
 }
 
-void Fitter::AddGame(Position& position, std::span<const PlayedMove> moves, Result result) {
+void Fitter::AddGame(uint64_t identity, Position& position, std::span<const PlayedMove> moves,
+                     Result result) {
   if (full()) return;
   // Positions of one game are alike, so a game is held out whole or not at all.
-  Random random(DeriveSeed(options_.seed, training_.games + held_out_.games));
+  Random random(DeriveSeed(options_.seed, identity));
   Part& part = random.Fraction() < options_.held_out_share ? held_out_ : training_;
   ++part.games;
   const size_t samples_before = part.samples.size();

@@ -64,7 +64,9 @@ class Fitter {
 
   // Learns from the position before each of `moves`, which must be legal, and plays them on
   // `position`: usually the end of the opening. `result` must be that of a finished game.
-  void AddGame(Position& position, std::span<const PlayedMove> moves, Result result);
+  // `identity` and the seed decide whether it is held out, whatever other games there are.
+  void AddGame(uint64_t identity, Position& position, std::span<const PlayedMove> moves,
+               Result result);
 
   // Whether `max_positions` is reached, so that further games are ignored.
   bool full() const;

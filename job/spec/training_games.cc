@@ -52,6 +52,10 @@ absl::StatusOr<std::vector<v1::Job>> FindSources(
 
 }  // namespace
 
+uint64_t GameIdentity(const v1::GameRecord& record) {
+  return Fingerprint(record.fen() + "\n" + record.moves());
+}
+
 absl::Status WriteTrainingGames(const v1::JobSpec& spec,
                                 const google::protobuf::RepeatedField<uint64_t>& ids,
                                 uint64_t enough_plies, JobReader& jobs, const ChunkSink& sink) {
@@ -61,8 +65,7 @@ absl::Status WriteTrainingGames(const v1::JobSpec& spec,
   uint64_t plies = 0;
   const auto write = [&](const v1::StoredUnit& unit) -> absl::Status {
     for (const v1::GameRecord& record : unit.result().games()) {
-      if (unit.repeat() || IsForfeit(record.reason()) ||
-          !seen.insert(Fingerprint(record.fen() + "\n" + record.moves())).second)
+      if (unit.repeat() || IsForfeit(record.reason()) || !seen.insert(GameIdentity(record)).second)
         continue;
       RETURN_IF_ERROR(sink(DelimitedGame(record)));
       plies += record.figures().nanos_size();

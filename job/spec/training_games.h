@@ -13,6 +13,9 @@
 
 namespace leitai {
 
+// The same for two records with the same start and moves.
+uint64_t GameIdentity(const v1::GameRecord& record);
+
 // Writes each game of these jobs once, but for forfeits, until there are `enough_plies`. The jobs
 // must be of the game and rules of `spec`.
 absl::Status WriteTrainingGames(const v1::JobSpec& spec,

@@ -74,16 +74,18 @@ class FitterTest : public testing::Test {
   }
 
   // Two quiet positions a game. A chariot more wins 9 games in 10, and a horse more only 6.
-  fit::Report FitOdds(const fit::Options& options, std::optional<int> score = {}) const {
+  fit::Report FitOdds(const fit::Options& options, std::optional<int> score = {},
+                      int first_game = 0) const {
     fit::Fitter fitter = Must(Create(options));
-    for (int game = 0; game < 400; ++game) {
+    for (int i = 0; i < 400; ++i) {
+      const int game = (first_game + i) % 400;
       const bool chariot = game % 2 == 0;
       const auto position =
           Must(game_->Start(chariot ? "3k5/9/9/9/9/9/9/9/9/R4K3 w" : "3k5/9/9/9/9/9/9/9/9/N4K3 w"));
       const std::array<fit::PlayedMove, 2> moves = {
           {{Must(position->ParseMove("f0f1")), score},
            {Must(Must(game_->Start("3k5/9/9/9/9/9/9/9/9/5K3 b"))->ParseMove("d9d8")), score}}};
-      fitter.AddGame(*position, moves,
+      fitter.AddGame(game, *position, moves,
                      WinFor(game / 2 % 10 < (chariot ? 9 : 6) ? kFirst : kSecond));
     }
     return Must(std::move(fitter).Fit());
@@ -109,6 +111,14 @@ TEST_F(FitterTest, MovesTheNamedWeightsTowardTheResultsAndHoldsOutWholeGames) {
 TEST_F(FitterTest, TheSeedDecidesWhatIsHeldOut) {
   EXPECT_EQ(FitOdds({.seed = 1}).training.after, FitOdds({.seed = 1}).training.after);
   EXPECT_NE(FitOdds({.seed = 1}).training.after, FitOdds({.seed = 2}).training.after);
+}
+
+// In an evolution, the games that an earlier fit learnt from come again in another order.
+TEST_F(FitterTest, TheOrderOfTheGamesDoesNotDecideWhatIsHeldOut) {
+  const fit::Loss first = FitOdds({}).held_out.value();
+  const fit::Loss later = FitOdds({}, {}, 137).held_out.value();
+  EXPECT_EQ(later.games, first.games);
+  EXPECT_NEAR(later.before, first.before, 1e-6);
 }
 
 TEST_F(FitterTest, ScoresCanStandInForResults) {

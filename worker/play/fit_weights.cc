@@ -25,7 +25,7 @@ absl::Status Learn(const Game& game, const v1::GameRecord& record, fit::Fitter& 
   moves.reserve(played.moves.size());
   for (const Move move : played.moves)
     moves.push_back({move, FiguresAt(record.figures(), static_cast<int>(moves.size())).score});
-  fitter.AddGame(*played.position, moves, FromWire(record.result()));
+  fitter.AddGame(GameIdentity(record), *played.position, moves, FromWire(record.result()));
   return absl::OkStatus();
 }
 
