@@ -36,7 +36,7 @@ class Evolve : public EndToEnd {
     ASSERT_THAT(Fates(job), ElementsAre("promoted", "refused"));
     const Json& first = job["generations"][0];
     EXPECT_EQ(first["promoted"], true);
-    EXPECT_GT(first["elo"], first["elo_error"]);
+    EXPECT_GT(first["elo"], 200);
     EXPECT_EQ(job["champion_version"], first["version"]);
     EXPECT_NE(job["champion_version"], job["engines"][0]["version"]);
     EXPECT_EQ(job["generations"][1]["elo"], nullptr);
@@ -156,9 +156,9 @@ TEST_F(Evolve, ItOutlivesItsCoordinatorInEachStepAndTrainsOnlyWhereItIsTold) {
 TEST_F(Evolve, ABuiltInEngineIsFittedAndNoOpeningServesTwoEnds) {
   Run("openings generate --count 600 --seed 1 --output book.txt");
   const Json job =
-      Ask("evolve classic,chariot_value=100 --depth 2 --generations 1 --positions 15000 --prior 10 "
-          "--elo1 "
-          "60 --match-games 100 --openings book.txt --seed 1 --output champion.toml");
+      Ask("evolve classic,chariot_value=100 --depth 2 --generations 1 --positions 15000 "
+          "--only chariot_value --elo1 60 --match-games 100 --openings book.txt --seed 1 "
+          "--output champion.toml");
   ASSERT_THAT(Fates(job), ElementsAre("promoted"));
   const Json& first = job["generations"][0];
   EXPECT_GT(first["elo"], first["elo_error"]);

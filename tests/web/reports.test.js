@@ -77,7 +77,7 @@ const JOBS = {
   },
   fit: { "fit --output fitted.toml": ({ training }) => [training.loss_after.toFixed(5)] },
   evolve: {
-    "evolve --game xiangqi classic,chariot_value=100 --depth 2 --generations 1 --positions 9000 --prior 10 --elo1 60 --match-games 60":
+    "evolve --game xiangqi classic,chariot_value=100 --depth 2 --generations 1 --positions 9000 --only chariot_value --elo1 60 --match-games 60":
       ({ generations: [{ elo, elo_error }] }) => [`${signed(elo)} ±${elo_error.toFixed(1)}`],
   },
   // Only a workflow makes one.
