@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,7 +57,7 @@ void BecomeKeeper(size_t title_room) {
   setpgid(0, 0);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   // Otherwise process lists would show keepers as more workers.
-  prctl(PR_SET_NAME, kKeeperTitle);
+  syscall(SYS_prctl, PR_SET_NAME, kKeeperTitle);
   if (title_room > std::strlen(kKeeperTitle)) {
     std::memset(program_invocation_name, 0, title_room);
     std::memcpy(program_invocation_name, kKeeperTitle, std::strlen(kKeeperTitle) + 1);
@@ -83,7 +84,11 @@ void Keep(pid_t program, int lifeline) {
   // Each death hands us the next generation, also those who left the group.
   while (KillChildren()) waitpid(-1, nullptr, 0);
   std::ignore = write(lifeline, &status, sizeof status);
-  _exit(0);
+  ExitChild(0);
+}
+
+void ExitChild(int status) {
+  while (true) syscall(SYS_exit_group, status);
 }
 
 void CloseDescriptorsExcept(int first, int spared) {

@@ -4,7 +4,8 @@
 // closes, as it does however we die.
 //
 // The keeper is a fork of a threaded process, so all here but ProcessTitleRoom makes system calls
-// only.
+// only. It names and ends itself without the C library, since ThreadSanitizer's wrappers of those
+// two take a lock that another thread may have held at the fork.
 #pragma once
 
 #include <sys/types.h>
@@ -22,6 +23,9 @@ void BecomeKeeper(size_t title_room);
 // Waits until `program` exits or `lifeline` closes, ends every descendant, writes the program's
 // wait status to `lifeline`, and exits.
 [[noreturn]] void Keep(pid_t program, int lifeline);
+
+// Ends any fork of this process.
+[[noreturn]] void ExitChild(int status);
 
 // Closes every descriptor from `first` up but `spared`.
 void CloseDescriptorsExcept(int first, int spared);

@@ -63,7 +63,7 @@ struct Launch {
 [[noreturn]] void ComplainAndExit(const Launch& launch) {
   const int error = errno;
   std::ignore = write(launch.complaint, &error, sizeof error);
-  _exit(127);
+  ExitChild(127);
 }
 
 void LimitResources(const ProcessOptions& options) {
@@ -99,7 +99,7 @@ void ResetSignalActions() {
 [[noreturn]] void BecomeProgram(Launch& launch, pid_t parent) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(127);
+  if (getppid() != parent) ExitChild(127);
   ResetSignalActions();
   sigset_t none;
   sigemptyset(&none);
