@@ -138,9 +138,12 @@ StoredValue GetField(const Flag& flag, const v1::JobSpec& spec) {
 // A score of 0 is a value like any other, so a flag also counts as given if one that needs it is
 // set.
 bool WasGiven(const Flag& flag, const Flags& flags, const v1::JobSpec& spec) {
-  return GetField(flag, spec).is_set || std::ranges::any_of(flags, [&](const Flag& other) {
-           return other.needs != nullptr && other.needs->name == flag.name &&
-                  GetField(other, spec).is_set;
+  const auto is_set = [&](const Flag& some) {
+    if (some.stored) return !some.stored(spec).empty();
+    return !some.field.empty() && GetField(some, spec).is_set;
+  };
+  return is_set(flag) || std::ranges::any_of(flags, [&](const Flag& other) {
+           return other.needs != nullptr && other.needs->name == flag.name && is_set(other);
          });
 }
 

@@ -60,6 +60,7 @@ TEST_F(Evolve, AStrongerCandidateIsPromotedAndAWeakerOneIsNot) {
   EXPECT_EQ(shown(first["match_job"])["games"], 40);
   Run("job report " + second["training_job"].dump() + " --output refused.txt");
   EXPECT_EQ(Shell("cat refused.txt"), "90\n");
+  EXPECT_THAT(ReproducingLine("1"), AllOf(HasSubstr("--trainer "), HasSubstr("net.txt")));
 
   // A champion plays again when the author's own files have gone, and in a backup too.
   Run("backup copy");
@@ -173,6 +174,15 @@ TEST_F(Evolve, ABuiltInEngineIsFittedAndNoOpeningServesTwoEnds) {
   }
   EXPECT_EQ(openings.size(), 600);
   EXPECT_EQ(Ask(ReproducingLine("2"))["champion_version"], job["champion_version"]);
+}
+
+TEST_F(Evolve, WithNoPromotionTheOutputIsTheFirstChampion) {
+  const Json job =
+      Ask("evolve classic --depth 1 --generations 1 --positions 3000 --max-games 2 --seed 1 "
+          "--output champion.toml");
+  ASSERT_EQ(job["champion"], 0);
+  const Json match = Ask("match classic,run.settings=champion.toml random --depth 1 --games 2");
+  EXPECT_EQ(match["engines"][0]["version"], job["engines"][0]["version"]);
 }
 
 }  // namespace

@@ -81,7 +81,9 @@ v1::Job CalmWorkflow(const KnownJob& known) {
     v1::Job& job = finished[next.name] = CalmReport(step);
     job.set_state(v1::JOB_STATE_FINISHED);
     *job.mutable_spec() = step.job.setup->spec;
-    *report.add_jobs() = job;
+    // A workflow lists its jobs' engines by their versions, without their settings.
+    for (v1::Engine& engine : *(*report.add_jobs() = job).mutable_spec()->mutable_engines())
+      engine.clear_settings();
   }
 }
 

@@ -186,7 +186,7 @@ absl::StatusOr<ResultFile> ChampionsWeights(const v1::Job& job, JobReader& jobs,
     return ResultFile{
         SettingsFileText(fmt::format("{} for {}, the champion after {}.", engine.type->name,
                                      setup.game->Title(), Count(job.evolve().done(), "generation")),
-                         OwnSettings(engine))};
+                         {engine.spec.settings().begin(), engine.spec.settings().end()})};
   }
   const std::string& weights = job.spec().evolve().trainer().weights();
   const std::string hash = HashOfWeights(engine.spec.program(), weights);
