@@ -29,7 +29,9 @@ def choose(stones: dict[Point, int], blunders: int) -> Point:
     near = {(x + dx, y + dy) for x, y in stones for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
     free = sorted(p for p in near or {(7, 7)} if p not in stones and 0 <= min(p) <= max(p) < SIZE)
     chance.shuffle(free)
-    return free[0] if chance.randrange(100) < blunders else max(free, key=lambda p: worth(stones, p))
+    if chance.randrange(100) < blunders:
+        return free[0]
+    return max(free, key=lambda p: worth(stones, p))
 
 
 def main() -> None:

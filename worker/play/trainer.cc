@@ -111,7 +111,7 @@ absl::StatusOr<std::string> MakeCandidate(const v1::Trainer& trainer, const Trai
   ASSIGN_OR_RETURN(const ProcessOptions shell, TrainerProcess(trainer, files, confinement));
   ASSIGN_OR_RETURN(const CommandResult run,
                    RunCommand(shell, FromWire(trainer.timeout()), kKeptOfTrainerOutput, &stop));
-  const std::string output =
+  std::string output =
       PrintableLines(Trim(WithoutValues(run.output + run.errors, confinement.PassedEnvironment())));
   std::error_code missing;
   // A link could lead to a file that the trainer itself may not read.

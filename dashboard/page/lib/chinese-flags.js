@@ -114,14 +114,6 @@ export const CHINESE_FLAGS = {
   "how long the trainer may take before it counts as hung": "训练程序运行多久算作无响应",
   "games of each new champion against the first": "每个新擂主与最初擂主对弈的局数",
   "a weight to fit": "要拟合的权重",
-  "the games that are kept from the fit, to judge it by": "不参与拟合、用于检验的对局比例",
-  "how firmly each weight keeps its start, in positions' worth of evidence":
-    "各权重保持初值的力度，以局面数计",
-  "how far to aim at the search's scores in place of the results":
-    "在多大程度上以搜索分数代替对局结果作为目标",
-  "take each score as a mean of the later ones, each ply counting this times the one before":
-    "把每个分数取为其后分数的加权平均，每步的权重为前一步的此倍数",
-  "learn from no more positions than this": "最多从这么多局面中学习",
   "A program's trainer": "外部程序的训练程序",
   "A built-in engine's fit": "内置引擎的拟合",
   Promotion: "晋级",

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
 #include "job/games/match_flags.h"
 #include "job/kinds/evolve/plan.h"
 #include "job/kinds/evolve/report.h"

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "job/games/results_json.h"
 #include "job/games/setup_report.h"
 #include "job/kinds/evolve/weights.h"

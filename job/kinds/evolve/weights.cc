@@ -11,7 +11,7 @@
 namespace leitai {
 
 std::filesystem::path LocateWeights(const v1::Program& program, const Given& given) {
-  const std::filesystem::path own = ResolvePath(given.text, given.folder);
+  std::filesystem::path own = ResolvePath(given.text, given.folder);
   if (!HashOfWeights(program, own).empty()) return own;
   std::error_code missing;
   if (!IsFromRepository(program)) {
