@@ -85,13 +85,13 @@ void WarnOfChases(const GamePlan& plan, const GameTally& tally, v1::Job& job) {
     auto [loser, winner] = plan.matchups()[i];
     if (reversed) std::swap(loser, winner);
     AddRemark(Warning("chase_rulings",
-                      "{subject} lost {games} to {winner} by rulings on a chase, and won {won}, so "
-                      "its rules may differ from the job's; {text}",
+                      "{subject} lost {games} to {text} by rulings on a chase, and won {won}, so "
+                      "its rules may differ from the job's; {rest}",
                       {{"subject", plan.setup().spec.engines(loser).name()},
                        {"games", Count(lost, "game")},
-                       {"winner", plan.setup().spec.engines(winner).name()},
+                       {"text", plan.setup().spec.engines(winner).name()},
                        {"won", std::to_string(won)},
-                       {"text", EloWithoutChases(tally, i, reversed)}}),
+                       {"rest", EloWithoutChases(tally, i, reversed)}}),
               job);
   }
 }

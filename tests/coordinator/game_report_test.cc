@@ -3,6 +3,7 @@
 #include "coordinator/store/data_folder.h"
 #include "coordinator/store/seal.h"
 #include "job/games/game_results.h"
+#include "job/spec/remark.h"
 #include "tests/coordinator/fixtures.h"
 #include "tests/support/games.h"
 
@@ -46,6 +47,16 @@ TEST(GameReport, OneSidedChaseLossesAreNamedWithTheEloWithoutThem) {
   EXPECT_THAT(count(unit, v1::GAME_RESULT_SECOND_WINS, "perpetual_chase"),
               testing::ContainsRegex("b lost 4 games to a by rulings on a chase.*rules may differ.*"
                                      "40 pairs without such a game its Elo is .0.0 ±"));
+
+  // Progress shows a warning once for each topic, and the figures in this one keep changing.
+  const auto topic = [&] {
+    v1::Job job;
+    test.job->DescribeProgress(job);
+    return RemarkTopic(job.remarks(0));
+  };
+  const std::string before = topic();
+  count(++unit, v1::GAME_RESULT_FIRST_WINS, "checkmate");
+  EXPECT_EQ(topic(), before);
 }
 
 // A Renju game on a small board, up to where Black has only forbidden points left.

@@ -160,8 +160,8 @@ export const CHINESE_REPORTS = {
     "{subject} 之间的 {all} 对中有 {n} 对为 1-1：对局可能被过早截断，或开局太平稳，无法区分引擎",
   "{n} of {all} pairs between {subject} split 1-1: the openings may be lopsided, or the engines the same":
     "{subject} 之间的 {all} 对中有 {n} 对为 1-1：开局可能一边倒，或两个引擎相同",
-  "{subject} lost {games} to {winner} by rulings on a chase, and won {won}, so its rules may differ from the job's; {text}":
-    "{subject} 因长捉判罚输给 {winner} {games}，赢 {won}，其规则可能与任务不同；{text}",
+  "{subject} lost {games} to {text} by rulings on a chase, and won {won}, so its rules may differ from the job's; {rest}":
+    "{subject} 因长捉判罚输给 {text} {games}，赢 {won}，其规则可能与任务不同；{rest}",
   "{subject} forfeited {games}, first in {text}": "{subject} 因故障判负 {games}，首次见于 {text}",
   "no games connect {players} to the largest group, which alone is rated: {text}":
     "{players}与最大的一组之间没有对局，只有该组参与评分：{text}",
