@@ -16,9 +16,9 @@ class Protocols : public EndToEnd {
     return ShellWord(text + pairs);
   }
 
-  // Plays two short games without a forfeit, and gives their PGN.
+  // Plays two short games without a forfeit, and gives their PGN. Some seeds would end in a mate.
   std::string Play(const std::string& engine, const std::string& flags) const {
-    const Json job = Ask("match " + engine + " random --games 2 --max-plies 12 " + flags);
+    const Json job = Ask("match " + engine + " random --games 2 --max-plies 12 --seed 1 " + flags);
     EXPECT_EQ(job["endings"], Json({{"max_plies", 2}})) << job["warnings"];
     return Run("job export");
   }
@@ -65,6 +65,14 @@ TEST_F(Protocols, XboardKeepsToReuseAndCountsNodesAsTime) {
   EXPECT_THAT(Games()[0]["nodes"].dump(), HasSubstr("777"));
   Play("sjaakii,proto=xboard", "--nodes 20000");
   EXPECT_THAT(Run("match sjaakii,proto=xboard random --nodes 2000 --tc 1", 4), HasSubstr("both"));
+}
+
+TEST_F(Protocols, AnEngineThatRunsPastANodeLimitNeedNotStopAtTheSameNodeEachTime) {
+  // The change comes at each step of the examination in turn.
+  for (int starts = 0; starts < 5; ++starts) {
+    const std::string file = scratch_.Write("starts", std::string(starts, '.'));
+    Play(Scripted("xboard", {"late=" + file}), "--nodes 20000");
+  }
 }
 
 TEST_F(Protocols, AnEnginesOwnRulesAreSetToTheJobsUnlessTheUserSetThem) {

@@ -48,22 +48,31 @@ def speak_xboard() -> None:
     moves: list[str] = []
     games = 0
     nodes = "1"
+    late = 0
+    # With `late=FILE` it runs past a node limit. Each start adds a byte to the file, and the
+    # amount changes once there are more than six.
+    if "late" in quirks:
+        with open(quirks["late"], "a") as starts:
+            starts.write(".")
+            late = 9000 if starts.tell() <= 6 else 19000
     for line in map(str.strip, sys.stdin):
         word, _, rest = line.partition(" ")
         if word == "protover":
-            say('feature variants="xiangqi" usermove=1 ping=1 nps=1 reuse=0 done=1')
+            say('feature variants="xiangqi" usermove=1 ping=1 nps=1 '
+                f"reuse={int(late > 0)} done=1")
         elif word == "ping":
             say(f"pong {rest}")
         elif word == "new":
             games += 1
+            moves.clear()
         elif word == "nps":
-            nodes = rest
+            nodes = str(int(rest) + late)
         elif word == "usermove":
             moves.append(rest)
         elif word == "go":
             moves.append(best_move("position startpos moves " + " ".join(moves)))
             say(f"1 25 0 {nodes} {moves[-1]}|2 900 0 {nodes} {moves[-1]}!|move {moves[-1]}")
-        if word == "quit" or games > 1:
+        if word == "quit" or (games > 1 and not late):
             return
 
 

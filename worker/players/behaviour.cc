@@ -112,8 +112,10 @@ class Observer {
 
   bool MayBeEndedByTime(const Reply& reply) const {
     const Figures& figures = reply.figures;
-    const bool kept_limit = limits_.depth ? figures.depth && *figures.depth <= *limits_.depth + 1
-                                          : figures.nodes && *figures.nodes <= 2 * kShortNodes;
+    // An engine that runs far past its nodes may count them only when a timer tells it to. It
+    // can then stop at the same place most of the time, as Sjaak does, which would pass for always.
+    if (limits_.nodes && figures.nodes) return *figures.nodes > 2 * kShortNodes;
+    const bool kept_limit = limits_.depth && figures.depth && *figures.depth <= *limits_.depth + 1;
     return !kept_limit && reply.time > kUnreportedAllowance;
   }
 
