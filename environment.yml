@@ -21,6 +21,7 @@ dependencies:
   - tomlplusplus
   - nlohmann_json
   - eigen
+  - libhwy
   - libboost-devel
   - libutf8proc
   - libarchive

@@ -15,6 +15,7 @@ foreach(package Boost absl gRPC fmt spdlog Eigen3 CLI11 tomlplusplus nlohmann_js
 endforeach()
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)

@@ -21,6 +21,8 @@ class ContentStore {
   explicit ContentStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   bool Has(std::string_view sha256) const;
+  // For a file that it has.
+  std::filesystem::path PathOf(std::string_view sha256) const { return folder_ / sha256; }
   absl::Status Add(std::string_view sha256, const ChunkSource& source) const;
   absl::Status Read(std::string_view sha256, const ChunkSink& sink) const;
   void Remove(std::string_view sha256) const;

@@ -21,6 +21,7 @@
 #include "job/options/flag.h"
 #include "job/options/game_flags.h"
 #include "job/report/position_json.h"
+#include "job/spec/network_file.h"
 #include "job/spec/setup.h"
 #include "job/versions/engine_spec.h"
 #include "job/versions/limit_flags.h"
@@ -114,6 +115,13 @@ absl::StatusOr<ExitStatus> AnalyzePosition(const Arguments& given) {
   setup.spec.set_seed(arguments.Get(kAnalysisSeedFlag));
   EngineSetup& engine = setup.engines.front();
   if (static_only && engine.is_program()) return BadInput("--depth 0 is for built-in engines");
+  if (const std::string hash = NetworkHash(engine.spec); !hash.empty()) {
+    if (host.sources().PathOf(hash).empty())
+      return BadInput(
+          "no file here is the network {}; `leitai job report ID --output FILE` writes a job's",
+          hash);
+    RETURN_IF_ERROR(LoadNetwork(host.sources().PathOf(hash), engine));
+  }
   if (static_only) engine.limits = {.depth = 0};
   if (!engine.limits.any()) engine.limits.move_time = kDefaultAnalysisTime;
   std::optional<CommandCores> cores;

@@ -57,7 +57,7 @@ class Dispatcher {
   FleetFigures Figures() const;
   bool TakesOutput(JobKey key) {
     const RunningJob* job = jobs_.Find(key);
-    return job != nullptr && job->ledger.setup().workload.has_trainer();
+    return job != nullptr && job->ledger.setup().workload.makes_file();
   }
 
   // Does all that is due. Gives the time of the next call, unless something happens before.

@@ -137,7 +137,8 @@ absl::StatusOr<JobId> JobManager::Submit(Submission submission) {
   RETURN_IF_ERROR(may_follow);
   for (const std::string& hash : TravellingFiles(submission.spec)) {
     if (!folder_.files().Has(hash))
-      return BadInput("the job's file {} has not been uploaded", hash);
+      return BadInput("the job's file {} has not been uploaded, and no job here has stored it",
+                      hash);
   }
   StoredJob job{.key = SecretNumber(), .daemon_owner = is_daemon_, .spec = submission.spec};
   Hold hold;

@@ -31,7 +31,7 @@ constexpr size_t kMaxResultBytes = kMebibyte;
 
 // A file is backed up, and kept from deletion, only while a spec names it.
 void KeepOutput(const std::string& sha256, RunningJob& job) {
-  if (!job.ledger.setup().workload.has_trainer()) return;
+  if (!job.ledger.setup().workload.makes_file()) return;
   job.ledger.Edit().spec.add_outputs(sha256);
   job.has_unsaved_spec = true;
 }

@@ -108,6 +108,7 @@ absl::StatusOr<WebReply> AnalyzeLine(AnalysisQueue& queue, const WebRequest& req
   ASSIGN_OR_RETURN(const EngineType* type, line.game->type().FindEngine(name));
   ASSIGN_OR_RETURN(const SettingTexts given, line.body.Pairs("settings"));
   ASSIGN_OR_RETURN(const Settings settings, Settings::Resolve(type->settings, given, type->name));
+  if (!settings.file_name().empty()) return BadInput("network: the dashboard reads no file here");
   ASSIGN_OR_RETURN(const auto seconds,
                    line.body.Number("movetime", 0.001, Seconds(AnalysisQueue::kMaxThinkTime)));
   ASSIGN_OR_RETURN(const auto depth, line.body.Int("depth", 0, kMaxDepth));

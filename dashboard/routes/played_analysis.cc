@@ -23,6 +23,7 @@
 #include "job/report/json.h"
 #include "job/report/position_json.h"
 #include "job/spec/job.h"
+#include "job/spec/network_file.h"
 #include "job/spec/pins.h"
 #include "job/spec/seeds.h"
 #include "job/spec/setup.h"
@@ -153,6 +154,8 @@ absl::StatusOr<Json> PlayedAnalysisJson(Coordinator& coordinator, AnalysisQueue&
     ASSIGN_OR_RETURN(player.settings,
                      Settings::Resolve(player.type->settings, settings, player.type->name));
   }
+  if (const std::string hash = NetworkHash(spec); !hash.empty())
+    RETURN_IF_ERROR(LoadNetwork(coordinator.folder().files().PathOf(hash), player));
 
   Reenactment reenactment(game, std::move(player), side,
                           PlayerSeed(GameSeed(task, game.index), side));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/random.h"
 #include "base/text.h"
 
 namespace leitai::fit {
@@ -33,16 +32,7 @@ absl::StatusOr<std::vector<int>> ChooseWeights(const EngineType& type,
 absl::StatusOr<Fitter> Fitter::Create(const EngineType& type, const Settings& start,
                                       const Options& options) {
   if (!type.linearize) return BadInput("{} has no evaluation to fit", type.name);
-  if (!(options.held_out_share >= 0 && options.held_out_share < 1)) {
-    return BadInput("the share of games held out must be at least 0 and below 1");
-  }
-  for (const double share : {options.score_share, options.score_decay}) {
-    if (!(share >= 0 && share <= 1))
-      return BadInput("the scores' share and decay must be from 0 to 1");
-  }
-  if (!(options.prior >= 0 && std::isfinite(options.prior))) {
-    return BadInput("the prior must be a number of positions, 0 or more");
-  }
+  RETURN_IF_ERROR(options.Check());
   ASSIGN_OR_RETURN(std::vector<int> fitted, ChooseWeights(type, options.only));
   return Fitter(type, start, options, std::move(fitted));
 }
@@ -65,9 +55,7 @@ bool Fitter::full() const {
 void Fitter::AddGame(uint64_t identity, Position& position, std::span<const PlayedMove> moves,
                      Result result) {
   if (full()) return;
-  // Positions of one game are alike, so a game is held out whole or not at all.
-  Random random(DeriveSeed(options_.seed, identity));
-  Part& part = random.Fraction() < options_.held_out_share ? held_out_ : training_;
+  Part& part = options_.HoldsOut(identity) ? held_out_ : training_;
   ++part.games;
   const size_t samples_before = part.samples.size();
   std::vector<Ply> plies;

@@ -7,52 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "engine/fit/options.h"
 #include "engine/fit/regression.h"
 #include "engine/game/engine.h"
 
 namespace leitai::fit {
-
-struct Options {
-  // The weights to fit; all of them if empty.
-  std::vector<std::string> only;
-  // The share of games that is kept from the fit, to judge it by. The seed chooses them.
-  double held_out_share = 0.1;
-  uint64_t seed = 0;
-  // How firmly each weight is held to its starting value, in positions' worth of evidence.
-  double prior = 500;
-  // The share of a position's target that comes from the search's score there and not from the
-  // result. Scores are less noisy than results, but must be on the evaluation's own scale.
-  double score_share = 0;
-  // Makes that score a mean over the rest of the game and then its result, each ply counting this
-  // many times the one before: Sutton's TD(lambda). 0 takes the position's own score alone.
-  double score_decay = 0;
-  // Bounds the memory. A position takes about 50 bytes, and 8 more for each weight that it uses.
-  int64_t max_positions = 1'000'000;
-};
-
-// A move of a game, with the mover's score for it if there is one.
-struct PlayedMove {
-  Move move;
-  std::optional<int> score;
-};
-
-// The mean cross-entropy between expected scores and results, in nats. A coin has 0.693.
-struct Loss {
-  int64_t games = 0;
-  int64_t positions = 0;
-  double before = 0;
-  double after = 0;
-};
-
-struct Report {
-  // Each weight whose value changed.
-  SettingTexts changed;
-  // The expected score is 1 / (1 + exp(-evaluation / scale)).
-  double scale = 0;
-  Loss training;
-  // Absent if no position was held out.
-  std::optional<Loss> held_out;
-};
 
 // Collects the quiet positions of games, then fits the scale and the weights by logistic
 // regression. The same games in the same order give the same report. Not thread-safe.

@@ -116,12 +116,14 @@ class Solver {
 
 }  // namespace
 
+double CrossEntropy(double x, double target) {
+  return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))) - target * x;
+}
+
 double MeanLoss(const Samples& samples, double slope, std::span<const double> changes) {
   double sum = 0;
-  for (const Sample& sample : samples) {
-    const double x = slope * Evaluation(sample, changes);
-    sum += std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))) - sample.target * x;
-  }
+  for (const Sample& sample : samples)
+    sum += CrossEntropy(slope * Evaluation(sample, changes), sample.target);
   return sum / samples.size();
 }
 

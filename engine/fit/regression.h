@@ -34,7 +34,10 @@ struct Unknown {
   double highest;
 };
 
-// The mean cross-entropy, in nats. `samples` must not be empty.
+// In nats, between the expected score 1 / (1 + exp(-x)) and a target.
+double CrossEntropy(double x, double target);
+
+// The mean cross-entropy. `samples` must not be empty.
 double MeanLoss(const Samples& samples, double slope, std::span<const double> changes);
 
 // The slope of least loss with no weight changed. Nothing if higher evaluations do not go with

@@ -36,6 +36,10 @@ Analysis Analyzer::Analyze(const Position& position, const Limits& limits, TimeP
     analysis.terms[type_.settings[term.setting].term] +=
         term.coefficient * settings_.at(term.setting);
   if (form.constant != 0) analysis.terms["other"] = form.constant;
+  if (type_.network != nullptr) {
+    const Thought whole = engine_->Think(position, {.depth = 0}, {});
+    analysis.terms["network"] = whole.figures.score.value_or(0) - form.At(settings_);
+  }
   return analysis;
 }
 

@@ -121,6 +121,28 @@ struct LinearForm {
 // The position must be of the engine's game, and not over.
 using Linearizer = std::function<LinearForm(const Position&)>;
 
+// The moves that a search would list in a position. The promise of each is the sum of some
+// settings.
+struct MoveFeatures {
+  struct Candidate {
+    Move move;
+    // Where its settings end. They begin where those of the one before it end.
+    size_t end;
+  };
+
+  std::vector<Candidate> candidates;
+  // Indexes into EngineType::settings, which may come up more than once for a move.
+  std::vector<int> settings;
+};
+
+// The position must be of the engine's game, and not over. It lists no move where the order of
+// moves plays no part.
+using MoveDescriber = std::function<void(const Position&, MoveFeatures&)>;
+
+namespace network {
+struct Design;
+}
+
 struct EngineType {
   std::string name;
   std::string summary;
@@ -132,7 +154,17 @@ struct EngineType {
   std::function<std::unique_ptr<Engine>(const Settings&)> create;
   // Empty if the engine has no evaluation to fit.
   std::function<Linearizer(const Settings&)> linearize;
+  // Empty if it has no order of moves to fit.
+  std::function<MoveDescriber(const Settings&)> describe_moves;
+  // Null if it has no network. The first call may take milliseconds.
+  const network::Design& (*network)() = nullptr;
 };
+
+// The index of the first setting that is a weight of the evaluation.
+inline int FirstWeight(const EngineType& type) {
+  const auto is_weight = [](const SettingSpec& spec) { return !spec.term.empty(); };
+  return static_cast<int>(std::ranges::find_if(type.settings, is_weight) - type.settings.begin());
+}
 
 // `random`, for any game.
 EngineType RandomEngineType();

@@ -28,11 +28,18 @@ SettingSpec SettingSpec::Choice(std::string name, std::vector<std::string> choic
   return {std::move(name), Type::kChoice, 0, 0, last, std::move(choices), std::move(help)};
 }
 
+SettingSpec SettingSpec::File(std::string name, std::vector<std::string> choices,
+                              std::string help) {
+  SettingSpec spec = Choice(std::move(name), std::move(choices), std::move(help));
+  spec.type = Type::kFile;
+  return spec;
+}
+
 absl::StatusOr<int> SettingSpec::Parse(std::string_view text) const {
   if (type == Type::kSwitch) return ParseSwitch(text);
   if (type == Type::kNumber) return ParseInt(text, min, max);
   const auto found = std::ranges::find(choices, Lower(Trim(text)));
-  if (found == choices.end()) {
+  if (found == choices.end() && (type != Type::kFile || Trim(text).empty())) {
     return BadInput("{} is not one of {}", Quoted(text), Join(choices, ", "));
   }
   return static_cast<int>(found - choices.begin());
@@ -43,7 +50,8 @@ std::string SettingSpec::Text(int value) const {
 }
 
 std::string SettingSpec::RangeText() const {
-  return type == Type::kNumber ? fmt::format("{}..{}", min, max) : Join(choices, "|");
+  if (type == Type::kNumber) return fmt::format("{}..{}", min, max);
+  return Join(choices, "|") + (type == Type::kFile ? "|FILE" : "");
 }
 
 Settings::Settings(const std::vector<SettingSpec>& specs) : specs_(&specs) {
@@ -63,6 +71,7 @@ absl::StatusOr<Settings> Settings::Resolve(const std::vector<SettingSpec>& specs
     }
     ASSIGN_OR_RETURN(settings.values_[spec - specs.begin()],
                      At(fmt::format("{}'s {} '{}'", owner, noun, spec->name), spec->Parse(text)));
+    if (settings.values_[spec - specs.begin()] > spec->max) settings.file_name_ = text;
   }
   return settings;
 }
@@ -78,7 +87,8 @@ int Settings::IndexOf(std::string_view name) const {
 SettingTexts Settings::Texts() const {
   SettingTexts texts;
   for (size_t i = 0; i < values_.size(); ++i) {
-    texts[(*specs_)[i].name] = (*specs_)[i].Text(values_[i]);
+    const SettingSpec& spec = (*specs_)[i];
+    texts[spec.name] = values_[i] > spec.max ? file_name_ : spec.Text(values_[i]);
   }
   return texts;
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/status.h"
@@ -11,7 +13,7 @@
 namespace leitai {
 
 struct SettingSpec {
-  enum class Type : uint8_t { kSwitch, kNumber, kChoice };
+  enum class Type : uint8_t { kSwitch, kNumber, kChoice, kFile };
 
   static SettingSpec Switch(std::string name, bool initial, std::string help);
   static SettingSpec Number(std::string name, int initial, int min, int max, std::string help);
@@ -20,6 +22,9 @@ struct SettingSpec {
                             std::string help);
   // The first choice is the default.
   static SettingSpec Choice(std::string name, std::vector<std::string> choices, std::string help);
+  // One of the choices, or else the name of a file, whose value is one more than the last choice's.
+  // A list of settings may have one of these.
+  static SettingSpec File(std::string name, std::vector<std::string> choices, std::string help);
 
   absl::StatusOr<int> Parse(std::string_view text) const;
   std::string Text(int value) const;
@@ -59,12 +64,22 @@ class Settings {
   int IndexOf(std::string_view name) const;
   int at(int index) const { return values_[index]; }
 
+  // The name that the kFile setting gives, if it is none of its choices; else empty.
+  const std::string& file_name() const { return file_name_; }
+  // What is in that file. Null until it is set, which it must be before an engine is made.
+  const std::shared_ptr<const std::string>& file_content() const { return file_content_; }
+  void set_file_content(std::shared_ptr<const std::string> content) {
+    file_content_ = std::move(content);
+  }
+
   // Every setting, in its canonical spelling.
   SettingTexts Texts() const;
 
  private:
   const std::vector<SettingSpec>* specs_;
   std::vector<int> values_;
+  std::string file_name_;
+  std::shared_ptr<const std::string> file_content_;
 };
 
 }  // namespace leitai

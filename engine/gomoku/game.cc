@@ -105,7 +105,7 @@ const GameType& Type() {
       .rules = {SettingSpec::Choice("rule", {kRuleNames.begin(), kRuleNames.end()}, "what wins"),
                 SettingSpec::Number("size", 15, kMinSize, kMaxSize, "the board's width")},
       .engines = {WithKills(PatternsType()), WithKills(RunsType()), WithKills(ClassicType()),
-                  ModernType(), WithKills(RandomEngineType())},
+                  ModernType(), NeuralType(), WithKills(RandomEngineType())},
       .records = GomokuRecords(),
       .sample_formats = {RapfiSamples()},
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {

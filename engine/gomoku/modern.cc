@@ -1,8 +1,12 @@
 #include "engine/gomoku/modern.h"
 
+#include "engine/gomoku/candidates.h"
 #include "engine/gomoku/kills.h"
+#include "engine/gomoku/network_inputs.h"
+#include "engine/gomoku/network_state.h"
 #include "engine/gomoku/searching.h"
 #include "engine/gomoku/shape_weights.h"
+#include "engine/network/setting.h"
 #include "engine/search/search.h"
 
 namespace leitai::gomoku {
@@ -21,12 +25,17 @@ class ModernTree {
     bool finds_kills;
   };
 
-  ModernTree(const Position& position, const ShapeWeights& weights, const Options& options)
-      : board_(position, &weights.worths()), solver_(board_), weights_(weights), options_(options) {
-    const std::vector<Move>& moves = position.moves();
-    for (size_t back = 0; back < 2; ++back) {
-      steps_[1 - back] = {back < moves.size() ? moves[moves.size() - 1 - back] : kNoMove};
-    }
+  // `network` is null for an engine that has none.
+  ModernTree(const Position& position, const ShapeWeights& weights, NetworkState* network,
+             const Options& options)
+      : board_(position, &weights.worths()),
+        solver_(board_),
+        weights_(weights),
+        network_(network),
+        options_(options) {
+    if (network_ != nullptr) network_->Reset(position);
+    steps_[0] = {EarlierMove(position, 1)};
+    steps_[1] = {EarlierMove(position, 0)};
   }
 
   KillSolver& solver() { return solver_; }
@@ -35,14 +44,7 @@ class ModernTree {
   uint64_t key() const { return board_.key(); }
   bool InCheck() const { return board_.Can(Other(turn()), kMakesFive); }
 
-  void Generate(Moves& moves) const {
-    const Board& stones = board_.stones();
-    if (stones.stones() == 0) return moves.push_back(stones.centre());
-    if (board_.Can(turn(), kMakesFive))
-      return moves.push_back(board_.AnyThreat(turn(), kMakesFive));
-    if (!MayPass()) return board_.ListDefences(moves);
-    ListNearMoves(stones, options_.reach, [&](Move point) { return board_.Allows(point); }, moves);
-  }
+  void Generate(Moves& moves) const { ListCandidates(board_, options_.reach, moves); }
   static void GenerateCaptures(Moves& /*moves*/) {}
   void GenerateQuiet(Moves& moves) const { Generate(moves); }
   bool Allows(Move point) const { return board_.stones().IsEmpty(point) && board_.Allows(point); }
@@ -51,12 +53,14 @@ class ModernTree {
     Result result = Result::kOngoing;
     if ((board_.ThreatsAt(turn(), point) & kMakesFive) != 0) result = WinFor(turn());
     if (!board_.Allows(point)) result = WinFor(Other(turn()));
+    if (network_ != nullptr) network_->Push(point, turn());
     board_.Make(point);
     if (result == Result::kOngoing && board_.stones().full()) result = Result::kDraw;
     steps_[++top_] = {point, result};
   }
   void Undo() {
     board_.Undo();
+    if (network_ != nullptr) network_->Pop();
     --top_;
   }
 
@@ -72,21 +76,12 @@ class ModernTree {
 
   Result Verdict() const { return steps_[top_].result; }
 
-  int ForcedEnd() const {
-    const Side side = turn();
-    if (board_.Can(side, kMakesFive)) return 1;
-    if (board_.Can(Other(side), kMakesFive)) return board_.FacesCertainFive() ? -2 : 0;
-    if (board_.Can(side, kMakesWinningFour)) return 3;
-    // Only a four could break in, or a foul spoil the next move.
-    const bool fouls = board_.rule() == Rule::kRenju && side == kBlack;
-    return !fouls && board_.Can(side, kMakesFourThree | kMakesDoubleThree) &&
-                   !board_.Can(Other(side), kMakesFour)
-               ? 5
-               : 0;
-  }
+  int ForcedEnd() const { return PliesToForcedEnd(board_); }
   Shortcut FindWin() { return options_.finds_kills ? solver_.Glance() : Shortcut{}; }
 
-  int Evaluate() const { return weights_.Evaluate(board_); }
+  int Evaluate() const {
+    return weights_.Evaluate(board_) + (network_ != nullptr ? network_->Correction(turn()) : 0);
+  }
 
   static int CapturedValue(Move /*point*/) { return 0; }
   static bool Gains(Move /*point*/, int least) { return least <= 0; }
@@ -95,13 +90,19 @@ class ModernTree {
   }
   int Index(Move point) const { return turn() * kPointCodes + Code(point); }
   static int CapturePromise(Move /*point*/) { return 0; }
-  auto QuietProspects() const {
-    return [this, last = steps_[top_].point, own = steps_[top_ - 1].point](Move point) {
-      return Prospect{weights_.Promise(board_, point, last, own), Forces(point)};
+  auto QuietProspects(const Moves& moves) const {
+    const int32_t* added = network_ != nullptr && moves.size() > 1
+                               ? network_->Promises(moves, turn())
+                               : kNothingAdded.data();
+    return [this, &moves, added, last = steps_[top_].point,
+            own = steps_[top_ - 1].point](size_t i) {
+      return Prospect{weights_.Promise(board_, moves[i], last, own) + added[i], Forces(moves[i])};
     };
   }
 
  private:
+  static constexpr std::array<int32_t, Moves::kMaxMoves> kNothingAdded{};
+
   struct Step {
     Move point;
     Result result = Result::kOngoing;
@@ -110,6 +111,7 @@ class ModernTree {
   ShapeBoard board_;
   KillSolver solver_;
   const ShapeWeights& weights_;
+  NetworkState* network_;
   Options options_;
   // The first two are the moves before the root.
   std::array<Step, kMaxPly + 2> steps_;
@@ -117,27 +119,14 @@ class ModernTree {
 };
 static_assert(SelectiveTree<ModernTree>);
 
-// Makes the tables for a rule when it first comes up.
-class WeightsByRule {
- public:
-  WeightsByRule(Settings settings, int first_weight)
-      : settings_(std::move(settings)), first_weight_(first_weight) {}
-
-  const ShapeWeights& For(Rule rule) {
-    if (!weights_ || weights_->rule() != rule) weights_.emplace(settings_, first_weight_, rule);
-    return *weights_;
-  }
-
- private:
-  Settings settings_;
-  int first_weight_;
-  std::optional<ShapeWeights> weights_;
-};
-
 class ModernEngine final : public Engine {
  public:
-  ModernEngine(const Settings& settings, int first_weight)
+  // Gives the network for a rule, if the engine has one.
+  using NetworkSource = std::function<std::optional<network::Network>(Rule)>;
+
+  ModernEngine(const Settings& settings, int first_weight, NetworkSource network_for = nullptr)
       : weights_(settings, first_weight),
+        network_for_(std::move(network_for)),
         reach_(settings.Get("reach")),
         kills_(static_cast<Kills>(settings.Get("kills"))),
         kill_nodes_(settings.Get("kill_nodes")),
@@ -151,10 +140,14 @@ class ModernEngine final : public Engine {
     const Position& position = Position::Of(any);
     if (position.outcome().over()) return FinalThought(position);
     if (position.rule() != rule_ || position.board().size() != size_) search_.Clear();
+    if (network_for_ && (position.rule() != rule_ || size_ == 0)) {
+      const std::optional<network::Network> network = network_for_(position.rule());
+      network_ = network ? std::make_unique<NetworkState>(*network) : nullptr;
+    }
     rule_ = position.rule();
     size_ = position.board().size();
 
-    ModernTree tree(position, weights_.For(rule_), {reach_, kills_ != Kills::kOff});
+    ModernTree tree(position, weights_.For(rule_), network_.get(), {reach_, kills_ != Kills::kOff});
     KillSolver& solver = tree.solver();
     if (limits.depth != 0) {
       std::vector<Move> line =
@@ -166,6 +159,8 @@ class ModernEngine final : public Engine {
 
  private:
   WeightsByRule weights_;
+  NetworkSource network_for_;
+  std::unique_ptr<NetworkState> network_;
   int reach_;
   Kills kills_;
   int kill_nodes_;
@@ -208,7 +203,23 @@ EngineType ModernType() {
           const Position& position = Position::Of(any);
           return weights.For(position.rule()).Linearize(position);
         };
+      },
+      .describe_moves = [=](const Settings& given) -> MoveDescriber {
+        return [first_weight, reach = given.Get("reach")](const leitai::Position& position,
+                                                          MoveFeatures& features) {
+          DescribeMoves(Position::Of(position), reach, first_weight, features);
+        };
       }};
+}
+
+EngineType NeuralType() {
+  EngineType type = network::WithNetwork(ModernType(), NetworkDesign);
+  type.create = [first_weight = FirstWeight(type)](const Settings& given) {
+    return std::make_unique<ModernEngine>(given, first_weight, [given](Rule rule) {
+      return network::NetworkOf(NetworkDesign(), given, static_cast<size_t>(rule));
+    });
+  };
+  return type;
 }
 
 }  // namespace leitai::gomoku

@@ -3,7 +3,6 @@
 #include <span>
 
 #include "base/random.h"
-#include "engine/search/cpu.h"
 
 namespace leitai::gomoku {
 namespace {
@@ -129,14 +128,14 @@ void ShapeBoard::Place(Move point, Step& step) {
   GatherThreats();
 }
 
-void ShapeBoard::Make(Move point) {
+[[gnu::flatten]] void ShapeBoard::Make(Move point) {
   Step& step = steps_[ply_++];
   step.before = now_;
   now_.key ^= kStoneKeys[turn_][Code(point)];
   if (tables_.reach() == 4) {
-    OnBestPath([&] { Place<4>(point, step); });
+    Place<4>(point, step);
   } else {
-    OnBestPath([&] { Place<5>(point, step); });
+    Place<5>(point, step);
   }
   turn_ = Other(turn_);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/gomoku/candidates.h"
 
 namespace leitai::gomoku {
 namespace {
@@ -41,6 +42,28 @@ bool CountsFor(Side side, int profile, const ShapeTables& tables) {
 }
 
 }  // namespace
+
+void DescribeMoves(const Position& position, int reach, int first_setting, MoveFeatures& features) {
+  features.candidates.clear();
+  features.settings.clear();
+  const ShapeBoard board(position);
+  if (PliesToForcedEnd(board) != 0) return;
+  Points moves;
+  ListCandidates(board, reach, moves);
+  const auto add = [&](int place) { features.settings.push_back(first_setting + place); };
+  for (const Move point : moves) {
+    for (const auto& [side, first] :
+         {std::pair(board.turn(), kAttackOrder), {Other(board.turn()), kDefenceOrder}}) {
+      ForEachPointFeature(board.tables().profile(board.ProfileAt(side, point)),
+                          [&](int feature) { add(first + feature); });
+    }
+    for (const auto& [back, first] : {std::pair(0, kNearLastOrder), {1, kNearOwnOrder}}) {
+      if (const int nearness = Nearness(point, EarlierMove(position, back)); nearness < kNearnesses)
+        add(first + nearness);
+    }
+    features.candidates.push_back({point, features.settings.size()});
+  }
+}
 
 std::vector<SettingSpec> ShapeWeights::Specs() {
   constexpr int kMaxShapeWeight = 10000;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/game/engine.h"
@@ -31,6 +33,28 @@ inline constexpr int kShapeWeights = kNearOwnOrder + kNearnesses;
 
 // Fitted to self-play: see docs/builtin.md.
 extern const std::array<int, kShapeWeights> kFittedShapeWeights;
+
+// kNearnesses if they are not near.
+inline int Nearness(Move point, Move other) {
+  static constexpr int kSpan = 4 * kRowStride + 4;
+  static constexpr auto kByOffset = [] {
+    std::array<uint8_t, 2 * kSpan + 2> table{};
+    table.fill(kNearnesses);
+    for (int x = -4; x <= 4; ++x) {
+      for (int y = -4; y <= 4; ++y) {
+        const int far = std::max({x, -x, y, -y});
+        uint8_t& nearness = table[kSpan + y * kRowStride + x];
+        if (far > 0 && (x * y == 0 || x * x == y * y)) nearness = far - 1;
+        if (x * x + y * y == 5) nearness = 4;
+      }
+    }
+    return table;
+  }();
+  return kByOffset[std::min<unsigned>(Code(point) - Code(other) + kSpan, 2 * kSpan + 1)];
+}
+
+// The ordering weights of each move that the search would list. `first_setting` is as below.
+void DescribeMoves(const Position& position, int reach, int first_setting, MoveFeatures& features);
 
 // The settings, turned into tables for one rule.
 class ShapeWeights {
@@ -62,25 +86,6 @@ class ShapeWeights {
   // Points are many, so their weights are in these parts of a unit.
   static constexpr int kPointParts = 8;
 
-  // kNearnesses if they are not near.
-  static int Nearness(Move point, Move other) {
-    static constexpr int kSpan = 4 * kRowStride + 4;
-    static constexpr auto kByOffset = [] {
-      std::array<uint8_t, 2 * kSpan + 2> table{};
-      table.fill(kNearnesses);
-      for (int x = -4; x <= 4; ++x) {
-        for (int y = -4; y <= 4; ++y) {
-          const int far = std::max({x, -x, y, -y});
-          uint8_t& nearness = table[kSpan + y * kRowStride + x];
-          if (far > 0 && (x * y == 0 || x * x == y * y)) nearness = far - 1;
-          if (x * x + y * y == 5) nearness = 4;
-        }
-      }
-      return table;
-    }();
-    return kByOffset[std::min<unsigned>(Code(point) - Code(other) + kSpan, 2 * kSpan + 1)];
-  }
-
   int first_setting_;
   Rule rule_;
   WorthTable worths_{};
@@ -93,6 +98,23 @@ class ShapeWeights {
   std::array<int, kProfiles> defence_{};
   std::array<int, kNearnesses + 1> near_last_{};
   std::array<int, kNearnesses + 1> near_own_{};
+};
+
+// Makes the tables for a rule when it first comes up.
+class WeightsByRule {
+ public:
+  WeightsByRule(Settings settings, int first_weight)
+      : settings_(std::move(settings)), first_weight_(first_weight) {}
+
+  const ShapeWeights& For(Rule rule) {
+    if (!weights_ || weights_->rule() != rule) weights_.emplace(settings_, first_weight_, rule);
+    return *weights_;
+  }
+
+ private:
+  Settings settings_;
+  int first_weight_;
+  std::optional<ShapeWeights> weights_;
 };
 
 }  // namespace leitai::gomoku

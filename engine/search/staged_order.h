@@ -137,9 +137,10 @@ class StagedOrder {
       const Move killer = order_.killers_[ply_];
       int size = 0;
       int most_promise = -kMaxMerit;
-      const auto prospect_of = tree_.QuietProspects();
-      for (const Move move : moves) {
-        const auto [promise, forces] = prospect_of(move);
+      const auto prospect_of = tree_.QuietProspects(moves);
+      for (size_t i = 0; i < moves.size(); ++i) {
+        const Move move = moves[i];
+        const auto [promise, forces] = prospect_of(i);
         most_promise = std::max(most_promise, promise);
         const int index = tree_.Index(move);
         const int history = (*overall)[index] + (*replies)[index] + (*follow_ups)[index];

@@ -77,8 +77,8 @@ concept SelectiveTree =
       { tree.Forces(move) } -> std::same_as<bool>;
       // How promising a capture looks, among the captures.
       { tree.CapturePromise(move) } -> std::same_as<int>;
-      // A function for this position's quiet moves, so that they can share its work.
-      { tree.QuietProspects()(move) } -> std::same_as<Prospect>;
+      // A function of the indexes of this position's quiet moves, so that they can share its work.
+      { tree.QuietProspects(moves)(size_t{0}) } -> std::same_as<Prospect>;
     };
 
 }  // namespace leitai

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/network/setting.h"
 
 namespace leitai::standalone {
 namespace {
@@ -63,7 +64,10 @@ std::vector<SettingSpec> Configuration::Options() const {
   const auto add = [&](const std::vector<SettingSpec>& specs, const SettingTexts& values) {
     for (SettingSpec spec : specs) {
       if (FindSpec(options, spec.name) != nullptr) continue;
-      if (values.contains(spec.name)) spec.initial = *spec.Parse(values.at(spec.name));
+      if (values.contains(spec.name)) {
+        spec.initial = *spec.Parse(values.at(spec.name));
+        if (spec.initial > spec.max) spec.choices.push_back(values.at(spec.name));
+      }
       options.push_back(std::move(spec));
     }
   };
@@ -120,6 +124,9 @@ absl::Status Configuration::SetEngineSetting(const std::string& key, std::string
     if (spec == nullptr) continue;
     refusal = spec->Parse(value).status();
     if (!refusal.ok()) continue;
+    if (key == network::kSetting && network::NamesFile(value)) {
+      ASSIGN_OR_RETURN(network_file_, network::ReadNetworkFile(engine, value, value));
+    }
     settings_[engine.name][key] = value;
     taken = true;
   }
@@ -128,8 +135,10 @@ absl::Status Configuration::SetEngineSetting(const std::string& key, std::string
 
 void Configuration::MakeEngine() {
   // Each value was checked as it came.
-  engine_ = engine_type_->create(*Settings::Resolve(
-      engine_type_->settings, settings_[engine_type_->name], engine_type_->name));
+  Settings settings =
+      *Settings::Resolve(engine_type_->settings, settings_[engine_type_->name], engine_type_->name);
+  settings.set_file_content(network_file_);
+  engine_ = engine_type_->create(settings);
   NewGame();
 }
 

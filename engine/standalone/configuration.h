@@ -43,6 +43,8 @@ class Configuration {
   const EngineType* engine_type_;
   // By engine.
   std::map<std::string, SettingTexts> settings_;
+  // What was in the last network file that was named.
+  std::shared_ptr<const std::string> network_file_;
   int seed_ = 0;
   std::unique_ptr<Engine> engine_;
 };

@@ -13,6 +13,8 @@ std::string OptionLine(const SettingSpec& spec, bool ucci) {
     line += fmt::format("check default {}", spec.initial != 0);
   } else if (spec.type == SettingSpec::Type::kNumber) {
     line += fmt::format("spin default {} min {} max {}", spec.initial, spec.min, spec.max);
+  } else if (spec.type == SettingSpec::Type::kFile) {
+    line += "string default " + spec.Text(spec.initial);
   } else {
     line += fmt::format("combo default {} var {}", spec.Text(spec.initial),
                         Join(spec.choices, " var "));

@@ -17,11 +17,21 @@ class Assessment {
   Assessment(const Board& board, Tally& tally) : board_(board), tally_(tally) {}
 
   void Run() {
+    RunOnCounts();
+    RunOnPlaces();
+  }
+
+  // The features that follow from how many pieces there are of each kind.
+  void RunOnCounts() {
+    ForBoth([&]<Side kUs> { AssessMaterial<kUs>(); });
+  }
+
+  // All the others.
+  void RunOnPlaces() {
     ForBoth([&]<Side kUs> { SurveyShortPieces<kUs>(); });
     ForBoth([&]<Side kUs> { SurveyHorsesAndCannons<kUs>(); });
     ForBoth([&]<Side kUs> { SurveyChariots<kUs>(); });
     ForBoth([&]<Side kUs> {
-      AssessMaterial<kUs>();
       AssessPalaceAttack<kUs>();
       AssessInvasion<kUs>();
       AssessChecks<kUs>();

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/search/cpu.h"
-
 namespace leitai::xiangqi {
 namespace {
 
@@ -105,17 +103,14 @@ int ThreatCost(const Board& board, Side owner, const std::array<Bitboard, 2>& at
 
 }  // namespace
 
-int EvaluateClassic(const Board& board, const ClassicWeights& weights) {
+[[gnu::flatten]] int EvaluateClassic(const Board& board, const ClassicWeights& weights) {
   const Side side = board.turn();
-  const int for_red = OnBestPath([&] { return LeadOfRed(board, weights); });
+  const int for_red = LeadOfRed(board, weights);
   const int score = side == kRed ? for_red : -for_red;
   if (!weights.threats) return score;
-  return score + OnBestPath([&] {
-           const std::array<Bitboard, 2> attacks = {AllAttacks(board, kRed),
-                                                    AllAttacks(board, kBlack)};
-           return ThreatCost(board, Other(side), attacks, weights) -
-                  ThreatCost(board, side, attacks, weights);
-         });
+  const std::array<Bitboard, 2> attacks = {AllAttacks(board, kRed), AllAttacks(board, kBlack)};
+  return score + ThreatCost(board, Other(side), attacks, weights) -
+         ThreatCost(board, side, attacks, weights);
 }
 
 }  // namespace leitai::xiangqi

@@ -124,7 +124,7 @@ const GameType& Type() {
                 SettingSpec::Switch("chase", kUsual.repetition.chase, "a perpetual chase loses"),
                 SettingSpec::Number("no_capture_plies", kUsual.no_capture_plies, 2, 1000,
                                     "the plies without a capture that draw")},
-      .engines = {ClassicType(), ModernType(), RandomEngineType()},
+      .engines = {ClassicType(), ModernType(), NeuralType(), RandomEngineType()},
       .records = XiangqiRecords(),
       .sample_formats = FairySamples(),
       .chase_reason = kPerpetualChase,

@@ -1,9 +1,11 @@
 #include "engine/xiangqi/modern.h"
 
+#include "engine/network/setting.h"
 #include "engine/search/search.h"
 #include "engine/xiangqi/exchange.h"
 #include "engine/xiangqi/modern_evaluation.h"
 #include "engine/xiangqi/moves.h"
+#include "engine/xiangqi/network_state.h"
 #include "engine/xiangqi/position.h"
 #include "engine/xiangqi/tactics.h"
 
@@ -12,24 +14,22 @@ namespace {
 
 constexpr auto kHasCaptures = SearchSwitches::Captures::kSome;
 
-// From 0 to 100. The first sixth of a quiet spell is normal play.
-int DrawNearness(const QuietSpell& quiet, int no_capture_plies) {
-  return std::clamp(120 * quiet.plies / no_capture_plies - 20, 0, 100);
-}
-
 class ModernTree {
  public:
   using Moves = xiangqi::Moves;
   static constexpr int kMoveIndexes = kPieces * kSquares;
 
-  ModernTree(const Position& position, const ModernEvaluation& evaluation,
+  // `network` is null for an engine that has none.
+  ModernTree(const Position& position, const ModernEvaluation& evaluation, NetworkState* network,
              const TacticalMerits& merits)
       : history_(position.history()),
         evaluation_(evaluation),
+        network_(network),
         merits_(merits),
         no_capture_plies_(position.no_capture_plies()) {
     history_.Reserve(kMaxPly);
     steps_[0] = {evaluation.Worth(board()), position.quiet_spell(), board().InCheck(turn())};
+    if (network_ != nullptr) network_->Reset(board());
   }
 
   Side turn() const { return board().turn(); }
@@ -52,9 +52,11 @@ class ModernTree {
     step.in_check = board().MayCheck(turn(), move) && board().InCheck(turn());
     step.quiet.Note(mover, captured != kNoPiece, step.in_check);
     steps_[++ply_] = step;
+    if (network_ != nullptr) network_->Push(piece, move, captured);
   }
   void Undo() {
     history_.Undo();
+    if (network_ != nullptr) network_->Pop();
     --ply_;
   }
 
@@ -85,7 +87,12 @@ class ModernTree {
   static Shortcut FindWin() { return {}; }
 
   int Evaluate() const {
-    return evaluation_.Evaluate(board(), now().worth, DrawNearness(now().quiet, no_capture_plies_));
+    const int nearness = DrawNearness(now().quiet, no_capture_plies_);
+    if (network_ == nullptr)
+      return ScaledLead(board(), evaluation_.Lead(board(), now().worth), nearness);
+    FeatureTerms features;
+    const int lead = evaluation_.Lead(board(), now().worth, features);
+    return ScaledLead(board(), lead + network_->Correction(features, turn()), nearness);
   }
 
   int CapturedValue(Move move) const { return kExchangeValues[KindOf(board().at(To(move)))]; }
@@ -100,10 +107,11 @@ class ModernTree {
   }
 
   // The better place, and the tactics.
-  auto QuietProspects() const {
+  auto QuietProspects(const Moves& moves) const {
     constexpr int kMeritPerPoint = 30;
-    return [this, tactics = Tactics(board(), merits_),
-            scale = turn() == kRed ? kMeritPerPoint : -kMeritPerPoint](Move move) {
+    return [this, &moves, tactics = Tactics(board(), merits_),
+            scale = turn() == kRed ? kMeritPerPoint : -kMeritPerPoint](size_t i) {
+      const Move move = moves[i];
       const Piece piece = board().at(From(move));
       Prospect prospect = tactics.Of(move);
       prospect.promise += scale * (evaluation_.Worth(piece, To(move)).middle -
@@ -124,6 +132,7 @@ class ModernTree {
 
   History history_;
   const ModernEvaluation& evaluation_;
+  NetworkState* network_;
   const TacticalMerits& merits_;
   int no_capture_plies_;
   std::array<Step, kMaxPly + 1> steps_;
@@ -133,8 +142,10 @@ static_assert(SelectiveTree<ModernTree>);
 
 class ModernEngine final : public Engine {
  public:
-  ModernEngine(const Settings& settings, int first_weight)
+  ModernEngine(const Settings& settings, int first_weight,
+               const std::optional<network::Network>& network)
       : evaluation_(settings, first_weight),
+        network_(network ? std::make_unique<NetworkState>(*network) : nullptr),
         merits_(TacticalMerits::From(settings)),
         search_(SearchSwitches::Selective(settings, kHasCaptures)) {}
 
@@ -142,12 +153,13 @@ class ModernEngine final : public Engine {
 
   Thought Think(const leitai::Position& position, const Limits& limits,
                 const SearchControl& control) override {
-    ModernTree tree(Position::Of(position), evaluation_, merits_);
+    ModernTree tree(Position::Of(position), evaluation_, network_.get(), merits_);
     return search_.Run(tree, limits, control);
   }
 
  private:
   ModernEvaluation evaluation_;
+  std::unique_ptr<NetworkState> network_;
   TacticalMerits merits_;
   Search<ModernTree> search_;
 };
@@ -177,7 +189,7 @@ EngineType ModernType() {
       .settings = std::move(settings),
       .create =
           [=](const Settings& given) {
-            return std::make_unique<ModernEngine>(given, first_weight);
+            return std::make_unique<ModernEngine>(given, first_weight, std::nullopt);
           },
       .linearize = [=](const Settings& given) -> Linearizer {
         return [evaluation = ModernEvaluation(given, first_weight)](const leitai::Position& any) {
@@ -186,6 +198,15 @@ EngineType ModernType() {
               position.board(), DrawNearness(position.quiet_spell(), position.no_capture_plies()));
         };
       }};
+}
+
+EngineType NeuralType() {
+  EngineType type = network::WithNetwork(ModernType(), NetworkDesign);
+  type.create = [first_weight = FirstWeight(type)](const Settings& given) {
+    return std::make_unique<ModernEngine>(given, first_weight,
+                                          network::NetworkOf(NetworkDesign(), given, 0));
+  };
+  return type;
 }
 
 }  // namespace leitai::xiangqi

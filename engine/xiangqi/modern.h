@@ -6,5 +6,7 @@ namespace leitai::xiangqi {
 
 // The selective search over the fitted evaluation: see docs/builtin.md.
 EngineType ModernType();
+// The same, with a network that corrects its evaluation.
+EngineType NeuralType();
 
 }  // namespace leitai::xiangqi

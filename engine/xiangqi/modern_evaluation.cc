@@ -1,6 +1,5 @@
 #include "engine/xiangqi/modern_evaluation.h"
 
-#include "engine/search/cpu.h"
 #include "engine/xiangqi/assessment.h"
 #include "engine/xiangqi/exchange.h"
 
@@ -8,7 +7,6 @@ namespace leitai::xiangqi {
 namespace {
 
 constexpr int kFullPhase = 16;
-constexpr int kFullScale = 256;
 
 int SignFor(Side side) { return side == kRed ? 1 : -1; }
 
@@ -39,10 +37,6 @@ int WinningScale(const Board& board, Side side) {
   return soldiers <= 2 && surplus <= 0 ? kFullScale * 5 / 8 : kFullScale;
 }
 
-int ScaleOf(const Board& board, int for_red, int draw_nearness) {
-  return WinningScale(board, for_red > 0 ? kRed : kBlack) * (128 - draw_nearness) / 128;
-}
-
 int Blend(Phased sum, int phase) {
   return (sum.middle * phase + sum.end * (kFullPhase - phase)) / kFullPhase;
 }
@@ -62,6 +56,16 @@ struct WeightTally {
   int64_t packed = 0;
 };
 
+struct ListingTally {
+  void Add(Side side, int feature, int count) {
+    sum.Add(side, feature, count);
+    features.Add(side, feature, count);
+  }
+
+  WeightTally sum;
+  FeatureTerms& features;
+};
+
 struct CountTally {
   void Add(Side side, int feature, int count) { counts[feature] += SignFor(side) * count; }
 
@@ -76,6 +80,15 @@ void TallyPiece(Piece piece, Square square, Tally& tally) {
 }
 
 }  // namespace
+
+int ScaleOf(const Board& board, Side leader, int draw_nearness) {
+  return WinningScale(board, leader) * (128 - draw_nearness) / 128;
+}
+
+int ScaledLead(const Board& board, int lead, int draw_nearness) {
+  const Side leader = lead > 0 ? board.turn() : Other(board.turn());
+  return lead * ScaleOf(board, leader, draw_nearness) / kFullScale;
+}
 
 ModernEvaluation::ModernEvaluation(const Settings& settings, int first_setting)
     : first_setting_(first_setting) {
@@ -104,14 +117,20 @@ Phased ModernEvaluation::Worth(const Board& board) const {
   return sum;
 }
 
-int ModernEvaluation::Evaluate(const Board& board, Phased worth, int draw_nearness) const {
-  worth += OnBestPath([&] {
-    WeightTally tally{weights_};
-    Assessment(board, tally).Run();
-    return tally.Sum();
-  });
-  const int for_red = Blend(worth, PhaseOf(board));
-  return SignFor(board.turn()) * for_red * ScaleOf(board, for_red, draw_nearness) / kFullScale;
+[[gnu::flatten]] int ModernEvaluation::Lead(const Board& board, Phased worth) const {
+  WeightTally tally{weights_};
+  Assessment(board, tally).Run();
+  worth += tally.Sum();
+  return SignFor(board.turn()) * Blend(worth, PhaseOf(board));
+}
+
+[[gnu::flatten]] int ModernEvaluation::Lead(const Board& board, Phased worth,
+                                            FeatureTerms& features) const {
+  ListingTally tally{{weights_}, features};
+  Assessment(board, tally.sum).RunOnCounts();
+  Assessment(board, tally).RunOnPlaces();
+  worth += tally.sum.Sum();
+  return SignFor(board.turn()) * Blend(worth, PhaseOf(board));
 }
 
 LinearForm ModernEvaluation::Linearize(const Board& board, int draw_nearness) const {
@@ -126,7 +145,7 @@ LinearForm ModernEvaluation::Linearize(const Board& board, int draw_nearness) co
     sum.Add(kRed, feature, tally.counts[feature]);
   const int phase = PhaseOf(board);
   const double unit = SignFor(board.turn()) *
-                      ScaleOf(board, Blend(sum.Sum(), phase), draw_nearness) /
+                      ScaleOf(board, Blend(sum.Sum(), phase) > 0 ? kRed : kBlack, draw_nearness) /
                       double{kFullScale * kFullPhase};
   LinearForm form{.quiet = IsSettled(board)};
   for (int feature = 0; feature < kFeatures; ++feature) {

@@ -1,6 +1,5 @@
 #include "engine/xiangqi/moves.h"
 
-#include "engine/search/cpu.h"
 #include "engine/xiangqi/hazards.h"
 
 namespace leitai::xiangqi {
@@ -59,28 +58,26 @@ void ListLegalMoves(const Board& board, bool in_check, Moves& moves) {
   });
 }
 
-uint64_t CountLegalMoves(const Board& board) {
-  return OnBestPath([&] {
-    uint64_t count = 0;
-    VisitLegalMoves<Wanted::kAll>(
-        board, board.InCheck(board.turn()),
-        [&](Square, Bitboard destinations) { count += CountOf(destinations); });
-    return count;
-  });
+[[gnu::flatten]] uint64_t CountLegalMoves(const Board& board) {
+  uint64_t count = 0;
+  VisitLegalMoves<Wanted::kAll>(
+      board, board.InCheck(board.turn()),
+      [&](Square, Bitboard destinations) { count += CountOf(destinations); });
+  return count;
 }
 
 }  // namespace
 
-void GenerateLegalMoves(const Board& board, Moves& moves) {
-  OnBestPath([&] { ListLegalMoves<Wanted::kAll>(board, board.InCheck(board.turn()), moves); });
+[[gnu::flatten]] void GenerateLegalMoves(const Board& board, Moves& moves) {
+  ListLegalMoves<Wanted::kAll>(board, board.InCheck(board.turn()), moves);
 }
 
-void GenerateLegalCaptures(const Board& board, bool in_check, Moves& moves) {
-  OnBestPath([&] { ListLegalMoves<Wanted::kCaptures>(board, in_check, moves); });
+[[gnu::flatten]] void GenerateLegalCaptures(const Board& board, bool in_check, Moves& moves) {
+  ListLegalMoves<Wanted::kCaptures>(board, in_check, moves);
 }
 
-void GenerateLegalQuietMoves(const Board& board, bool in_check, Moves& moves) {
-  OnBestPath([&] { ListLegalMoves<Wanted::kQuiet>(board, in_check, moves); });
+[[gnu::flatten]] void GenerateLegalQuietMoves(const Board& board, bool in_check, Moves& moves) {
+  ListLegalMoves<Wanted::kQuiet>(board, in_check, moves);
 }
 
 bool HasLegalMove(const Board& board) {

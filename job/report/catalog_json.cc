@@ -19,7 +19,7 @@ Json SettingsJson(const std::vector<SettingSpec>& settings) {
     const bool number = setting.type == SettingSpec::Type::kNumber;
     list.push_back(
         {{"name", setting.name},
-         {"type", std::array{"switch", "number", "choice"}[static_cast<int>(setting.type)]},
+         {"type", std::array{"switch", "number", "choice", "file"}[static_cast<int>(setting.type)]},
          {"default", number ? Json(setting.initial) : Json(setting.Text(setting.initial))},
          {"min", OrNull(number, setting.min)},
          {"max", OrNull(number, setting.max)},

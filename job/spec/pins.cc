@@ -13,6 +13,7 @@
 #include "engine/game/game.h"
 #include "engine/game/position.h"
 #include "engine/game/settings.h"
+#include "engine/network/setting.h"
 
 namespace leitai {
 namespace {
@@ -20,8 +21,11 @@ namespace {
 std::string PlayForSignature(const Game& game, const EngineSetup& engine) {
   constexpr int kGames = 3;
   constexpr int kPlies = 30;
-  const std::unique_ptr<Engine> player = engine.type->create(*engine.settings);
   std::string trace = fmt::format("{} {}", engine.type->name, engine.type->revision);
+  Settings settings = *engine.settings;
+  if (engine.type->network != nullptr)
+    trace += network::StandInForSignature(engine.type->network(), settings);
+  const std::unique_ptr<Engine> player = engine.type->create(settings);
   for (int seed = 0; seed < kGames; ++seed) {
     Random random(seed);
     const std::unique_ptr<Position> position = game.ProposeOpening(random, 2 * seed);

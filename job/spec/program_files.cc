@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "job/spec/network_file.h"
 
 namespace leitai {
 namespace {
@@ -68,7 +69,8 @@ std::set<std::string> TravellingFiles(const v1::JobSpec& spec) {
   for (const v1::Engine& engine : spec.engines()) {
     v1::Program program = engine.program();
     if (program.found().files_stay()) program.clear_found();
-    hashes.insert({program.bundle().sha256(), program.found().unused_sha256()});
+    hashes.insert(
+        {NetworkHash(engine), program.bundle().sha256(), program.found().unused_sha256()});
     for (const v1::PinnedFile* file : PinnedFiles(program)) hashes.insert(file->sha256());
   }
   for (const v1::Commit& commit : spec.range().commits()) hashes.insert(commit.sha256());

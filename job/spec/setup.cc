@@ -239,6 +239,9 @@ absl::StatusOr<EngineSetup> ReadEngine(const GameType& game, const v1::Engine& e
     given[Lower(setting.name())] = setting.value();
   ASSIGN_OR_RETURN(setup.settings,
                    Settings::Resolve(setup.type->settings, given, setup.type->name));
+  if (const std::string& file = setup.settings->file_name(); !file.empty() && !IsSha256(file))
+    return BadInput("{}: in a job a network is named by its SHA-256, not as {}", engine.name(),
+                    Quoted(file));
   return setup;
 }
 

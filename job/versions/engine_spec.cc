@@ -21,6 +21,7 @@
 #include "job/versions/engine_names.h"
 #include "job/versions/git_source.h"
 #include "job/versions/limit_flags.h"
+#include "job/versions/network_text.h"
 #include "job/versions/program_spec.h"
 #include "job/versions/settings_file.h"
 #include "leitai/v1/job.pb.h"
@@ -133,16 +134,23 @@ absl::Status SetKey(const EnginePair& pair, v1::Engine& engine) {
 }
 
 // The engine's own pairs win.
-absl::Status AddFiledSettings(const GameType& game, const fs::path& file, v1::Engine& engine) {
+absl::Status AddFiledSettings(const GameType& game, const fs::path& file, ProgramSources& sources,
+                              v1::Engine& engine) {
   ASSIGN_OR_RETURN(const std::vector<FiledSetting> filed, ReadSettingsFile(file));
   const auto own = engine.settings();
   engine.clear_settings();
-  v1::Engine trial = engine;
+  google::protobuf::RepeatedPtrField<v1::Setting> taken;
   for (const auto& [setting, place] : filed) {
+    v1::Engine trial = engine;
     trial.clear_settings();
-    *trial.add_settings() = *engine.add_settings() = setting;
+    *trial.add_settings() = setting;
+    RETURN_IF_ERROR(At(place, PinNetwork(game, file.parent_path(), sources, trial)));
     RETURN_IF_ERROR(At(place, ReadEngine(game, trial).status()));
+    taken.Add()->Swap(trial.mutable_settings(0));
+    if (engine.has_builtin() && engine.builtin().network_path().empty())
+      *engine.mutable_builtin() = trial.builtin();
   }
+  *engine.mutable_settings() = std::move(taken);
   engine = WithSettings(engine, own);
   return absl::OkStatus();
 }
@@ -172,8 +180,9 @@ absl::Status FillEngine(const GameType& game, const WrittenEngine& written, Prog
   }
   if (const std::string size = text.Find("memory"); !size.empty() && engine.has_builtin())
     RETURN_IF_ERROR(At(engine.name() + ": memory", SetBuiltinMemory(game, size, engine)));
+  RETURN_IF_ERROR(At(engine.name(), PinNetwork(game, written.folder, sources, engine)));
   if (const std::string file = text.Find(kSettingsKey); !file.empty())
-    RETURN_IF_ERROR(AddFiledSettings(game, file, engine));
+    RETURN_IF_ERROR(AddFiledSettings(game, file, sources, engine));
   return ReadEngine(game, engine).status();
 }
 
@@ -191,7 +200,13 @@ absl::StatusOr<std::vector<WrittenEngine>> ReadWrittenEngines(const GameType& ga
       ASSIGN_OR_RETURN(const std::vector<EngineText> commons,
                        At(each->place, ExpandGiven(*each, ",")));
       for (const EngineText& engine : std::exchange(engines, {})) {
-        for (const EngineText& common : commons) engines.push_back(WithCommonPairs(engine, common));
+        for (EngineText common : commons) {
+          for (EnginePair& pair : common.pairs) {
+            if (NamesNetwork(game, engine.source, pair))
+              pair.value = LocateNetwork(pair.value, each->folder);
+          }
+          engines.push_back(WithCommonPairs(engine, common));
+        }
       }
       if (engines.size() > kMaxEngines) break;
     }

@@ -8,11 +8,13 @@
 #include "base/text.h"
 #include "engine/formats/record.h"
 #include "engine/game/settings.h"
+#include "job/spec/network_file.h"
 #include "job/spec/program_files.h"
 #include "job/spec/setup.h"
 #include "job/versions/engine_text.h"
 #include "job/versions/git_source.h"
 #include "job/versions/limit_flags.h"
+#include "job/versions/network_text.h"
 #include "job/versions/program_spec.h"
 #include "leitai/v1/job.pb.h"
 
@@ -62,8 +64,9 @@ EngineText TextOf(const EngineSetup& engine) {
   if (program.restart()) add("restart", "on");
 
   for (const v1::Setting& setting : OwnSettings(engine)) {
-    text.pairs.push_back(
-        {(IsRunnerKey(Lower(setting.name())) ? "option." : "") + setting.name(), setting.value()});
+    const bool is_network = !setting.value().empty() && setting.value() == NetworkHash(engine.spec);
+    text.pairs.push_back({(IsRunnerKey(Lower(setting.name())) ? "option." : "") + setting.name(),
+                          is_network ? NetworkText(engine.spec) : std::string(setting.value())});
   }
   return text;
 }

@@ -1,4 +1,3 @@
-#include "engine/search/cpu.h"
 #include "engine/search/hash_table.h"
 #include "engine/xiangqi/exchange.h"
 #include "engine/xiangqi/moves.h"
@@ -28,7 +27,7 @@ std::string PlaySignature(const Game& game, Engine& engine) {
 }
 
 // A change here is a change of play. Only `modern` and `kills` may ever have one.
-TEST(Signatures, ArePinnedForEveryEngineOnEveryPathAndAfterEveryNewGame) {
+TEST(Signatures, ArePinnedForEveryEngineAfterEveryNewGame) {
   struct Pin {
     std::shared_ptr<const Game> game;
     const char* engine;
@@ -49,11 +48,9 @@ TEST(Signatures, ArePinnedForEveryEngineOnEveryPathAndAfterEveryNewGame) {
       {Gomoku("renju"), "modern", "40465 9724"},
       {Gomoku(), "random", "0 c17f"},
   };
-  const bool best = use_avx2;
   for (const Pin& pin : pins) {
     const auto engine = MakeEngine(*pin.game, pin.engine, pin.settings);
-    for (const bool avx2 : {false, best}) {
-      use_avx2 = avx2;
+    for (int round = 0; round < 2; ++round) {
       EXPECT_EQ(PlaySignature(*pin.game, *engine), pin.signature)
           << pin.game->Title() << " " << pin.engine;
     }

@@ -10,6 +10,7 @@
 #include "base/status.h"
 #include "base/system/machine.h"
 #include "base/text.h"
+#include "job/spec/network_file.h"
 #include "job/spec/pins.h"
 #include "job/spec/remark.h"
 #include "job/spec/setup.h"
@@ -112,6 +113,10 @@ absl::StatusOr<PreparedJob> PreparedJob::WithSettingsOf(const v1::PairTask& task
     ASSIGN_OR_RETURN(
         changed.setup.engines[index],
         ReadEngine(setup.game->type(), WithSettings(setup.engines[index].spec, *settings)));
+    if (NetworkHash(changed.setup.engines[index].spec) != NetworkHash(setup.engines[index].spec))
+      return Broken("a lease names a network that its job does not have");
+    if (const std::optional<Settings>& own = setup.engines[index].settings)
+      changed.setup.engines[index].settings->set_file_content(own->file_content());
   }
   return changed;
 }
@@ -152,6 +157,13 @@ absl::StatusOr<std::shared_ptr<const PreparedJob>> PrepareJob(PreparedJob consid
   for (int index = 0; index < std::ssize(job->setup.engines); ++index) {
     if (job->setup.engines[index].is_program())
       RETURN_IF_ERROR(PrepareProgram(*job, index, cache, player_context, answer));
+  }
+  for (EngineSetup& engine : job->setup.engines) {
+    const std::string hash = NetworkHash(engine.spec);
+    if (hash.empty()) continue;
+    ASSIGN_OR_RETURN(const std::filesystem::path path,
+                     cache.Fetch(hash, job->holds, player_context.stop));
+    RETURN_IF_ERROR(LoadNetwork(path, engine));
   }
   for (const std::string& hash : job->setup.spec.inputs()) {
     ASSIGN_OR_RETURN(job->inputs[hash], cache.Fetch(hash, job->holds, player_context.stop));

@@ -82,6 +82,9 @@ class Slot {
                                       const v1::Lease& lease) {
     const v1::Task& task = lease.task();
     const JobSetup& setup = job->setup;
+    const OutputSender send = [&](const std::string& sha256, const std::filesystem::path& path) {
+      return worker_.upload(lease.id().job(), sha256, path, stop_);
+    };
     switch (task.kind_case()) {
       case v1::Task::kPair:
         if (!task.pair().engine_settings().empty()) return PlayWithSettings(*job, task.pair());
@@ -102,7 +105,8 @@ class Slot {
             worker_.stall_detector);
       case v1::Task::kFit:
         if (!job->inputs.contains(task.fit().games_sha256())) break;
-        return FitWeights(setup, task.fit(), job->inputs.at(task.fit().games_sha256()), stop_);
+        return FitWeights(setup, task.fit(), job->inputs.at(task.fit().games_sha256()), send,
+                          {std::min(job->slots, worker_.options.slots), &stop_});
       case v1::Task::kReview:
         if (!job->inputs.contains(task.review().games_sha256()) || setup.engines.empty()) break;
         return ReviewGame(setup, task.review(), job->inputs.at(task.review().games_sha256()),
@@ -110,12 +114,8 @@ class Slot {
       case v1::Task::kTrain:
         if (!job->inputs.contains(task.train().games_sha256())) break;
         players_.Rest(true);
-        return RunTrainer(
-            setup, task.train(), job->inputs.at(task.train().games_sha256()), worker_.programs,
-            [&](const std::string& sha256, const std::filesystem::path& path) {
-              return worker_.upload(lease.id().job(), sha256, path, stop_);
-            },
-            stop_);
+        return RunTrainer(setup, task.train(), job->inputs.at(task.train().games_sha256()),
+                          worker_.programs, send, stop_);
       case v1::Task::KIND_NOT_SET:
         break;
     }
@@ -157,7 +157,7 @@ class Slot {
     const WorkerOptions& options = worker_.options;
     CoreRequest request{.threads = setup.threads(),
                         .timed = setup.timed() || task.has_sample(),
-                        .alone = task.has_sample() || task.has_train(),
+                        .alone = task.has_sample() || setup.workload.alone(),
                         .machine_threads = options.machine_slots};
     // When there is a game for every core, each keeps to its own. The referee and its engines take
     // turns, and waking a process on another core costs more than a quick engine's move.

@@ -59,6 +59,14 @@ const auto kTestAtFlag =
                 return OtherLimitsText(spec.evolve().test_limits());
               }});
 
+const auto kFirstGamesFlag = IntegerFlag(
+    1, INT64_MAX,
+    {.name = "first-games",
+     .help = "a job whose games the first generation has in place of its own self-play",
+     .placeholder = "ID",
+     .repeatable = true,
+     .stored = [](const v1::JobSpec& spec) { return IdTexts(spec.evolve().first_games()); }});
+
 Flags GenerationFlags() {
   return Flags{IntegerFlag(1, kMaxGenerations,
                            {.name = "generations",
@@ -74,7 +82,8 @@ Flags GenerationFlags() {
                            {.name = "window",
                             .help = "the generations whose games a candidate learns from",
                             .usual = "3",
-                            .field = "evolve.window"})} +
+                            .field = "evolve.window"}),
+               kFirstGamesFlag} +
          NestedIn("evolve", "selfplay", VarietyFlags());
 }
 
@@ -144,6 +153,14 @@ absl::Status ReadEvolve(const JobRequest& request, Submission& submission) {
   if (const Given* given = request.arguments.Last(kTestAtFlag)) {
     ASSIGN_OR_RETURN(*spec.mutable_evolve()->mutable_test_limits(),
                      At(given->place, ParseOtherLimits(given->text, SharedLimits(spec))));
+  }
+  for (const Given& given : request.arguments.All(kFirstGamesFlag)) {
+    if (request.jobs == nullptr)
+      return BadInput("{}: this names another job, so use `leitai evolve`", given.place);
+    ASSIGN_OR_RETURN(
+        const v1::Job job,
+        At(given.place, JobWithGames(*request.jobs, *kFirstGamesFlag.parse(given.text))));
+    spec.mutable_evolve()->add_first_games(job.id());
   }
   return request.arguments.Has(kTrainerFlag) ? ReadTrainer(request, spec) : absl::OkStatus();
 }

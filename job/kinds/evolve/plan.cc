@@ -40,23 +40,36 @@ class Lineage {
     return job;
   }
 
+  // Adds the generation's games to the window, if they are all played.
+  bool GatherGames(const GenerationSteps& steps, v1::Generation& row) {
+    const auto& given = spec_.evolve().first_games();
+    if (row.number() == 1 && !given.empty()) {
+      window_.emplace_back(given.begin(), given.end());
+    } else {
+      const v1::Job* games = Want("selfplay", [steps, champion = champion_](Book book) {
+        return steps.SelfPlay(*champion, book);
+      });
+      if (!HasFinished(games)) return false;
+      row.set_selfplay_job(games->id());
+      row.set_positions(games->selfplay().positions());
+      // A worker may have found what the program is only now.
+      champion_ = &games->spec().engines(0);
+      window_.insert(window_.begin(), {games->id()});
+    }
+    if (first_ == nullptr) first_ = champion_;
+    window_.resize(std::min<size_t>(window_.size(), spec_.evolve().window()));
+    return true;
+  }
+
   // Gives whether it has ended.
   bool RunGeneration(v1::Generation& row) {
     row.set_number(report.generations_size());
     const GenerationSteps steps{spec_, row.number()};
-    const v1::Job* games = Want("selfplay", [steps, champion = champion_](Book book) {
-      return steps.SelfPlay(*champion, book);
-    });
-    if (!HasFinished(games)) return false;
-    row.set_selfplay_job(games->id());
-    row.set_positions(games->selfplay().positions());
-    // A worker may have found what the program is only now.
-    champion_ = &games->spec().engines(0);
-    if (first_ == nullptr) first_ = champion_;
-    window_.insert(window_.begin(), games->id());
-    window_.resize(std::min<size_t>(window_.size(), spec_.evolve().window()));
-
-    const v1::Job* training = Want("training", [steps, champion = champion_, ids = window_](Book) {
+    if (!GatherGames(steps, row)) return false;
+    std::vector<uint64_t> ids;
+    for (const std::vector<uint64_t>& jobs : window_)
+      ids.insert(ids.end(), jobs.begin(), jobs.end());
+    const v1::Job* training = Want("training", [steps, champion = champion_, ids](Book) {
       return steps.Training(*champion, ids);
     });
     if (training == nullptr) return false;
@@ -73,14 +86,15 @@ class Lineage {
   }
 
   bool IsUnchanged(const v1::Job& training) const {
-    if (training.has_fit()) return training.fit().weights().empty();
+    if (training.has_fit())
+      return training.fit().weights().empty() && training.fit().network_sha256().empty();
     return training.has_train() &&
            training.train().weights_sha256() ==
                HashOfWeights(champion_->program(), spec_.evolve().trainer().weights());
   }
 
   bool TryCandidate(const GenerationSteps& steps, const v1::Job& training, v1::Generation& row) {
-    std::string mark = mark_ + training.train().weights_sha256();
+    std::string mark = mark_ + training.train().weights_sha256() + training.fit().network_sha256();
     const auto& weights = training.fit().weights();
     for (const auto& [name, value] : std::map<std::string, int>(weights.begin(), weights.end()))
       mark += fmt::format("{}={},", name, value);
@@ -128,8 +142,8 @@ class Lineage {
   const v1::Engine* first_ = nullptr;
   // A hash of what training has made of the first champion.
   std::string mark_;
-  // The jobs of self-play to learn from.
-  std::vector<uint64_t> window_;
+  // The jobs to learn from, by generation, the newest first.
+  std::vector<std::vector<uint64_t>> window_;
 };
 
 class EvolveWorkflow final : public Workflow {

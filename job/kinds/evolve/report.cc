@@ -12,6 +12,7 @@
 #include "job/kinds/registry.h"
 #include "job/kinds/sprt/report.h"
 #include "job/report/figures.h"
+#include "job/spec/network_file.h"
 #include "job/versions/limit_flags.h"
 #include "job/versions/settings_file.h"
 #include "job/versions/stored_engine.h"
@@ -67,9 +68,10 @@ Table GenerationsTable(const v1::EvolveReport& evolve) {
                Numbers(Say("Elo against the first")),
                {Say("Version")}}};
   for (const v1::Generation& row : evolve.generations()) {
-    if (!row.has_selfplay_job()) continue;
+    if (!row.has_selfplay_job() && !row.has_training_job()) continue;
     table.rows.push_back(
-        {std::to_string(row.number()), LinkedToJob(row.selfplay_job(), Thousands(row.positions())),
+        {std::to_string(row.number()),
+         row.has_selfplay_job() ? LinkedToJob(row.selfplay_job(), Thousands(row.positions())) : "",
          row.has_loss() ? LinkedToJob(row.training_job(), LossText(row.loss())) : "",
          FateWording(row.fate()),
          row.has_test_job() ? LinkedToJob(row.test_job(), Thousands(row.test_games())) : "",
@@ -183,6 +185,12 @@ absl::StatusOr<ResultFile> ChampionsWeights(const v1::Job& job, JobReader& jobs,
                    champion != nullptr ? jobs.Get(champion->test_job()) : job);
   ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(holder.spec()));
   const EngineSetup& engine = setup.engines.front();
+  if (!engine.is_program() && engine.type->network != nullptr) {
+    const std::string hash = NetworkHash(engine.spec);
+    if (hash.empty())
+      return absl::NotFoundError("no candidate was promoted, so there is no new network");
+    return ResultFile{.sha256 = hash};
+  }
   if (!engine.is_program()) {
     return ResultFile{
         SettingsFileText(fmt::format("{} for {}, the champion after {}.", engine.type->name,

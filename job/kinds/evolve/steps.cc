@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "base/system/sha256.h"
 #include "job/kinds/evolve/weights.h"
+#include "job/spec/network_file.h"
 #include "job/spec/setup.h"
 #include "job/versions/limit_flags.h"
 
@@ -66,6 +67,8 @@ Submission GenerationSteps::Training(const v1::Engine& champion,
     step.spec.mutable_train()->mutable_jobs()->Assign(sources.begin(), sources.end());
   } else {
     *step.spec.mutable_fit() = evolve.fit();
+    if (number > 1 && !NetworkHash(champion).empty())
+      step.spec.mutable_fit()->mutable_options()->clear_hidden_units();
     step.spec.mutable_fit()->mutable_jobs()->Assign(sources.begin(), sources.end());
   }
   return step;
@@ -100,6 +103,8 @@ v1::Engine GenerationSteps::Candidate(const v1::Job& training) const {
     ReplaceWeights(workflow.evolve().trainer().weights(), training.train().weights_sha256(),
                    *candidate.mutable_program());
   } else {
+    if (const std::string& network = training.fit().network_sha256(); !network.empty())
+      candidate = WithNetworkFile(candidate, network);
     candidate.mutable_builtin()->clear_signature();
   }
   candidate.clear_profile();

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "engine/fit/fitter.h"
+#include "engine/fit/options.h"
 #include "job/games/match_flags.h"
 #include "job/kinds/fit/plan.h"
 #include "job/kinds/fit/report.h"
@@ -26,18 +26,14 @@
 namespace leitai {
 namespace {
 
-const auto kSourcesFlag = IntegerFlag(1, INT64_MAX,
-                                      {.name = "jobs",
-                                       .help = "a job to learn from",
-                                       .placeholder = "ID",
-                                       .otherwise = "the newest that has games",
-                                       .repeatable = true,
-                                       .stored = [](const v1::JobSpec& spec) {
-                                         std::vector<std::string> ids;
-                                         for (const uint64_t id : spec.fit().jobs())
-                                           ids.push_back(std::to_string(id));
-                                         return ids;
-                                       }});
+const auto kSourcesFlag =
+    IntegerFlag(1, INT64_MAX,
+                {.name = "jobs",
+                 .help = "a job to learn from",
+                 .placeholder = "ID",
+                 .otherwise = "the newest that has games",
+                 .repeatable = true,
+                 .stored = [](const v1::JobSpec& spec) { return IdTexts(spec.fit().jobs()); }});
 
 const auto kFittedEngineFlag =
     TextFlag({.name = "engine",
@@ -79,8 +75,18 @@ absl::Status ReadFit(const JobRequest& request, Submission& submission) {
 
 }  // namespace
 
+std::vector<std::string> IdTexts(const google::protobuf::RepeatedField<uint64_t>& ids) {
+  std::vector<std::string> texts;
+  for (const uint64_t id : ids) texts.push_back(std::to_string(id));
+  return texts;
+}
+
 Flags FitFlags() {
   const fit::Options usual;
+  const fit::Options for_network = fit::Options::ForNetwork();
+  const auto by_engine = [](const auto& weights, const auto& network) {
+    return fmt::format("{}, or {} for a network", weights, network);
+  };
   const auto number = [](double value) { return fmt::format("{}", value); };
   return {
       kFittedEngineFlag,
@@ -101,55 +107,76 @@ Flags FitFlags() {
                  {.name = "prior",
                   .help = "how firmly each weight keeps its start, in positions' worth of evidence",
                   .placeholder = "N",
-                  .usual = number(usual.prior),
+                  .otherwise = number(usual.prior),
                   .field = "fit.options.prior"}),
       PercentFlag(1, {.name = "score-share",
                       .help = "how far to aim at the search's scores in place of the results",
-                      .usual = ExactPercent(usual.score_share),
+                      .otherwise = by_engine(ExactPercent(usual.score_share),
+                                             ExactPercent(for_network.score_share)),
                       .field = "fit.options.score_share"}),
       NumberFlag(0, 1,
                  {.name = "score-decay",
                   .help = "take each score as a mean of the later ones, each ply counting this "
                           "times the one before",
-                  .usual = number(usual.score_decay),
+                  .otherwise = by_engine(usual.score_decay, for_network.score_decay),
                   .field = "fit.options.score_decay"}),
       IntegerFlag(100, 1'000'000'000,
                   {.name = "max-positions",
                    .help = "learn from no more positions than this",
-                   .usual = std::to_string(usual.max_positions),
-                   .field = "fit.options.max_positions"})};
+                   .otherwise = by_engine(usual.max_positions, for_network.max_positions),
+                   .field = "fit.options.max_positions"}),
+      SwitchFlag(
+          {.name = "move-order",
+           .help = "fit the weights that order moves to the moves played, and not the evaluation",
+           .field = "fit.options.move_order"}),
+      IntegerFlag(1, 1000,
+                  {.name = "epochs",
+                   .help = "how many times a network goes over the games",
+                   .otherwise = std::to_string(for_network.epochs),
+                   .field = "fit.options.epochs"}),
+      NumberFlag(1e-6, 1,
+                 {.name = "learning-rate",
+                  .help = "the size of a network's first steps, which then fall to 0",
+                  .otherwise = "by the game",
+                  .field = "fit.options.learning_rate"}),
+      IntegerFlag(16, 128,
+                  {.name = "hidden-units",
+                   .help = "the size of an untrained network's first layer, for each side",
+                   .otherwise = "by the game",
+                   .field = "fit.options.hidden_units"})};
 }
 
 JobKind FitKind() {
-  return {
-      .name = "fit",
-      .command = {"fit"},
-      .purpose = kToTrain,
-      .summary = "Fit a built-in evaluation's weights to the results of jobs' games",
-      .example = "leitai fit 1 --output fitted.toml",
-      .operands = kSourcesFlag,
-      .flags = FitFlags() + LabelAndFleetFlags(),
-      .report_flags = {kResultFlag},
-      .read = ReadFit,
-      .has_games = false,
-      .complete = CheckFit,
-      .write_input = WriteGamesToFit,
-      .workload =
-          [](const v1::JobSpec&) {
-            v1::Workload workload;
-            // Processors may round differently.
-            workload.set_varies(true);
-            return workload;
-          },
-      .make = MakeFit,
-      .extent =
-          [](const v1::Job& job) {
-            return Extent{job.has_fit() ? Amount(job.fit().training().positions(), "position")
-                                        : Say("not yet fitted")};
-          },
-      .add_json = AddFitJson,
-      .add_results = AddFitResults,
-      .result = ResultFormat{.name = "settings", .extension = ".toml", .make = FittedSettingsFile}};
+  return {.name = "fit",
+          .command = {"fit"},
+          .purpose = kToTrain,
+          .summary = "Fit a built-in engine's weights or network to jobs' games",
+          .example = "leitai fit 1 --output fitted.toml",
+          .operands = kSourcesFlag,
+          .flags = FitFlags() + LabelAndFleetFlags(),
+          .report_flags = {kResultFlag},
+          .read = ReadFit,
+          .has_games = false,
+          .complete = CheckFit,
+          .write_input = WriteGamesToFit,
+          .workload =
+              [](const v1::JobSpec& spec) {
+                v1::Workload workload;
+                workload.set_alone(FitsOnAllCores(spec));
+                workload.set_makes_file(workload.alone() && !spec.fit().options().move_order());
+                // Processors may round differently.
+                workload.set_varies(true);
+                return workload;
+              },
+          .make = MakeFit,
+          .extent =
+              [](const v1::Job& job) {
+                return Extent{job.has_fit() ? Amount(job.fit().training().positions(), "position")
+                                            : Say("not yet fitted")};
+              },
+          .add_json = AddFitJson,
+          .add_results = AddFitResults,
+          .result = ResultFormat{.name = "weights", .make = FittedFile}};
 }
 
 }  // namespace leitai

@@ -4,8 +4,14 @@
 
 #include "base/files.h"
 #include "base/status.h"
+#include "base/system/sha256.h"
+#include "engine/fit/fitter.h"
+#include "engine/fit/network_trainer.h"
+#include "engine/fit/order_fitter.h"
 #include "engine/game/game.h"
 #include "engine/game/settings.h"
+#include "engine/network/setting.h"
+#include "engine/registry.h"
 #include "job/spec/fit_options.h"
 #include "job/spec/job.h"
 #include "job/spec/job_reader.h"
@@ -22,6 +28,10 @@
 namespace leitai {
 namespace {
 
+fit::Options OptionsOfFit(const JobSetup& setup) {
+  return FitOptionsOf(*setup.engines.front().type, setup.spec.fit().options(), setup.spec.seed());
+}
+
 class FitJob final : public Job {
  public:
   explicit FitJob(std::shared_ptr<const JobSetup> setup) : setup_(std::move(setup)) {}
@@ -30,7 +40,7 @@ class FitJob final : public Job {
 
   absl::Status Failure() const override {
     if (!result_.failure().empty()) return Broken("{}", result_.failure());
-    if (result_.report().weights().empty())
+    if (result_.report().weights().empty() && result_.report().network_sha256().empty())
       return Broken("the games give no reason to change any weight");
     return absl::OkStatus();
   }
@@ -49,6 +59,9 @@ class FitJob final : public Job {
   absl::StatusOr<uint64_t> Check(uint64_t unit, const v1::UnitResult& result) const override {
     if (!result.has_fit() || !result.games().empty()) return BadInput("it is not a fit");
     const EngineSetup& engine = setup_->engines.front();
+    const bool makes_network = engine.type->network != nullptr && result.fit().failure().empty();
+    if (makes_network ? !IsSha256(result.output_sha256()) : !result.output_sha256().empty())
+      return BadInput("it is not a fit of this engine");
     SettingTexts weights;
     for (const auto& [name, value] : result.fit().report().weights())
       weights[name] = std::to_string(value);
@@ -58,6 +71,8 @@ class FitJob final : public Job {
 
   absl::Status Count(uint64_t /*unit*/, const v1::UnitResult& result, bool /*repeat*/) override {
     result_ = result.fit();
+    if (result_.failure().empty())
+      result_.mutable_report()->set_network_sha256(result.output_sha256());
     return absl::OkStatus();
   }
 
@@ -81,7 +96,7 @@ class FitJob final : public Job {
     if (report.is_cut_short()) {
       AddRemark(
           Warning("fit_cut_short", "only the first {n} positions were used; see --max-positions",
-                  {{"n", std::to_string(setup_->spec.fit().options().max_positions())}}),
+                  {{"n", std::to_string(OptionsOfFit(*setup_).max_positions)}}),
           job);
     }
     if (!report.has_held_out()) {
@@ -109,16 +124,39 @@ class FitJob final : public Job {
 absl::Status CheckFit(const JobSetup& setup, Submission& /*submission*/) {
   RETURN_IF_ERROR(MakeFit(std::make_shared<const JobSetup>(setup), {}).status());
   const EngineSetup& engine = setup.engines.front();
-  return fit::Fitter::Create(*engine.type, *engine.settings,
-                             FitOptionsOf(setup.spec.fit().options(), 0))
-      .status();
+  const v1::FitOptions& given = setup.spec.fit().options();
+  const fit::Options options = OptionsOfFit(setup);
+  const bool trains_network = engine.type->network != nullptr && !given.move_order();
+  if (trains_network) {
+    if (given.has_prior())
+      return BadInput("--prior is for weights, and {} has a network", engine.type->name);
+    return fit::CheckNetworkOptions(engine.type->network(), network::IsUntrained(*engine.settings),
+                                    options);
+  }
+  if (given.has_epochs() || given.has_learning_rate() || given.hidden_units() > 0)
+    return BadInput("--epochs, --learning-rate and --hidden-units are for --engine neural");
+  if (!given.move_order())
+    return fit::Fitter::Create(*engine.type, *engine.settings, options).status();
+  if (given.has_score_share() || given.has_score_decay())
+    return BadInput(
+        "--move-order learns from the moves, and takes no --score-share or --score-decay");
+  return fit::CheckOrderOptions(*engine.type, options);
+}
+
+bool FitsOnAllCores(const v1::JobSpec& spec) {
+  const absl::StatusOr<const GameType*> game = FindGameType(spec.game());
+  if (!game.ok() || spec.engines().empty()) return false;
+  const absl::StatusOr<const EngineType*> type =
+      (*game)->FindEngine(spec.engines(0).builtin().name());
+  return spec.fit().options().move_order() || (type.ok() && (*type)->network != nullptr);
 }
 
 absl::Status WriteGamesToFit(const v1::JobSpec& spec, JobReader& jobs, const ChunkSink& sink) {
-  // Only quiet positions are learnt from, and which are quiet is not known until the fit.
-  constexpr uint64_t kPliesForAPosition = 20;
+  ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(spec));
+  // Where only quiet positions count toward the limit, which are quiet is not known until the fit.
+  const uint64_t plies_for_a_position = FitsOnAllCores(spec) ? 1 : 20;
   return WriteTrainingGames(spec, spec.fit().jobs(),
-                            kPliesForAPosition * spec.fit().options().max_positions(), jobs, sink);
+                            plies_for_a_position * OptionsOfFit(setup).max_positions, jobs, sink);
 }
 
 absl::StatusOr<std::unique_ptr<Job>> MakeFit(std::shared_ptr<const JobSetup> setup,
@@ -131,8 +169,7 @@ absl::StatusOr<std::unique_ptr<Job>> MakeFit(std::shared_ptr<const JobSetup> set
         "{} is a program; name a built-in engine to fit with --engine, or use `leitai tune`",
         setup->spec.engines(0).name());
   }
-  if (fit.options().max_positions() < 1 || fit.options().max_positions() > 1'000'000'000)
-    return BadInput("a fit takes from 1 to a billion positions");
+  RETURN_IF_ERROR(OptionsOfFit(*setup).Check());
   return std::make_unique<FitJob>(std::move(setup));
 }
 

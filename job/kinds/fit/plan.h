@@ -15,6 +15,9 @@
 
 namespace leitai {
 
+// That of a network, or of the order of moves.
+bool FitsOnAllCores(const v1::JobSpec& spec);
+
 // As JobKind's.
 absl::Status CheckFit(const JobSetup& setup, Submission& submission);
 absl::Status WriteGamesToFit(const v1::JobSpec& spec, JobReader& jobs, const ChunkSink& sink);

@@ -16,7 +16,7 @@ namespace leitai {
 // As JobKind's.
 void AddFitJson(const v1::Job& job, Json& json);
 void AddFitResults(const v1::Job& job, const JobSetup& setup, Report& report);
-absl::StatusOr<ResultFile> FittedSettingsFile(const v1::Job& job, JobReader& jobs,
-                                              const std::optional<std::filesystem::path>& path);
+absl::StatusOr<ResultFile> FittedFile(const v1::Job& job, JobReader& jobs,
+                                      const std::optional<std::filesystem::path>& path);
 
 }  // namespace leitai

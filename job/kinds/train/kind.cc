@@ -119,6 +119,7 @@ JobKind TrainKind() {
                 v1::Workload workload;
                 workload.set_alone(true);
                 workload.set_has_trainer(true);
+                workload.set_makes_file(true);
                 return workload;
               },
           .make = MakeTrain,
