@@ -28,7 +28,7 @@ function(leitai_test folder)
 endfunction()
 
 leitai_test(base base_system LibArchive::LibArchive)
-leitai_test(engine engine engine_fit)
+leitai_test(engine engine engine_fit Eigen3::Eigen)
 leitai_test(formats engine_formats)
 leitai_test(standalone base_system engine)
 add_dependencies(standalone_test leitai-xiangqi pbrain-leitai)

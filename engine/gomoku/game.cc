@@ -106,6 +106,7 @@ const GameType& Type() {
                 SettingSpec::Number("size", 15, kMinSize, kMaxSize, "the board's width")},
       .engines = {WithKills(PatternsType()), WithKills(RunsType()), WithKills(ClassicType()),
                   ModernType(), NeuralType(), WithKills(RandomEngineType())},
+      .strongest_engine = "neural",
       .records = GomokuRecords(),
       .sample_formats = {RapfiSamples()},
       .create = [](const GameType& type, const Settings& rules) -> std::unique_ptr<Game> {

@@ -125,6 +125,7 @@ const GameType& Type() {
                 SettingSpec::Number("no_capture_plies", kUsual.no_capture_plies, 2, 1000,
                                     "the plies without a capture that draw")},
       .engines = {ClassicType(), ModernType(), NeuralType(), RandomEngineType()},
+      .strongest_engine = "neural",
       .records = XiangqiRecords(),
       .sample_formats = FairySamples(),
       .chase_reason = kPerpetualChase,

@@ -91,7 +91,7 @@ TEST_F(Diagnosis, TheShippedSuitesTellEnginesApart) {
 TEST_F(Diagnosis, ASuiteCountsAProgramsNodesToTheSolutionAndRunsAgainWithoutItsFile) {
   Run("suite --game xiangqi random");
   scratch_.Write("own.epd", Run("job export 1 --book"));
-  const Json suite = Ask("suite leitai-xiangqi modern --positions own.epd --depth 9");
+  const Json suite = Ask("suite leitai-xiangqi neural --positions own.epd --depth 9");
   int early = 0;
   for (const Json& problem : suite["problems"]) {
     const Json& attempts = problem["attempts"];
@@ -133,7 +133,7 @@ TEST_F(Diagnosis, AReviewFindsBlundersThatItsCommandsShowAndItsSuiteHolds) {
   }
   EXPECT_GE(last_loss, 200);
   EXPECT_EQ(
-      Ask("suite --rule renju modern --nodes 3000 --seed 0 --positions worst.epd")["results"][0]
+      Ask("suite --rule renju neural --nodes 3000 --seed 0 --positions worst.epd")["results"][0]
                                                                                   ["solved"],
       5);
   EXPECT_EQ(Ask("job rerun 2")["blunders"], review["blunders"]);

@@ -42,6 +42,7 @@ TEST(LinearForms, PredictTheEvaluationUnderOtherWeights) {
     for (const EngineType& type : game->type().engines) {
       if (!type.linearize) continue;
       SettingTexts changed;
+      if (type.network != nullptr) changed["network"] = "untrained";
       for (const SettingSpec& spec : type.settings) {
         if (spec.term.empty()) continue;
         changed[spec.name] = spec.Text(std::min(spec.initial + random.Between(0, 3), spec.max));

@@ -1,9 +1,12 @@
 #include <algorithm>
 
+#include <boost/crc.hpp>
+
 #include "engine/formats/book.h"
 #include "engine/formats/problems.h"
 #include "engine/formats/reader.h"
 #include "engine/formats/writer.h"
+#include "engine/network/network.h"
 #include "engine/registry.h"
 #include "fuzz.h"
 
@@ -38,6 +41,21 @@ void FuzzRecords(std::string_view input) {
 const Target kPgn("pgn", FuzzRecords);
 const Target kSgf("sgf", FuzzRecords);
 const Target kPsq("psq", FuzzRecords);
+
+// A fuzzer would never find a checksum, so the input is also tried with the right one.
+const Target kNetwork("network", [](std::string_view input) {
+  boost::crc_32_type crc;
+  crc.process_bytes(input.data(), input.size());
+  std::string sealed(input);
+  AppendLittleEndian(crc.checksum(), network::kChecksumBytes, sealed);
+  for (const GameType* type : GameTypes()) {
+    for (const std::string_view bytes : {input, std::string_view(sealed)}) {
+      const auto parsed = network::Network::Parse((*type->FindEngine("neural"))->network(), bytes);
+      Require(!parsed.ok() || parsed->weights.size() == parsed->layout.size(),
+              "a network is whole");
+    }
+  }
+});
 
 const Target kBook("book", [](std::string_view input) {
   for (const GameType* type : GameTypes()) {

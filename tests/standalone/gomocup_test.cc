@@ -30,9 +30,9 @@ TEST(Gomocup, PlaysAndReportsItsSearch) {
   EXPECT_EQ(engine.Ending(), "exited with status 0");
 }
 
-TEST(Gomocup, PlaysModernUnlessToldOtherwise) {
+TEST(Gomocup, PlaysNeuralUnlessToldOtherwise) {
   EngineProgram engine("pbrain-leitai");
-  EXPECT_THAT(engine.Ask("ABOUT"), HasSubstr("name=\"Leitai modern\""));
+  EXPECT_THAT(engine.Ask("ABOUT"), HasSubstr("name=\"Leitai neural\""));
 }
 
 TEST(Gomocup, FollowsTheRule) {

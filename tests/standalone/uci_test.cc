@@ -29,8 +29,8 @@ TEST(Uci, ScoresAsTheBuiltInEngineDoesUnderTheSameSettings) {
                                         *thought.figures.score)));
 }
 
-TEST(Uci, PlaysModernUnlessToldOtherwise) {
-  const Thought thought = Ask(*Xiangqi(), "modern", {}, {.depth = 6}, {{"hash", "1"}});
+TEST(Uci, PlaysNeuralUnlessToldOtherwise) {
+  const Thought thought = Ask(*Xiangqi(), "neural", {}, {.depth = 6}, {{"hash", "1"}});
   EXPECT_THAT(EngineProgram("leitai-xiangqi")
                   .Ask("uci\nsetoption name Hash value 1\ngo depth 6", "bestmove"),
               HasSubstr(fmt::format("info depth 6 score cp {} nodes {} ", *thought.figures.score,

@@ -87,6 +87,11 @@ export const CHINESE_FLAGS = {
     "以搜索分数代替对局结果作为目标的比例",
   "take each score as a mean of the later ones, each ply counting this times the one before":
     "把每个分数取为其后分数的平均，每一步的权重是前一步的这个倍数",
+  "fit the weights that order moves to the moves played, and not the evaluation":
+    "按实战着法拟合着法排序的权重，而不是评估",
+  "how many times a network goes over the games": "网络遍历对局的轮数",
+  "the size of a network's first steps, which then fall to 0": "网络最初的步长，之后逐渐降到 0",
+  "the size of an untrained network's first layer, for each side": "未训练网络第一层每方的单元数",
   "learn from no more positions than this": "最多学习这么多局面",
   "the engine that scores the openings": "为开局打分的引擎",
   "go on to test each new commit of the branch that ends the range":

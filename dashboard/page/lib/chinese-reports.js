@@ -69,13 +69,14 @@ export const CHINESE_REPORTS = {
     "损失由 {before} 变为 {after}，基于 {games}中的 {positions}",
   "the fit changes {weights} of {a}": "拟合改变了 {a} 的 {weights}",
   "Held out": "留出集",
+  "the fit made a new network for {a}": "拟合为 {a} 生成了新的网络",
   "Fitted to": "训练集",
   Before: "拟合前",
   After: "拟合后",
   Weights: "权重",
   "What next": "下一步",
-  "`leitai job report {id} --format settings` gives the weights. A lower loss does not show that they are stronger; `leitai sprt` does.":
-    "`leitai job report {id} --format settings` 给出权重。损失更低不代表棋力更强，请用 `leitai sprt` 检验。",
+  "`leitai job report {id} --output FILE` writes the weights. A lower loss does not show that they are stronger; `leitai sprt` does.":
+    "`leitai job report {id} --output FILE` 写出权重。损失更低不代表棋力更强，请用 `leitai sprt` 检验。",
   "The fitted engine is {engine}": "拟合后的引擎是 {engine}",
   "{openings} from {proposals}": "从 {proposals}中选出 {openings}",
   Kept: "保留",

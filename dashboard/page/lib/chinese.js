@@ -76,6 +76,7 @@ export const CHINESE = {
   Patterns: "阵形",
   Threats: "威胁",
   Tempo: "先手",
+  Network: "网络",
   Runs: "连子",
   Shapes: "棋形",
   Other: "其他",

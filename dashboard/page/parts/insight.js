@@ -155,7 +155,7 @@ export class Insight {
       terms.hidden = this.#asInJob;
       this.#ask();
     });
-    if (!this.#solves && players.length === 0) this.#engine.value = "modern";
+    if (!this.#solves && players.length === 0) this.#engine.value = "neural";
     terms.hidden = this.#asInJob;
     replace(this.#controls, field(t("Engine"), this.#engine), terms);
     this.element.addEventListener("toggle", () => this.#ask());

@@ -89,8 +89,8 @@ class PlayPage {
     this.#engines = known.engines.filter(({ game }) => game === line.game).map(({ name }) => name);
     const players = [
       query.get("first") ?? PERSON,
-      query.get("second") ?? (line.moves.length > 0 ? PERSON : "modern"),
-    ].map((name) => (name === PERSON || this.#engines.includes(name) ? name : "modern"));
+      query.get("second") ?? (line.moves.length > 0 ? PERSON : "neural"),
+    ].map((name) => (name === PERSON || this.#engines.includes(name) ? name : "neural"));
     this.#game = new LiveGame(line, players, Number(query.get("time")), signal, () =>
       this.#refresh(),
     );

@@ -83,7 +83,8 @@ absl::Status ReadGenerate(const JobRequest& request, Submission& submission) {
   }
   if (!arguments.Has(kEngineOperands)) {
     arguments.Add(GameFlag(), {game->type().name});
-    arguments.Add(kEngineOperands, {game->type().strongest_engine});
+    // Not the strongest, so that a seed's book does not change with each new network.
+    arguments.Add(kEngineOperands, {"modern"});
   }
   RETURN_IF_ERROR(ReadGameAndEngines(arguments, request.sources, submission).status());
   spec.mutable_generate()->set_min_score(arguments.Get(kScoreFlag).first);

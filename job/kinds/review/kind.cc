@@ -28,7 +28,7 @@ const auto kJudgeFlag =
     TextFlag({.name = "judge",
               .help = "the engine that judges the moves",
               .placeholder = "ENGINE",
-              .otherwise = "modern",
+              .otherwise = "neural",
               .stored = [](const v1::JobSpec& spec) -> std::vector<std::string> {
                 const absl::StatusOr<JobSetup> setup = ReadSpec(spec);
                 if (!setup.ok()) return {};
