@@ -31,6 +31,9 @@ constexpr float kMoveWeight = 0.02F;
 constexpr double kDecayPerEpoch = 3;
 constexpr double kMaxDecay = 0.02;
 
+// Large steps would undo what a network has learnt from earlier games.
+constexpr double kShareOfRateToGoOn = 0.4;
+
 struct Calibration {
   // The expected score is 1 / (1 + exp(-slope x evaluation)).
   double slope = 0;
@@ -73,10 +76,11 @@ absl::StatusOr<Calibration> Calibrate(const GameSet& games, const network::Encod
 
 class Training {
  public:
-  Training(const Settings& settings, Model start, const GameSet& games,
+  Training(const Settings& settings, Model start, double rate, const GameSet& games,
            const Calibration& calibration, const Resources& resources)
       : settings_(settings),
         design_(*start.layout.design),
+        rate_(rate),
         games_(games),
         calibration_(calibration),
         resources_(resources),
@@ -175,14 +179,14 @@ class Training {
     constexpr double kWarmUpShare = 0.02;
     const double done = (step_ + 0.5) / steps_;
     const double pace = std::min(done / kWarmUpShare, 1 - done);
-    const Options& options = games_.options();
-    optimizer_.Step(gradient, pace * options.learning_rate.value_or(design_.learning_rate),
-                    pace * std::min(kDecayPerEpoch * options.epochs / steps_, kMaxDecay));
+    optimizer_.Step(gradient, pace * rate_,
+                    pace * std::min(kDecayPerEpoch * games_.options().epochs / steps_, kMaxDecay));
     step_ = resources_.stopped() ? steps_ : step_ + 1;
   }
 
   const Settings& settings_;
   const network::Design& design_;
+  const double rate_;
   const GameSet& games_;
   const Calibration calibration_;
   const Resources resources_;
@@ -216,7 +220,9 @@ absl::StatusOr<Report> TrainNetwork(const network::Design& design, const Setting
   const Model before =
       start ? Model::Of(*start)
             : NewModel(design, options.width > 0 ? options.width : design.widths[0], options.seed);
-  Training training(settings, before, games, calibration, resources);
+  const double rate =
+      options.learning_rate.value_or(design.learning_rate * (start ? kShareOfRateToGoOn : 1));
+  Training training(settings, before, rate, games, calibration, resources);
   const network::Network trained = training.Run().Quantized();
   const Model after = Model::Of(trained);
   Report report{.network = trained.Bytes(),

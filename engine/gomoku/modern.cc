@@ -18,6 +18,7 @@ constexpr auto kHasCaptures = SearchSwitches::Captures::kNone;
 class ModernTree {
  public:
   using Moves = Points;
+  using PartKeys = std::array<uint16_t, 0>;
   static constexpr int kMoveIndexes = 2 * kPointCodes;
 
   struct Options {
@@ -42,6 +43,7 @@ class ModernTree {
 
   Side turn() const { return board_.turn(); }
   uint64_t key() const { return board_.key(); }
+  static PartKeys part_keys() { return {}; }
   bool InCheck() const { return board_.Can(Other(turn()), kMakesFive); }
 
   void Generate(Moves& moves) const { ListCandidates(board_, options_.reach, moves); }
@@ -182,7 +184,8 @@ EngineType ModernType() {
                                        .late_moves = 50,
                                        .reduction_scale = 45,
                                        .reduction_merit = 1750,
-                                       .history_weight = 21};
+                                       .history_weight = 21,
+                                       .double_extension_margin = 80};
   std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs(kHasCaptures);
   settings.push_back(
       SettingSpec::Number("reach", 2, 2, 4, "search the cells this near to a stone"));

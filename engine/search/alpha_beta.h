@@ -5,8 +5,10 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <variant>
 
 #include "engine/search/budget.h"
+#include "engine/search/corrections.h"
 #include "engine/search/hash_table.h"
 #include "engine/search/plain_order.h"
 #include "engine/search/selectivity.h"
@@ -25,6 +27,7 @@ class AlphaBeta {
   void Clear() {
     order_.Clear();
     table_.Clear();
+    if constexpr (kSelective) corrections_.Clear();
   }
 
   // The tree and the budget must last until the next call. Counting starts from `nodes`.
@@ -104,9 +107,13 @@ class AlphaBeta {
       if (const std::optional<int> score = ProbeTranspositionTable(node)) return *score;
       if (const std::optional<int> score = PruneNode(node)) return *score;
       node.depth -= selectivity_.InternalIterativeReduction(node);
+      if (const std::optional<int> score = ExtendIfSingular(node)) return *score;
     }
     const Best best = SearchMoves(node);
-    if constexpr (kSelective) StoreInTranspositionTable(node, best);
+    if constexpr (kSelective) {
+      StoreInTranspositionTable(node, best);
+      LearnFrom(node, best);
+    }
     return best.score;
   }
 
@@ -163,7 +170,11 @@ class AlphaBeta {
       evaluations_[node.ply] = node.ply >= 2 ? evaluations_[node.ply - 2] : 0;
       return std::nullopt;
     }
-    node.evaluation = known.bound != Finding::kNone ? known.evaluation : Evaluate();
+    node.evaluation = node.own_evaluation =
+        known.bound != Finding::kNone ? known.evaluation : Evaluate();
+    if (switches_.correction_history)
+      node.evaluation =
+          std::clamp(node.evaluation + corrections_.Of(*tree_), -kMaxEvaluation, kMaxEvaluation);
     node.estimate = known.Settles(node.evaluation, node.evaluation) && !IsMate(known.score)
                         ? known.score
                         : node.evaluation;
@@ -179,9 +190,21 @@ class AlphaBeta {
     table_.Store(tree_->key(), node.ply,
                  {.move = best.move,
                   .score = static_cast<int16_t>(best.score),
-                  .evaluation = static_cast<int16_t>(node.evaluation),
+                  .evaluation = static_cast<int16_t>(node.own_evaluation),
                   .depth = static_cast<uint8_t>(node.depth),
                   .bound = bound});
+  }
+
+  void LearnFrom(const Node& node, const Best& best) {
+    if (stopped_) return;
+    if (best.move == kNoMove) order_.NoteFailLow(node.ply, node.depth);
+    // A bound says nothing of an evaluation that lies within it, and a capture is no fault of one.
+    const int error = best.score - node.evaluation;
+    if (!switches_.correction_history || node.in_check || IsMate(best.score) ||
+        (best.move == kNoMove ? error >= 0 : tree_->CapturedValue(best.move) != 0) ||
+        (best.score >= node.beta && error <= 0))
+      return;
+    corrections_.Learn(*tree_, error, node.depth);
   }
 
   // A score, if the mover stands so well that no move need be searched.
@@ -217,34 +240,57 @@ class AlphaBeta {
     const bool futile = selectivity_.IsFutile(node, depth, alpha);
     if (futile || selectivity_.IsPastMoveCount(node, count)) picker.SkipIdle();
     return !picker.forcing() &&
-           (futile || Loses(move, selectivity_.AllowedLoss(depth) * depth / 3));
+           (futile || selectivity_.HasPoorHistory(node, depth, picker.merit()) ||
+            Loses(move, selectivity_.AllowedLoss(depth) * depth / 3));
   }
 
   bool Loses(Move move, int allowed) {
     return switches_.exchange_pruning && !tree_->Gains(move, -allowed);
   }
 
-  // Whether all the other moves fall well short of the hash table's, in a shallow search.
-  bool IsSingular(const Node& node) {
+  // Searches the moves but the hash table's to half the depth, and by how they do sets that move's
+  // extension. Gives a score if one of them cuts off as well: a multi-cut.
+  std::optional<int> ExtendIfSingular(Node& node) {
+    constexpr int kMaxDoubleExtensions = 6;
+    const Move move = node.known.move;
+    if (move == kNoMove) return std::nullopt;
+    node.expects_capture = tree_->CapturedValue(move) != 0;
+    if (!MayExtend(node) || !selectivity_.MayBeSingular(node) || !tree_->Allows(move))
+      return std::nullopt;
     Node others = node;
     others.depth = (node.depth - 1) / 2;
     others.beta = node.known.score - switches_.singular_margin * node.depth;
     others.alpha = others.beta - 1;
-    others.excluded = node.known.move;
-    return SearchMoves(others).score < others.beta;
+    others.excluded = move;
+    const int shortfall = others.beta - SearchMoves(others).score;
+    if (stopped_) return 0;
+    if (shortfall <= 0) {
+      if (others.beta >= node.beta && !node.principal()) return others.beta;
+      node.extension = node.known.score >= node.beta ? -1 : 0;
+    } else if (shortfall > switches_.double_extension_margin && !node.principal() &&
+               node.double_extensions < kMaxDoubleExtensions) {
+      node.extension = 2;
+      ++node.double_extensions;
+    } else {
+      node.extension = 1;
+    }
+    return std::nullopt;
   }
+
+  bool MayExtend(const Node& node) const { return node.ply < 2 * root_depth_; }
 
   // Searches a move as shallowly and narrowly as its place suggests, and again if it surprises.
   int SearchSelectively(const Node& node, const Picker& picker, Move move, int count, int alpha) {
-    const bool may_extend = node.ply < 2 * root_depth_;
-    bool extends = may_extend && move == node.known.move && selectivity_.MayBeSingular(node) &&
-                   IsSingular(node);
+    int extension = move == node.known.move ? node.extension : 0;
     const bool reducible = count > 1 && (tree_->CapturedValue(move) == 0 || picker.doubtful());
     const bool threatens = !picker.doubtful() && picker.forcing();
+    const bool is_sacrifice = tree_->Forces(move) && !tree_->Gains(move, 0);
     Make(node.ply, move);
     const bool checks = tree_->InCheck();
-    extends = extends || (may_extend && checks && switches_.check_extension);
-    const int depth = node.depth - (extends ? 0 : 1);
+    if (checks && switches_.check_extension && MayExtend(node) &&
+        (!is_sacrifice || HasOneMove(*tree_)))
+      extension = std::max(extension, 1);
+    const int depth = node.depth - 1 + extension;
     const int reduction =
         reducible
             ? std::min(selectivity_.Reduction(node, count, picker.merit(), checks || threatens),
@@ -316,6 +362,7 @@ class AlphaBeta {
   Selectivity selectivity_;
   Order order_;
   HashTable table_;
+  std::conditional_t<kSelective, Corrections<Tree>, std::monostate> corrections_;
   // By ply: the best line found from there, and the static evaluation.
   std::array<std::array<Move, kMaxPly + 1>, kMaxPly + 1> lines_;
   std::array<size_t, kMaxPly + 1> line_lengths_{};

@@ -43,12 +43,6 @@ class Search {
   }
 
  private:
-  static bool HasOneMove(Tree& tree) {
-    typename Tree::Moves moves;
-    tree.Generate(moves);
-    return moves.size() == 1;
-  }
-
   // A selective search may have passed over a shorter mate, and then would never get to the end.
   static bool IsProven(const Thought& thought) {
     const Figures& figures = thought.figures;

@@ -15,7 +15,8 @@ struct Window {
 
   // For the position after a move, given the window as the mover sees it.
   Window Child(int child_depth, int low, int high) const {
-    return {child_depth, ply + 1, -high, -low, high - low == 1 && !expects_cutoff};
+    return {child_depth, ply + 1,          -high, -low, high - low == 1 && !expects_cutoff,
+            false,       double_extensions};
   }
 
   int depth;
@@ -24,6 +25,8 @@ struct Window {
   int beta;
   bool expects_cutoff = false;
   bool after_pass = false;
+  // Those in the line that leads here.
+  uint8_t double_extensions = 0;
 };
 
 // That, and what is known of the node before its moves are searched.
@@ -34,7 +37,13 @@ struct Node : Window {
   bool in_check = false;
   // The evaluation is higher than two plies ago.
   bool improving = false;
-  // Both are 0 in check. The estimate is the evaluation, as corrected by the hash table.
+  // The hash table's move captures.
+  bool expects_capture = false;
+  // The plies that are added for that move.
+  int extension = 0;
+  // All are 0 in check. The evaluation is the game's own with its correction, and the estimate is
+  // that as the hash table bounds it.
+  int own_evaluation = 0;
   int evaluation = 0;
   int estimate = 0;
 };
@@ -72,7 +81,8 @@ class Selectivity {
     if (node.principal()) parts -= kPly;
     if (forces) parts -= kPly / 2;
     if (node.in_check) parts -= kPly;
-    if (node.expects_cutoff) parts += kPly;
+    if (node.expects_cutoff) parts += kPly * 3 / 2;
+    if (node.expects_capture) parts += kPly;
     if (!node.improving) parts += kPly / 2;
     return std::max(parts / kPly, 0);
   }
@@ -92,11 +102,17 @@ class Selectivity {
            node.evaluation + value * 5 / 4 + switches_.futility_margin <= alpha;
   }
 
+  // For a quiet move, with `depth` plies to follow it.
+  bool HasPoorHistory(const Node& node, int depth, int merit) const {
+    return switches_.late_move_pruning && switches_.history_margin > 0 && depth <= 3 &&
+           merit < -switches_.history_margin * node.depth;
+  }
+
   int AllowedLoss(int depth) const { return switches_.exchange_margin * depth; }
 
   bool MayBeSingular(const Node& node) const {
     const Finding& known = node.known;
-    return switches_.singular_extension && node.ply > 0 && node.depth >= 6 &&
+    return switches_.singular_extension && node.ply > 0 && node.depth >= 5 &&
            known.depth >= node.depth - 3 && known.bound >= Finding::kAtLeast &&
            !IsMate(known.score);
   }

@@ -35,6 +35,13 @@ class StagedOrder {
   // Before a move is made, so that its replies and follow-ups are judged by their record after it.
   void NoteMove(const Tree& tree, int ply, Move move) {
     after_[ply + 2] = &Use(move == kNoMove ? kAfterPass : tree.Index(move));
+    quiet_indexes_[ply] = move == kNoMove || tree.CapturedValue(move) != 0 ? -1 : tree.Index(move);
+  }
+
+  // No move at this ply has reached the window, which speaks for the move before.
+  void NoteFailLow(int ply, int depth) {
+    if (ply == 0 || quiet_indexes_[ply - 1] < 0 || !switches_.history) return;
+    Reward(ply - 1, quiet_indexes_[ply - 1], Bonus(depth) / 2);
   }
 
   // Hands out the moves of one node.
@@ -99,15 +106,13 @@ class StagedOrder {
       if (tree_.CapturedValue(move) != 0) return;
       if (order_.switches_.killers) order_.killers_[ply_] = move;
       if (!order_.switches_.history) return;
-      const int bonus = std::min(150 * depth - 50, 1500);
-      Reward(move, bonus);
-      for (const Move failure : failures_) Reward(failure, -bonus);
+      order_.Reward(ply_, tree_.Index(move), Bonus(depth));
+      for (const Move failure : failures_) order_.Reward(ply_, tree_.Index(failure), -Bonus(depth));
     }
 
    private:
     enum Stage : uint8_t { kHashMove, kListCaptures, kCaptures, kQuiet, kPutOff };
 
-    static constexpr int kMaxHistory = 8192;
     static constexpr int kMaxMerit = 32000;
     static constexpr int32_t kForcing = 0x10000;
 
@@ -115,10 +120,6 @@ class StagedOrder {
     static int32_t Rank(Move move, int merit, bool forces = false) {
       return (std::clamp(merit, -kMaxMerit, kMaxMerit) & ~1) * 0x10000 + (forces ? kForcing : 0) +
              static_cast<int>(move);
-    }
-
-    std::array<Record*, 3> Histories() const {
-      return {order_.overall_, order_.after_[ply_ + 1], order_.after_[ply_]};
     }
 
     void ListCaptures() {
@@ -132,7 +133,7 @@ class StagedOrder {
     void ListQuiet() {
       typename Tree::Moves moves;
       tree_.GenerateQuiet(moves);
-      const auto [overall, replies, follow_ups] = Histories();
+      const auto [overall, replies, follow_ups] = order_.Histories(ply_);
       const int weight = order_.switches_.history_weight;
       const Move killer = order_.killers_[ply_];
       int size = 0;
@@ -165,15 +166,6 @@ class StagedOrder {
       return static_cast<Move>(rank & 0xFFFF);
     }
 
-    // The nearer a history is to its limit, the less it moves that way.
-    void Reward(Move move, int bonus) {
-      const int index = tree_.Index(move);
-      for (Record* record : Histories()) {
-        int16_t& history = (*record)[index];
-        history += bonus - history * std::abs(bonus) / kMaxHistory;
-      }
-    }
-
     StagedOrder& order_;
     Tree& tree_;
     int ply_;
@@ -196,6 +188,22 @@ class StagedOrder {
   static constexpr int kOverall = kAfterPass + 1;
   using Records = std::array<Record, kOverall + 1>;
 
+  static constexpr int kMaxHistory = 8192;
+
+  static int Bonus(int depth) { return std::min(150 * depth - 50, 1500); }
+
+  std::array<Record*, 3> Histories(int ply) const {
+    return {overall_, after_[ply + 1], after_[ply]};
+  }
+
+  // The nearer a history is to its limit, the less it moves that way.
+  void Reward(int ply, int index, int bonus) {
+    for (Record* record : Histories(ply)) {
+      int16_t& history = (*record)[index];
+      history += bonus - history * std::abs(bonus) / kMaxHistory;
+    }
+  }
+
   // The records take megabytes, so each is cleared only when a game first needs it.
   Record& Use(int index) {
     if (!in_use_[index]) (*records_)[index].fill(0);
@@ -209,6 +217,8 @@ class StagedOrder {
   Record* overall_ = nullptr;
   // By ply + 2: the record that follows the move made there.
   std::array<Record*, kMaxPly + 3> after_{};
+  // By ply: the index of the move made there if it is quiet, and else -1.
+  std::array<int, kMaxPly + 1> quiet_indexes_{};
   std::array<Move, kMaxPly + 2> killers_{};
 };
 

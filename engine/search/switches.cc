@@ -35,8 +35,11 @@ constexpr auto kTechniques = std::to_array<Technique>({
     {"late_move_pruning", &S::late_move_pruning, "near the leaves, skip the last quiet moves"},
     {"exchange_pruning", &S::exchange_pruning, "near the leaves, skip moves that lose material"},
     {"check_extension", &S::check_extension, "search a check or a four a ply deeper"},
-    {"singular_extension", &S::singular_extension, "search the only good move a ply deeper"},
+    {"singular_extension", &S::singular_extension,
+     "search the only good move deeper, and cut off where several are good"},
     {"time_management", &S::time_management, "on a clock, think longer while the move is unsure"},
+    {"correction_history", &S::correction_history,
+     "correct the evaluation by how searches of like positions ended"},
 });
 
 constexpr auto kSearchNumbers = std::to_array<SearchNumber>({
@@ -58,11 +61,16 @@ constexpr auto kSearchNumbers = std::to_array<SearchNumber>({
      "the ordering score that is worth a ply of reduction"},
     {"history_weight", &S::history_weight, 0, 100,
      "percent of a move's history that counts in its ordering score"},
+    {"history_margin", &S::history_margin, 0, 32000,
+     "how far a skipped move's ordering score falls short, for each ply; 0 skips none"},
+    {"double_extension_margin", &S::double_extension_margin, 0, 1000,
+     "how much further the other moves must fall short for two plies more"},
 });
 
 bool Applies(std::string_view name, S::Captures captures) {
   return captures == S::Captures::kSome ||
-         !(name.starts_with("captures_") || name.starts_with("exchange_"));
+         !(name.starts_with("captures_") || name.starts_with("exchange_") ||
+           name == "correction_history");
 }
 
 }  // namespace

@@ -34,6 +34,7 @@ struct SearchSwitches {
   bool check_extension = false;
   bool singular_extension = false;
   bool time_management = false;
+  bool correction_history = false;
   int hash = 0;
   int aspiration_window = 0;
   int standing_margin = 0;
@@ -45,6 +46,8 @@ struct SearchSwitches {
   int reduction_scale = 0;
   int reduction_merit = 1;
   int history_weight = 0;
+  int history_margin = 0;
+  int double_extension_margin = 0;
 };
 
 }  // namespace leitai

@@ -37,6 +37,13 @@ concept SearchTree = requires(Tree tree, typename Tree::Moves moves, Move move) 
   { Tree::kMoveIndexes } -> std::convertible_to<int>;
 };
 
+template <SearchTree Tree>
+bool HasOneMove(Tree& tree) {
+  typename Tree::Moves moves;
+  tree.Generate(moves);
+  return moves.size() == 1;
+}
+
 // A win that the game finds by a method of its own.
 struct Shortcut {
   // 0 if it found none.
@@ -56,6 +63,9 @@ template <typename Tree>
 concept SelectiveTree =
     SearchTree<Tree> && requires(Tree tree, typename Tree::Moves moves, Move move, int least) {
       { tree.key() } -> std::same_as<uint64_t>;
+      // An array with a hash of each part of the board that tends to stay as it is. It may be
+      // empty.
+      { tree.part_keys() } -> std::convertible_to<typename Tree::PartKeys>;
       // The plies to an end that is plain without a search: above 0 for a win, 0 if there is none.
       { tree.ForcedEnd() } -> std::same_as<int>;
       // Tried where the search would otherwise trust the evaluation.

@@ -17,6 +17,8 @@ constexpr auto kHasCaptures = SearchSwitches::Captures::kSome;
 class ModernTree {
  public:
   using Moves = xiangqi::Moves;
+  // Red's chariots, horses and cannons, Black's, and all the other pieces.
+  using PartKeys = std::array<uint16_t, 3>;
   static constexpr int kMoveIndexes = kPieces * kSquares;
 
   // `network` is null for an engine that has none.
@@ -29,11 +31,14 @@ class ModernTree {
         no_capture_plies_(position.no_capture_plies()) {
     history_.Reserve(kMaxPly);
     steps_[0] = {evaluation.Worth(board()), position.quiet_spell(), board().InCheck(turn())};
+    ForEachSquare(board().occupied(),
+                  [&](Square square) { steps_[0].Toggle(board().at(square), square); });
     if (network_ != nullptr) network_->Reset(board());
   }
 
   Side turn() const { return board().turn(); }
   uint64_t key() const { return board().key(); }
+  const PartKeys& part_keys() const { return now().part_keys; }
   bool InCheck() const { return now().in_check; }
 
   void Generate(Moves& moves) const { GenerateLegalMoves(board(), moves); }
@@ -49,6 +54,9 @@ class ModernTree {
     step.worth += evaluation_.Worth(piece, To(move));
     step.worth += evaluation_.Worth(piece, From(move)) * -1;
     step.worth += evaluation_.Worth(captured, To(move)) * -1;
+    step.Toggle(piece, From(move));
+    step.Toggle(piece, To(move));
+    if (captured != kNoPiece) step.Toggle(captured, To(move));
     step.in_check = board().MayCheck(turn(), move) && board().InCheck(turn());
     step.quiet.Note(mover, captured != kNoPiece, step.in_check);
     steps_[++ply_] = step;
@@ -122,9 +130,15 @@ class ModernTree {
 
  private:
   struct Step {
+    void Toggle(Piece piece, Square square) {
+      const bool is_long = KindOf(piece) >= kHorse && KindOf(piece) <= kCannon;
+      part_keys[is_long ? SideOf(piece) : 2] ^= kTables.piece_keys[piece][square];
+    }
+
     Phased worth;
     QuietSpell quiet;
     bool in_check;
+    PartKeys part_keys;
   };
 
   const Board& board() const { return history_.board(); }
@@ -177,7 +191,9 @@ EngineType ModernType() {
                                        .late_moves = 200,
                                        .reduction_scale = 50,
                                        .reduction_merit = 14000,
-                                       .history_weight = 100};
+                                       .history_weight = 100,
+                                       .history_margin = 4000,
+                                       .double_extension_margin = 30};
   std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs(kHasCaptures);
   std::ranges::move(TacticalMerits::Specs(), std::back_inserter(settings));
   const int first_weight = static_cast<int>(settings.size());

@@ -1,7 +1,6 @@
 #include "engine/xiangqi/network_inputs.h"
 
 #include "engine/network/shipped.h"
-#include "engine/xiangqi/exchange.h"
 #include "engine/xiangqi/modern.h"
 #include "engine/xiangqi/modern_evaluation.h"
 #include "engine/xiangqi/position.h"
@@ -9,10 +8,9 @@
 namespace leitai::xiangqi {
 namespace {
 
-bool Encode(const ModernEvaluation& evaluation, const Position& position,
+void Encode(const ModernEvaluation& evaluation, const Position& position,
             network::Encoding& encoding) {
   const Board& board = position.board();
-  if (!IsSettled(board)) return false;
   FeatureTerms features;
   const Side mover = encoding.mover = board.turn();
   encoding.base = evaluation.Lead(board, evaluation.Worth(board), features);
@@ -24,7 +22,6 @@ bool Encode(const ModernEvaluation& evaluation, const Position& position,
     encoding.terms.push_back({PieceInput(board.at(square), square), 1});
   });
   encoding.groups.assign({{.end = static_cast<uint16_t>(encoding.terms.size())}});
-  return true;
 }
 
 network::Design MakeNetworkDesign(int first_weight) {
@@ -60,7 +57,9 @@ network::Design MakeNetworkDesign(int first_weight) {
   design.encoder = [first_weight](const Settings& settings) -> network::Encoder {
     return [evaluation = ModernEvaluation(settings, first_weight)](
                const leitai::Position& position, Move best, network::Encoding& encoding) {
-      return position.IsQuiet(best) && Encode(evaluation, Position::Of(position), encoding);
+      if (!position.IsQuiet(best)) return false;
+      Encode(evaluation, Position::Of(position), encoding);
+      return true;
     };
   };
   return design;

@@ -101,7 +101,7 @@ TEST_F(Networks, EvolveStartsFromGivenGamesAndExportsItsChampion) {
     return fit["training"]["games"].get<int>() + fit["held_out"]["games"].get<int>();
   };
   EXPECT_EQ(games_learnt(0), 60);
-  EXPECT_EQ(games_learnt(1), 60 + shown(generations[1]["selfplay_job"])["games"].get<int>());
+  EXPECT_EQ(games_learnt(1), shown(generations[1]["selfplay_job"])["games"]);
   EXPECT_EQ(Ask(Match("neural,network=champion.bin"))["engines"][0]["version"],
             job["champion_version"]);
   EXPECT_THAT(ReproducingLine("2"), HasSubstr("--first-games 1"));

@@ -26,7 +26,7 @@ std::string PlaySignature(const Game& game, Engine& engine) {
   return fmt::format("{} {:04x}", nodes, hash & 0xFFFF);
 }
 
-// A change here is a change of play. Only `modern` and `kills` may ever have one.
+// A change here is a change of play. Only `modern`, `neural` and `kills` may ever have one.
 TEST(Signatures, ArePinnedForEveryEngineAfterEveryNewGame) {
   struct Pin {
     std::shared_ptr<const Game> game;
@@ -37,15 +37,18 @@ TEST(Signatures, ArePinnedForEveryEngineAfterEveryNewGame) {
   const std::vector<Pin> pins = {
       {Xiangqi(), "classic", "132369 5785"},
       {Xiangqi(), "classic", "127105 2662", {{"threats", "on"}}},
-      {Xiangqi(), "modern", "98415 4754"},
+      {Xiangqi(), "modern", "98216 6119"},
+      {Xiangqi(), "neural", "98616 9521"},
       {Xiangqi(), "random", "0 6d4a"},
       {Gomoku(), "patterns", "4980 ec5a"},
       {Gomoku(), "patterns", "156036 dbb9", {{"kills", "threes"}}},
       {Gomoku(), "runs", "3789 021b"},
       {Gomoku(), "classic", "126877 5322"},
-      {Gomoku(), "modern", "32538 8baa"},
-      {Gomoku("standard", "20"), "modern", "32550 8283"},
-      {Gomoku("renju"), "modern", "40465 9724"},
+      {Gomoku(), "modern", "32513 8f57"},
+      {Gomoku("standard", "20"), "modern", "32498 fe9f"},
+      {Gomoku("renju"), "modern", "40477 00d8"},
+      {Gomoku(), "neural", "42140 a317"},
+      {Gomoku("renju"), "neural", "40524 47dd"},
       {Gomoku(), "random", "0 c17f"},
   };
   for (const Pin& pin : pins) {

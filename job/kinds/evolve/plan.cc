@@ -9,6 +9,7 @@
 #include "job/kinds/evolve/steps.h"
 #include "job/kinds/evolve/weights.h"
 #include "job/kinds/registry.h"
+#include "job/spec/network_file.h"
 #include "job/spec/remark.h"
 #include "job/spec/workflow.h"
 
@@ -125,6 +126,8 @@ class Lineage {
   // The next generation does not wait for the match.
   void Promote(const GenerationSteps& steps, const v1::Engine& candidate, v1::Generation& row) {
     champion_ = &candidate;
+    // A network that went over its games again would learn them by heart.
+    if (!NetworkHash(candidate).empty()) window_.clear();
     row.set_fate(v1::CANDIDATE_FATE_PROMOTED);
     report.set_champion(row.number());
     const v1::Job* match = Want("match", [steps, &candidate, first = first_](Book book) {
