@@ -123,12 +123,10 @@ static_assert(SelectiveTree<ModernTree>);
 
 class ModernEngine final : public Engine {
  public:
-  // Gives the network for a rule, if the engine has one.
-  using NetworkSource = std::function<std::optional<network::Network>(Rule)>;
-
-  ModernEngine(const Settings& settings, int first_weight, NetworkSource network_for = nullptr)
+  ModernEngine(const Settings& settings, int first_weight,
+               const std::optional<network::Network>& network = std::nullopt)
       : weights_(settings, first_weight),
-        network_for_(std::move(network_for)),
+        network_(network ? std::make_unique<NetworkState>(*network) : nullptr),
         reach_(settings.Get("reach")),
         kills_(static_cast<Kills>(settings.Get("kills"))),
         kill_nodes_(settings.Get("kill_nodes")),
@@ -142,10 +140,6 @@ class ModernEngine final : public Engine {
     const Position& position = Position::Of(any);
     if (position.outcome().over()) return FinalThought(position);
     if (position.rule() != rule_ || position.board().size() != size_) search_.Clear();
-    if (network_for_ && (position.rule() != rule_ || size_ == 0)) {
-      const std::optional<network::Network> network = network_for_(position.rule());
-      network_ = network ? std::make_unique<NetworkState>(*network) : nullptr;
-    }
     rule_ = position.rule();
     size_ = position.board().size();
 
@@ -161,7 +155,6 @@ class ModernEngine final : public Engine {
 
  private:
   WeightsByRule weights_;
-  NetworkSource network_for_;
   std::unique_ptr<NetworkState> network_;
   int reach_;
   Kills kills_;
@@ -186,7 +179,9 @@ EngineType ModernType() {
                                        .reduction_merit = 1750,
                                        .history_weight = 21,
                                        .double_extension_margin = 80};
-  std::vector<SettingSpec> settings = kNumbers.SelectiveSpecs(kHasCaptures);
+  // Matches show no gain from these three.
+  std::vector<SettingSpec> settings =
+      kNumbers.SelectiveSpecs(kHasCaptures, {"killers", "null_move", "singular_extension"});
   settings.push_back(
       SettingSpec::Number("reach", 2, 2, 4, "search the cells this near to a stone"));
   std::ranges::move(KillSpecs(Kills::kFours, 2000), std::back_inserter(settings));
@@ -218,9 +213,8 @@ EngineType ModernType() {
 EngineType NeuralType() {
   EngineType type = network::WithNetwork(ModernType(), NetworkDesign);
   type.create = [first_weight = FirstWeight(type)](const Settings& given) {
-    return std::make_unique<ModernEngine>(given, first_weight, [given](Rule rule) {
-      return network::NetworkOf(NetworkDesign(), given, static_cast<size_t>(rule));
-    });
+    return std::make_unique<ModernEngine>(given, first_weight,
+                                          network::NetworkOf(NetworkDesign(), given));
   };
   return type;
 }

@@ -92,11 +92,7 @@ network::Design MakeNetworkDesign(int first_weight) {
                          .families = NeighbourhoodInputs::Get().families,
                          .family_spread = 0.15F,
                          .learning_rate = 0.008};
-  // By rule.
-  for (const char* file :
-       {"freestyle.net", "freestyle.net", "renju.net", "freestyle.net", "freestyle.net"})
-    design.shipped.push_back(network::ShippedFile(file));
-  design.shipped_for = [](const Settings& rules) -> size_t { return rules.Get("rule"); };
+  design.shipped = network::ShippedFile("gomoku.net");
   design.encoder = [first_weight](const Settings& settings) -> network::Encoder {
     return [encoder = std::make_shared<PositionEncoder>(settings, first_weight)](
                const leitai::Position& position, Move /*best*/, network::Encoding& encoding) {

@@ -81,10 +81,8 @@ struct Design {
   float first_bias = 0;
   double learning_rate = 0;
 
-  // The files that are built into the program, as their bytes, one for each way to play the game.
-  std::vector<std::string_view> shipped;
-  // Which of them a game with these rules uses.
-  size_t (*shipped_for)(const Settings& rules) = [](const Settings&) { return size_t{0}; };
+  // The bytes of the file that is built into the program.
+  std::string_view shipped;
 
   // Takes the settings of the engine.
   std::function<Encoder(const Settings&)> encoder;

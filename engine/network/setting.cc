@@ -41,13 +41,12 @@ absl::StatusOr<std::shared_ptr<const std::string>> ReadNetworkFile(
   return std::make_shared<const std::string>(std::move(bytes));
 }
 
-std::optional<Network> NetworkOf(const Design& design, const Settings& settings, size_t shipped) {
+std::optional<Network> NetworkOf(const Design& design, const Settings& settings) {
   const int source = settings.Get(kSetting);
   if (source == kUntrained) return std::nullopt;
   // To play on with another network would give wrong results.
   if (source == kFromFile && settings.file_content() == nullptr) std::abort();
-  return Network::Parse(design,
-                        source == kShipped ? design.shipped[shipped] : *settings.file_content())
+  return Network::Parse(design, source == kShipped ? design.shipped : *settings.file_content())
       .value();
 }
 
@@ -57,11 +56,8 @@ std::string StandInForSignature(const Design& design, Settings& settings) {
     settings.set_file_content(
         std::make_shared<const std::string>(Network::Noise(design, design.widths[0], 1).Bytes()));
   }
-  std::string checksums;
-  for (const std::string_view file : design.shipped) {
-    if (source == kShipped) checksums += file.substr(file.size() - kChecksumBytes);
-  }
-  return checksums;
+  if (source != kShipped) return "";
+  return std::string(design.shipped.substr(design.shipped.size() - kChecksumBytes));
 }
 
 }  // namespace leitai::network

@@ -27,12 +27,12 @@ bool IsUntrained(const Settings& settings);
 absl::StatusOr<std::shared_ptr<const std::string>> ReadNetworkFile(
     const EngineType& type, const std::filesystem::path& path, std::string_view name);
 
-// Nothing if it is untrained. `shipped` is an index into the design's shipped files.
-std::optional<Network> NetworkOf(const Design& design, const Settings& settings, size_t shipped);
+// Nothing if it is untrained.
+std::optional<Network> NetworkOf(const Design& design, const Settings& settings);
 
 // A signature is played without the engine's own file, whose hash is among its settings anyway.
-// This puts seeded noise in its place. For the shipped networks it gives a text that changes with
-// any.
+// This puts seeded noise in its place. For the shipped network it gives a text that changes with
+// it.
 std::string StandInForSignature(const Design& design, Settings& settings);
 
 }  // namespace leitai::network

@@ -22,12 +22,11 @@ namespace leitai::network {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 LEITAI_SHIP(Xiangqi, "xiangqi.net")
-LEITAI_SHIP(Freestyle, "freestyle.net")
-LEITAI_SHIP(Renju, "renju.net")
+LEITAI_SHIP(Gomoku, "gomoku.net")
 // NOLINTEND(modernize-avoid-c-arrays)
 
 std::string_view ShippedFile(std::string_view name) {
-  return std::map<std::string_view, std::string_view>{Xiangqi(), Freestyle(), Renju()}.at(name);
+  return std::map<std::string_view, std::string_view>{Xiangqi(), Gomoku()}.at(name);
 }
 
 }  // namespace leitai::network

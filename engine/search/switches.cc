@@ -75,10 +75,12 @@ bool Applies(std::string_view name, S::Captures captures) {
 
 }  // namespace
 
-std::vector<SettingSpec> SearchSwitches::SelectiveSpecs(Captures captures) const {
+std::vector<SettingSpec> SearchSwitches::SelectiveSpecs(
+    Captures captures, const std::set<std::string_view>& off) const {
   std::vector<SettingSpec> specs;
   for (const auto& [name, member, help] : kTechniques) {
-    if (Applies(name, captures)) specs.push_back(SettingSpec::Switch(name, true, help));
+    if (Applies(name, captures))
+      specs.push_back(SettingSpec::Switch(name, !off.contains(name), help));
   }
   for (const auto& [name, member, min, max, help] : kSearchNumbers) {
     if (!Applies(name, captures)) continue;

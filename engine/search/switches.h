@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+#include <string_view>
 #include <vector>
 
 #include "engine/game/settings.h"
@@ -10,9 +12,10 @@ namespace leitai {
 struct SearchSwitches {
   enum class Captures : bool { kNone, kSome };
 
-  // The settings of an engine with a SelectiveTree: every technique on, and these numbers. A game
-  // without captures has no settings about them.
-  std::vector<SettingSpec> SelectiveSpecs(Captures captures) const;
+  // The settings of an engine with a SelectiveTree: these numbers, and every technique on but those
+  // named. A game without captures has no settings about them.
+  std::vector<SettingSpec> SelectiveSpecs(Captures captures,
+                                          const std::set<std::string_view>& off = {}) const;
   static SearchSwitches Selective(const Settings& settings, Captures captures);
 
   bool captures_first = false;

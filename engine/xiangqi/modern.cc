@@ -220,7 +220,7 @@ EngineType NeuralType() {
   EngineType type = network::WithNetwork(ModernType(), NetworkDesign);
   type.create = [first_weight = FirstWeight(type)](const Settings& given) {
     return std::make_unique<ModernEngine>(given, first_weight,
-                                          network::NetworkOf(NetworkDesign(), given, 0));
+                                          network::NetworkOf(NetworkDesign(), given));
   };
   return type;
 }

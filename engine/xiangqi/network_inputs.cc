@@ -31,7 +31,7 @@ network::Design MakeNetworkDesign(int first_weight) {
                          .input_spread = 0.02F,
                          .first_bias = 0.2F,
                          .learning_rate = 0.001};
-  design.shipped = {network::ShippedFile("xiangqi.net")};
+  design.shipped = network::ShippedFile("xiangqi.net");
   for (auto* table : {&design.flipped, &design.mirrored, &design.families})
     table->resize(kNetworkInputs);
   for (const Side side : kSides) {

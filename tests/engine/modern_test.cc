@@ -44,11 +44,11 @@ TEST(Signatures, ArePinnedForEveryEngineAfterEveryNewGame) {
       {Gomoku(), "patterns", "156036 dbb9", {{"kills", "threes"}}},
       {Gomoku(), "runs", "3789 021b"},
       {Gomoku(), "classic", "126877 5322"},
-      {Gomoku(), "modern", "32513 8f57"},
-      {Gomoku("standard", "20"), "modern", "32498 fe9f"},
-      {Gomoku("renju"), "modern", "40477 00d8"},
-      {Gomoku(), "neural", "42140 a317"},
-      {Gomoku("renju"), "neural", "40524 47dd"},
+      {Gomoku(), "modern", "32490 8f57"},
+      {Gomoku("standard", "20"), "modern", "32494 6f5a"},
+      {Gomoku("renju"), "modern", "40481 c387"},
+      {Gomoku(), "neural", "41805 98d7"},
+      {Gomoku("renju"), "neural", "40346 3933"},
       {Gomoku(), "random", "0 c17f"},
   };
   for (const Pin& pin : pins) {

@@ -72,11 +72,8 @@ TEST(NetworkFiles, ReadBackAndAreRefusedIfDamagedOrForeign) {
 TEST(NetworkFiles, ThoseThatAreShippedAreSoundAndSmall) {
   for (const auto& game : {Xiangqi(), Gomoku()}) {
     const network::Design& design = Neural(*game).network();
-    EXPECT_EQ(design.shipped.size(), game->type().name == "gomoku" ? gomoku::kRuleNames.size() : 1);
-    for (const std::string_view file : design.shipped) {
-      EXPECT_LT(file.size(), 1'000'000);
-      EXPECT_TRUE(Network::Parse(design, file).ok());
-    }
+    EXPECT_LT(design.shipped.size(), 1'000'000);
+    EXPECT_TRUE(Network::Parse(design, design.shipped).ok());
   }
 }
 

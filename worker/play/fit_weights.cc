@@ -46,10 +46,8 @@ absl::Status ReadGames(const Game& game, const std::filesystem::path& games,
 absl::StatusOr<fit::Report> TrainNetworkOf(const EngineSetup& engine, const fit::GameSet& games,
                                            const fit::Resources& resources) {
   const network::Design& design = engine.type->network();
-  return fit::TrainNetwork(
-      design, *engine.settings,
-      network::NetworkOf(design, *engine.settings, design.shipped_for(games.game().rules())), games,
-      resources);
+  return fit::TrainNetwork(design, *engine.settings, network::NetworkOf(design, *engine.settings),
+                           games, resources);
 }
 
 // Gives its hash.
