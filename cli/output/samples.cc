@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/status.h"
+#include "base/system/key_set.h"
 #include "base/text.h"
 #include "cli/output/output_file.h"
 #include "cli/output/print.h"
-#include "coordinator/store/database.h"
 #include "engine/game/game.h"
 #include "engine/game/types.h"
 #include "job/games/stored_game.h"
@@ -20,25 +20,6 @@
 namespace leitai {
 namespace {
 
-// The positions seen so far. They are kept in a temporary file, so that memory stays flat.
-class SeenPositions {
- public:
-  static absl::StatusOr<SeenPositions> Open() {
-    ASSIGN_OR_RETURN(Database database, Database::Open(""));
-    RETURN_IF_ERROR(database.RunScript(
-        "PRAGMA journal_mode = OFF; CREATE TABLE seen (key INTEGER PRIMARY KEY); BEGIN"));
-    return SeenPositions{std::move(database)};
-  }
-
-  absl::StatusOr<bool> IsNew(uint64_t key) {
-    RETURN_IF_ERROR(At("the temporary file of --unique",
-                       database.Run("INSERT OR IGNORE INTO seen VALUES (?)", {key})));
-    return database.changes() > 0;
-  }
-
-  Database database;
-};
-
 class SampleExporter final : public Exporter {
  public:
   SampleExporter(std::shared_ptr<const Game> game, const SampleFormat& format, bool only_quiet)
@@ -46,8 +27,8 @@ class SampleExporter final : public Exporter {
 
   absl::Status Open(const ExportOptions& options) {
     if (options.only_unique) {
-      ASSIGN_OR_RETURN(seen_, SeenPositions::Open());
-      maker_.is_new = [this](uint64_t key) { return seen_->IsNew(key); };
+      ASSIGN_OR_RETURN(seen_, KeySet::Create());
+      maker_.is_new = [this](uint64_t key) { return seen_->Add(key); };
     }
     ASSIGN_OR_RETURN(output_, OutputFile::Open(options.output, options.zstd));
     return output_->Write(maker_.format.header);
@@ -79,7 +60,7 @@ class SampleExporter final : public Exporter {
   std::shared_ptr<const Game> game_;
   SampleMaker maker_;
   std::unique_ptr<OutputFile> output_;
-  std::optional<SeenPositions> seen_;
+  std::optional<KeySet> seen_;
   int64_t games_ = 0;
   int64_t forfeited_ = 0;
   int64_t repeats_ = 0;
