@@ -16,6 +16,7 @@ class SpeedJobTest : public testing::Test {
     v1::Job job;
     for (uint64_t unit = 0; !test_->job->Finished(unit); job.set_units(++unit)) {
       v1::UnitResult result;
+      result.set_nanos(sample_time_.count());
       result.mutable_sample()->set_cpu(fmt::format("cpu {}", unit % cpus));
       const auto [shallow, deep] = ratios();
       const auto add = [&](int engine, int depth, double ratio) {
@@ -30,6 +31,10 @@ class SpeedJobTest : public testing::Test {
       add(0, 1, 1), add(1, 1, shallow), add(1, 3, deep), add(0, 3, 1);
       Must(test_->job->Check(unit, result));
       Must(test_->job->Count(unit, result, false));
+      if (unit > 0) continue;
+      after_one_.set_state(v1::JOB_STATE_RUNNING);
+      after_one_.set_units(1);
+      test_->job->DescribeProgress(after_one_);
     }
     test_->job->DescribeProgress(job);
     test_->job->DescribeResults(job);
@@ -37,6 +42,8 @@ class SpeedJobTest : public testing::Test {
   }
 
   std::optional<TestJob> test_;
+  Duration sample_time_{};
+  v1::Job after_one_;
 };
 
 TEST_F(SpeedJobTest, StopsAfterAWholePassOnceItIsPrecise) {
@@ -61,6 +68,22 @@ TEST_F(SpeedJobTest, TheGateFailsOnlyIfTheWholeIntervalIsBeyondIt) {
   EXPECT_EQ(noisy.units(), 200);
   EXPECT_EQ(noisy.verdict(), v1::VERDICT_INCONCLUSIVE);
   EXPECT_THAT(noisy.warnings(), ElementsAre(HasSubstr("a cap was reached")));
+}
+
+TEST_F(SpeedJobTest, StopsBeforeAPassThatWouldOverrunItsTime) {
+  sample_time_ = 4s;
+  bool high = false;
+  EXPECT_EQ(Run([&] { return Ratios{1, (high = !high) ? 2 : 0.5}; }).units(), 24);
+  EXPECT_THAT(after_one_.warnings(), IsEmpty());
+}
+
+TEST_F(SpeedJobTest, SaysAfterOneSampleThatTheFewestWillOverrunItsTime) {
+  sample_time_ = 10s;
+  const v1::Job job = Run([] { return Ratios{1, 1}; });
+  EXPECT_THAT(after_one_.warnings(),
+              ElementsAre(AllOf(HasSubstr("about 3m 30s"), HasSubstr("needs 21 samples"))));
+  EXPECT_EQ(job.units(), 21);
+  EXPECT_THAT(job.warnings(), IsEmpty());
 }
 
 TEST_F(SpeedJobTest, ADepthThatWasEverCutOffHasNoFiguresAndCannotPass) {

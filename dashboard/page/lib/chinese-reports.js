@@ -195,6 +195,8 @@ export const CHINESE_REPORTS = {
     "任务未达目标即停止，因为几乎所有对局都没有产生样本",
   "a cap was reached before every ratio was known to ±{precision}; raise --max-time or --max-samples":
     "在各比值精确到 ±{precision} 之前已达上限；请提高 --max-time 或 --max-samples",
+  "this will take about {time}, which is more than --max-time, since an interval needs {n} samples; a lower depth is quicker":
+    "置信区间需要 {n} 个样本，因此约需 {time}，超过了 --max-time；降低深度会更快",
   "openings are being played again, and such pairs are correlated: the test errs more often than alpha and beta say":
     "开局正被重复使用，这些对局彼此相关：检验的出错率会高于 α 和 β",
   "the book ran out after {n} openings; use a larger one, or --reuse-openings":

@@ -155,9 +155,11 @@ JobKind SpeedKind() {
       .make = MakeSpeed,
       .extent =
           [](const v1::Job& job) {
-            return Extent{.text = Amount(job.units(), "sample"),
-                          .status = "for up to about " +
-                                    DurationText(FromWire(job.spec().speed().max_time()))};
+            Extent extent{.text = Amount(job.units(), "sample")};
+            if (std::ranges::count(job.remarks(), kNeedsMoreTime, &v1::Remark::code) == 0)
+              extent.status =
+                  "for up to about " + DurationText(FromWire(job.spec().speed().max_time()));
+            return extent;
           },
       .add_json = AddSpeedJson,
       .add_results = AddSpeedResults,

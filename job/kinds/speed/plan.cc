@@ -1,6 +1,7 @@
 #include "job/kinds/speed/plan.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <memory>
 
@@ -35,11 +36,9 @@ class SpeedJob final : public Job {
   // them.
   bool Finished(uint64_t counted) const override {
     if (counted >= planned_units()) return true;
-    // After whole passes each position has equal weight. A large book is shuffled, and needs none.
-    const uint64_t positions = setup_->spec.openings().book().size();
-    if (counted < kMinSamples || (positions <= kMaxPassPositions && counted % positions != 0))
-      return false;
-    return tally_.seconds() >= Seconds(FromWire(speed().max_time())) || IsPrecise(tally_.Report());
+    if (counted < FewestSamples() || counted % PassLength() != 0) return false;
+    return SecondsFor(counted + PassLength(), counted) >= MaxSeconds() ||
+           IsPrecise(tally_.Report());
   }
 
   // The one thing that depends on earlier results: a depth that was cut off is not tried again.
@@ -92,7 +91,7 @@ class SpeedJob final : public Job {
   bool RestoreTotals(const std::string& bytes) override { return tally_.Restore(bytes); }
 
   void DescribeProgress(v1::Job& job) const override {
-    if (!Finished(job.units())) return;
+    if (!Finished(job.units())) return WarnOfTimeNeeded(job);
     const v1::SpeedReport report = tally_.Report();
     if (speed().has_max_slowdown()) job.set_verdict(VerdictOf(report));
     if (setup_->engines.size() > 1 && !IsPrecise(report)) {
@@ -107,9 +106,39 @@ class SpeedJob final : public Job {
   void DescribeResults(v1::Job& job) const override { *job.mutable_speed() = tally_.Report(); }
 
  private:
-  static constexpr uint64_t kMaxPassPositions = 100;
-
   const v1::Speed& speed() const { return setup_->spec.speed(); }
+  double MaxSeconds() const { return Seconds(FromWire(speed().max_time())); }
+
+  // After whole passes each position has equal weight. A large book is shuffled, and needs none.
+  uint64_t PassLength() const {
+    constexpr uint64_t kMaxPassPositions = 100;
+    const uint64_t positions = setup_->spec.openings().book().size();
+    return positions <= kMaxPassPositions ? std::max<uint64_t>(positions, 1) : 1;
+  }
+
+  uint64_t FewestSamples() const {
+    return std::min(planned_units(),
+                    (kMinSamples + PassLength() - 1) / PassLength() * PassLength());
+  }
+
+  // At the pace of those that are counted.
+  double SecondsFor(uint64_t samples, uint64_t counted) const {
+    return tally_.seconds() / counted * samples;
+  }
+
+  void WarnOfTimeNeeded(v1::Job& job) const {
+    if (job.state() != v1::JOB_STATE_RUNNING || job.units() == 0 ||
+        job.units() >= FewestSamples() || MaxSeconds() == 0)
+      return;
+    const double needed = SecondsFor(FewestSamples(), job.units());
+    if (needed <= MaxSeconds()) return;
+    AddRemark(Warning(kNeedsMoreTime,
+                      "this will take about {time}, which is more than --max-time, since an "
+                      "interval needs {n} samples; a lower depth is quicker",
+                      {{"time", DurationText(FromSeconds(std::ceil(needed)))},
+                       {"n", std::to_string(FewestSamples())}}),
+              job);
+  }
 
   bool IsPrecise(const v1::SpeedReport& report) const {
     return std::ranges::all_of(report.engines(), [&](const v1::EngineSpeed& row) {
