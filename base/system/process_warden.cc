@@ -45,12 +45,14 @@ Duration ProcessWarden::CpuTime() {
 }
 
 void ProcessWarden::Suspend() {
-  if (std::exchange(is_suspended_, true)) return;
+  if (is_suspended_.exchange(true)) return;
   for (const pid_t process : Family(0s)) kill(process, SIGSTOP);
 }
 
 void ProcessWarden::Resume() {
-  if (!std::exchange(is_suspended_, false)) return;
+  if (!is_suspended_) return;
+  is_suspended_ = false;
+  may_have_grown_ = true;
   const cpu_set_t before = cores_;
   sched_getaffinity(0, sizeof cores_, &cores_);
   for (const pid_t process : Family(0s)) {
@@ -70,15 +72,25 @@ void ProcessWarden::WatchMemory(const std::stop_token& stop) {
     const double room = static_cast<double>(memory_share_) - resident_bytes_;
     return std::clamp<Duration>(FromSeconds(room / kFastestGrowth), 5ms, 500ms);
   };
-  while (Pause(stop, time_to_share())) {
-    const std::vector<pid_t> family = DescendantsOf(keeper_);
-    uint64_t bytes = 0;
-    for (const pid_t process : family) bytes += ResidentBytesOf(process);
-    resident_bytes_ = bytes;
-    if (!has_passed_share()) continue;
-    for (const pid_t process : family) kill(process, SIGKILL);
-    return;
+  while (!has_passed_share() && Pause(stop, time_to_share())) {
+    const bool is_running = !is_suspended_;
+    if (may_have_grown_.exchange(is_running) || is_running) MeasureMemory();
   }
+}
+
+void ProcessWarden::MeasureMemory() {
+  const std::vector<pid_t> family = DescendantsOf(keeper_);
+  uint64_t bytes = 0;
+  for (const pid_t process : family) bytes += ResidentBytesOf(process);
+  if (has_passed_share()) return;
+  resident_bytes_ = bytes;
+  if (bytes <= memory_share_) return;
+  for (const pid_t process : family) kill(process, SIGKILL);
+}
+
+uint64_t ProcessWarden::ResidentBytes() {
+  if (resident_bytes_ == 0 && memory_share_ > 0 && !is_retired_) MeasureMemory();
+  return resident_bytes_;
 }
 
 }  // namespace leitai

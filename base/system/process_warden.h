@@ -25,7 +25,7 @@ class ProcessWarden {
   Duration CpuTime();
 
   // As last measured; 0 without a share.
-  uint64_t resident_bytes() const { return resident_bytes_; }
+  uint64_t ResidentBytes();
   bool has_passed_share() const { return resident_bytes_ > memory_share_; }
   uint64_t memory_share() const { return memory_share_; }
 
@@ -40,6 +40,8 @@ class ProcessWarden {
   // A list that is `max_age` old will do where no tracer tells of changes.
   const std::vector<pid_t>& Family(Duration max_age);
   void WatchMemory(const std::stop_token& stop);
+  // Kills them if they are past their share. Any thread may call it.
+  void MeasureMemory();
 
   const pid_t keeper_;
   const PathTracer* const tracer_;
@@ -50,7 +52,9 @@ class ProcessWarden {
   std::map<pid_t, Duration> cpu_times_;
   Duration cpu_time_{};
   cpu_set_t cores_{};
-  bool is_suspended_ = false;
+  std::atomic<bool> is_suspended_ = false;
+  // Whether they have run since their memory was measured.
+  std::atomic<bool> may_have_grown_ = true;
   bool is_retired_ = false;
   std::atomic<uint64_t> resident_bytes_ = 0;
   std::jthread memory_watch_;

@@ -117,6 +117,43 @@ TEST_F(Cores, ConcurrencyMayStillAskForMore) {
   EXPECT_EQ(MostThoughtsAtOnce({"a"}), 2);
 }
 
+TEST_F(Cores, AWorkerPlaysOnWhileItBuildsAnotherJobsEngine) {
+  StartCoordinator();
+  const Command worker = StartWorker("--allow-programs --unconfined --cache own-cache");
+  Run("match 'classic,threats={off,on}' --depth 1 --games 1000000 --detach" + There());
+  scratch_.WriteScript("source/engine", "exec " + BuiltPath("tests/fake_engine").string());
+  Shell(
+      "sh -c 'cd source && git init && git add . && git -c user.name=a -c user.email=a commit -m "
+      "a'");
+  // Only the worker's build waits.
+  const std::string build = fmt::format(
+      "if pwd | grep own-cache; then touch {0}; while test -e {0}; do sleep 0.1; done; fi",
+      scratch_.Path("building"));
+  Command other = Start(fmt::format(
+      "match {} random --depth 1 --games 2{}",
+      ShellWord("engine,git=source,proto=uci,build=" + build + WithFakeEngine()), There()));
+  ASSERT_TRUE(Eventually(
+      [&] { return std::filesystem::exists(scratch_.Path("building")) || !other.running(); }));
+  ASSERT_TRUE(other.running()) << other.err();
+  const int games = Ask("job show 1")["games"];
+  EXPECT_TRUE(Eventually([&] { return Ask("job show 1")["games"] > games + 2000; }));
+  std::filesystem::remove(scratch_.Path("building"));
+  EXPECT_EQ(other.Wait(), 0) << other.err();
+}
+
+TEST_F(Cores, ASlotStartsEachOfManySmallProgramsOnce) {
+  if (kSanitized) GTEST_SKIP() << "Their memory is not measured.";
+  const auto starts_in = [&](int games) {
+    const std::string file = fmt::format("pids{}", games);
+    Run(fmt::format(
+        "tournament {} --depth 1 --max-plies 12 --games {} --concurrency 1",
+        ShellWord("fake_engine,proto=uci,arg=number={1..12},arg=pids=" + scratch_.Path(file)),
+        games));
+    return NumbersIn(file).size();
+  };
+  EXPECT_EQ(starts_in(6), starts_in(2));
+}
+
 TEST_F(Cores, ASuspendedWorkerDoesNotKeepItsCores) {
   StartCoordinator();
   const Command worker = StartOnOneCore("worker" + There());

@@ -76,7 +76,7 @@ class ProgramPlayer final : public Player {
   }
 
   uint64_t resident_bytes() const override {
-    return session_ ? session_->warden().resident_bytes() : 0;
+    return session_ ? session_->warden().ResidentBytes() : 0;
   }
 
   Evidence evidence() const override { return session_ ? session_->evidence() : last_evidence_; }

@@ -9,9 +9,16 @@
 namespace leitai {
 namespace {
 
-constexpr size_t kMaxKeptPlayers = 8;
+constexpr size_t kMaxUnmeasuredPlayers = 8;
+// Each program takes processes, threads and descriptors too.
+constexpr size_t kMaxPlayersOnAMachine = 512;
 
 }  // namespace
+
+PlayerCache::PlayerCache(PlayerContext player_context, uint64_t idle_bytes, int machine_slots)
+    : player_context_(std::move(player_context)),
+      idle_bytes_(idle_bytes),
+      max_kept_(std::max(kMaxPlayersOnAMachine / machine_slots, kMaxUnmeasuredPlayers)) {}
 
 std::array<Player*, 2> PlayerCache::Take(const std::shared_ptr<const PreparedJob>& job, int engine,
                                          int opponent) {
@@ -52,9 +59,13 @@ Player* PlayerCache::MoveToFront(const std::shared_ptr<const PreparedJob>& job, 
 void PlayerCache::MakeIdle(size_t playing) {
   uint64_t bytes = 0;
   size_t kept = playing;
+  size_t unmeasured = playing;
   for (auto entry = std::next(entries_.begin(), playing); entry != entries_.end(); ++entry) {
-    bytes += entry->player->resident_bytes();
-    if (++kept > kMaxKeptPlayers || (idle_bytes_ > 0 && bytes > idle_bytes_)) {
+    const uint64_t own_bytes = entry->player->resident_bytes();
+    bytes += own_bytes;
+    if (own_bytes == 0) ++unmeasured;
+    if (++kept > max_kept_ || unmeasured > kMaxUnmeasuredPlayers ||
+        (idle_bytes_ > 0 && bytes > idle_bytes_)) {
       entries_.erase(entry, entries_.end());
       return;
     }

@@ -13,12 +13,12 @@
 namespace leitai {
 
 // A slot's players, kept between games because starting a program takes time. Those that are not
-// playing are suspended. Only a few are kept, because each may hold a large hash table.
+// playing are suspended. Each may hold a large hash table, so only a few are kept whose memory is
+// not measured.
 class PlayerCache {
  public:
   // The idle players hold no more than `idle_bytes`, unless that is 0.
-  PlayerCache(PlayerContext player_context, uint64_t idle_bytes)
-      : player_context_(std::move(player_context)), idle_bytes_(idle_bytes) {}
+  PlayerCache(PlayerContext player_context, uint64_t idle_bytes, int machine_slots);
 
   // The players of these two engines, which may be the same. All others become idle.
   std::array<Player*, 2> Take(const std::shared_ptr<const PreparedJob>& job, int engine,
@@ -45,6 +45,7 @@ class PlayerCache {
 
   const PlayerContext player_context_;
   const uint64_t idle_bytes_;
+  const size_t max_kept_;
   // The most recently used first.
   std::list<Entry> entries_;
 };

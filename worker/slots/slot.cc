@@ -195,9 +195,10 @@ class Slot {
   const WorkerContext& worker_;
   std::atomic<bool> stop_ = false;
   const PlayerContext player_context_{&stop_, worker_.options.log_folder, &worker_.programs};
-  PlayerCache players_{player_context_, MemoryShares(worker_.options.shared_memory_bytes,
-                                                     worker_.options.machine_slots)
-                                            .idle_bytes()};
+  PlayerCache players_{
+      player_context_,
+      MemoryShares(worker_.options.shared_memory_bytes, worker_.options.machine_slots).idle_bytes(),
+      worker_.options.machine_slots};
   MachineSpeed machine_;
   const int allowed_cores_ = AllowedCores();
   CoreTurn turn_;
