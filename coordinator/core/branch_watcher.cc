@@ -16,6 +16,11 @@ constexpr Duration kRemoteInterval = 30s;
 
 }  // namespace
 
+std::string BranchWatcher::Trouble(JobId id) {
+  const MutexLock lock(mutex_);
+  return troubles_.contains(id) ? troubles_[id] : "";
+}
+
 void BranchWatcher::Run(const std::stop_token& stop) {
   while (Pause(stop, kFolderInterval)) {
     std::map<JobId, TimePoint> before = std::exchange(next_looks_, {});
@@ -23,7 +28,10 @@ void BranchWatcher::Run(const std::stop_token& stop) {
       next_looks_[id] = before[id];
       if (Now() < before[id] || stop.stop_requested()) continue;
       const absl::Status looked = Look(id, spec);
-      jobs_.SetBranchTrouble(id, MessageOf(looked));
+      {
+        const MutexLock lock(mutex_);
+        troubles_[id] = MessageOf(looked);
+      }
       if (!looked.ok())
         LogWarning({"branch_not_read", id}, "job {} cannot read its branch: {}", id,
                    MessageOf(looked));

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <thread>
 
+#include "base/mutex.h"
 #include "base/status.h"
 #include "base/time.h"
 #include "coordinator/core/job_manager.h"
@@ -20,6 +22,9 @@ class BranchWatcher {
         is_daemon_(is_daemon),
         thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 
+  // Why the workflow's branch cannot be read at the moment; empty if it can.
+  std::string Trouble(JobId id);
+
  private:
   void Run(const std::stop_token& stop);
   absl::Status Look(JobId id, const v1::JobSpec& spec);
@@ -28,6 +33,8 @@ class BranchWatcher {
   JobManager& jobs_;
   const bool is_daemon_;
   std::map<JobId, TimePoint> next_looks_;
+  Mutex mutex_;
+  std::map<JobId, std::string> troubles_ ABSL_GUARDED_BY(mutex_);
   std::jthread thread_;
 };
 

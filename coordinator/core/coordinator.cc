@@ -35,6 +35,12 @@ uint64_t DiscardedUnits(const v1::Incidents& incidents) {
   return units;
 }
 
+v1::Job WithoutEnvironment(v1::Job job) {
+  HideEnvironment(*job.mutable_spec());
+  for (v1::Job& step : *job.mutable_jobs()) HideEnvironment(*step.mutable_spec());
+  return job;
+}
+
 // Fails unless the store still has the games that it had when the job was described.
 absl::Status CheckKeepsGames(Store& store, const v1::Job& job) {
   const absl::StatusOr<StoredJob> now = store.FindJob(job.id());
@@ -102,7 +108,8 @@ absl::StatusOr<std::vector<JobId>> Coordinator::FindJobs(const v1::JobFilter& fi
       if (!stored.ok() || !SpecMatches(filter, stored->spec)) continue;
     }
     if (!filter.state().empty()) {
-      ASSIGN_OR_RETURN(const std::optional<v1::Job> job, Summarize(ids.back(), Detail::kProgress));
+      ASSIGN_OR_RETURN(const std::optional<v1::Job> job,
+                       Summarize(store, ids.back(), Detail::kProgress));
       if (!job || !StateMatches(filter, *job)) continue;
     }
     found.push_back(ids.back());
@@ -119,9 +126,7 @@ absl::StatusOr<v1::GetRatingsResponse> Coordinator::Ratings(
 
 absl::StatusOr<v1::Job> Coordinator::Describe(JobId id, Detail detail) {
   ASSIGN_OR_RETURN(v1::Job job, DescribeWhole(id, detail));
-  HideEnvironment(*job.mutable_spec());
-  for (v1::Job& step : *job.mutable_jobs()) HideEnvironment(*step.mutable_spec());
-  return job;
+  return WithoutEnvironment(std::move(job));
 }
 
 absl::StatusOr<v1::Job> Coordinator::DescribeWhole(JobId id, Detail detail) {
@@ -129,20 +134,29 @@ absl::StatusOr<v1::Job> Coordinator::DescribeWhole(JobId id, Detail detail) {
     ASSIGN_OR_RETURN(const StoredJob newest, loop_.Call([&] { return store_.FindJob(0); }));
     id = newest.id;
   }
+  return DescribeFrom(nullptr, id, detail);
+}
+
+absl::StatusOr<v1::Job> Coordinator::DescribeFrom(Store* store, JobId id, Detail detail) {
   if (auto ours = loop_.Call([&] { return dispatcher_.Describe(id, detail); })) return *ours;
   // An owner saves the job's end before it unlocks, and locks a job before it is seen running.
   bool owned = folder_.job_locks().OwnerOf(id).has_value();
-  ASSIGN_OR_RETURN(Store store, folder_.Connect());
-  ASSIGN_OR_RETURN(const Ledger ledger, Ledger::Load(store, id, Ledger::Use::kRead));
+  std::optional<Store> own;
+  if (store == nullptr) {
+    ASSIGN_OR_RETURN(own, folder_.Connect());
+    store = &*own;
+  }
+  ASSIGN_OR_RETURN(const Ledger ledger, Ledger::Load(*store, id, Ledger::Use::kRead));
   owned = owned || folder_.job_locks().OwnerOf(id).has_value();
   v1::Job job;
   if (ledger.job().AsWorkflow() == nullptr) {
     job = ledger.Describe(detail);
   } else {
-    const auto describe = [&](JobId step) { return DescribeWhole(step, Detail::kResults); };
-    ASSIGN_OR_RETURN(const WorkflowState state, ReadWorkflow(store, ended_jobs_, ledger, describe));
+    const auto describe = [&](JobId step) { return DescribeFrom(store, step, Detail::kResults); };
+    ASSIGN_OR_RETURN(const WorkflowState state,
+                     ReadWorkflow(*store, ended_jobs_, ledger, describe));
     job = DescribeWorkflow(ledger, state, detail);
-    if (const std::string trouble = jobs_.BranchTrouble(id);
+    if (const std::string trouble = branch_watcher_->Trouble(id);
         !trouble.empty() && job.state() == v1::JOB_STATE_RUNNING)
       AddRemark(
           Warning("branch_not_read", "new commits cannot be read, and it keeps trying: {text}",
@@ -153,9 +167,10 @@ absl::StatusOr<v1::Job> Coordinator::DescribeWhole(JobId id, Detail detail) {
   return job;
 }
 
-absl::StatusOr<std::optional<v1::Job>> Coordinator::Summarize(JobId id, Detail detail) {
-  absl::StatusOr<v1::Job> job = Describe(id, detail);
-  if (job.ok()) return *std::move(job);
+absl::StatusOr<std::optional<v1::Job>> Coordinator::Summarize(Store& store, JobId id,
+                                                              Detail detail) {
+  absl::StatusOr<v1::Job> job = DescribeFrom(&store, id, detail);
+  if (job.ok()) return WithoutEnvironment(*std::move(job));
   if (absl::IsNotFound(job.status())) return std::nullopt;
   if (IsShortage(job.status())) return job.status();
   v1::Job unreadable;

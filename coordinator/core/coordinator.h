@@ -60,8 +60,9 @@ class Coordinator {
   // The same with their values, which may be secrets.
   absl::StatusOr<v1::Job> DescribeWhole(JobId id, Detail detail);
 
-  // For a list, in which one job that is damaged is shown as failed. Nothing if it has gone.
-  absl::StatusOr<std::optional<v1::Job>> Summarize(JobId id, Detail detail);
+  // For a list, in which one job that is damaged is shown as failed. Nothing if it has gone. One
+  // connection serves the whole list, since making it costs more than reading a job.
+  absl::StatusOr<std::optional<v1::Job>> Summarize(Store& store, JobId id, Detail detail);
 
   // Hands a job's units to `send` in batches, until that fails. Fails with Aborted if the job is
   // deleted or loses games meanwhile.
@@ -99,6 +100,9 @@ class Coordinator {
  private:
   Coordinator(DataFolder folder, Store store, const std::string& address,
               const FleetOptions& options);
+
+  // As DescribeWhole. It connects if it must, when `store` is null.
+  absl::StatusOr<v1::Job> DescribeFrom(Store* store, JobId id, Detail detail);
 
   void NoteStop();
   // Advances the workflows whenever a job has stopped, and now and then besides.

@@ -64,9 +64,6 @@ class JobManager {
   std::map<JobId, v1::JobSpec> Followers();
   // Adds commits, whose sources are stored, to the range of one of them.
   absl::Status AddCommits(JobId id, const v1::CommitRange& gained);
-  // Why its branch cannot be read at the moment; empty if it can.
-  void SetBranchTrouble(JobId id, const std::string& cause);
-  std::string BranchTrouble(JobId id);
 
   // The address of the process that runs the job or its workflow, if any does.
   absl::StatusOr<std::optional<std::string>> OwnerOf(JobId id) const;
@@ -110,6 +107,11 @@ class JobManager {
   void Advance(Store& store, JobId id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status CarryOutOrders(Store& store, JobId id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
+  // For a job that runs nowhere, and that the caller has locked.
+  static absl::Status SaveState(Store& store, JobId id, v1::JobState state,
+                                const std::string& error = "");
+  static void LogNotResumed(JobId id, const absl::Status& status);
+
   absl::Status RemoveUnusedFiles(Store& store, std::set<std::string> unused) const;
 
   const DataFolder& folder_;
@@ -124,9 +126,6 @@ class JobManager {
   // Those of them that follow a branch, and those that have had work since they were last idle.
   std::map<JobId, v1::JobSpec> followers_ ABSL_GUARDED_BY(mutex_);
   std::set<JobId> busy_ ABSL_GUARDED_BY(mutex_);
-  // Its own, so that a reader need not wait for a change.
-  Mutex trouble_mutex_;
-  std::map<JobId, std::string> branch_troubles_ ABSL_GUARDED_BY(trouble_mutex_);
 };
 
 }  // namespace leitai

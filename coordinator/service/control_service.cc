@@ -75,10 +75,12 @@ class ControlService final : public v1::ControlService::Service {
                         grpc::ServerWriter<v1::ListJobsResponse>* writer) override {
     return AsReader(*context, [&](const Caller&) -> absl::Status {
       ASSIGN_OR_RETURN(const std::vector<JobId> ids, coordinator_.FindJobs(request->filter()));
+      ASSIGN_OR_RETURN(Store store, coordinator_.folder().Connect());
       for (const JobId id : ids) {
-        ASSIGN_OR_RETURN(std::optional<v1::Job> job,
-                         coordinator_.Summarize(
-                             id, request->with_reports() ? Detail::kResults : Detail::kProgress));
+        ASSIGN_OR_RETURN(
+            std::optional<v1::Job> job,
+            coordinator_.Summarize(store, id,
+                                   request->with_reports() ? Detail::kResults : Detail::kProgress));
         if (!job) continue;
         v1::ListJobsResponse response;
         *response.mutable_job() = *std::move(job);

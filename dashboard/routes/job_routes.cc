@@ -80,11 +80,12 @@ class JobPages {
     filter.set_only_top_level(request.Parameter("top_level") == "1");
     filter.set_last(limit + 1);
     ASSIGN_OR_RETURN(std::vector<JobId> ids, site_.coordinator.FindJobs(filter, before));
+    ASSIGN_OR_RETURN(Store store, site_.coordinator.folder().Connect());
     Json jobs = Json::array();
     for (; !ids.empty() && std::ssize(jobs) < limit; ids.pop_back()) {
       ASSIGN_OR_RETURN(
           const std::optional<v1::Job> job,
-          site_.coordinator.Summarize(ids.back(),
+          site_.coordinator.Summarize(store, ids.back(),
                                       WantsReport(request) ? Detail::kResults : Detail::kProgress));
       if (!job) continue;
       jobs.push_back(JobJson(*job));
@@ -159,6 +160,7 @@ class JobPages {
   absl::StatusOr<WebReply> Annotations(const WebRequest& request) {
     ASSIGN_OR_RETURN(const v1::Job job, FindJob(request, Detail::kProgress));
     ASSIGN_OR_RETURN(const uint64_t number, GroupNumber(request, 1));
+    ASSIGN_OR_RETURN(Store store, site_.coordinator.folder().Connect());
     for (const JobKind& kind : JobKinds()) {
       if (kind.unit_about == nullptr) continue;
       v1::JobFilter filter;
@@ -166,7 +168,7 @@ class JobPages {
       ASSIGN_OR_RETURN(std::vector<JobId> ids, site_.coordinator.FindJobs(filter));
       for (; !ids.empty() && ids.back() > job.id(); ids.pop_back()) {
         ASSIGN_OR_RETURN(const std::optional<v1::Job> judging,
-                         site_.coordinator.Summarize(ids.back(), Detail::kProgress));
+                         site_.coordinator.Summarize(store, ids.back(), Detail::kProgress));
         const std::optional<uint64_t> unit =
             judging ? kind.unit_about(judging->spec(), job, number) : std::nullopt;
         if (!judging || !unit) continue;
