@@ -1,4 +1,4 @@
-// A UCI engine whose speed can be set exactly. Its argument is a percentage, and for each 5 of that
+// A UCI engine whose speed can be set exactly. Its argument is a percentage, and for each 2 of that
 // it does the same search of ours once. So a slowdown is real computation, and the nodes stay the
 // same.
 #include <iostream>
@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
       leitai::TakeWord(rest);
       const leitai::Limits limits{.depth = leitai::ToInt(leitai::TakeWord(rest))};
       leitai::Thought thought;
-      for (int64_t round = 0; round < percent / 5; ++round)
+      for (int64_t round = 0; round < percent / 2; ++round)
         thought = engine->Think(*position, limits, {});
       std::cout << fmt::format("info depth {} score cp 0 nodes {}\nbestmove {}\n", *limits.depth,
                                *thought.figures.nodes, position->MoveText(*thought.move));

@@ -8,5 +8,5 @@ engine=leitai-xiangqi,arg=${2:-modern}
 
 leitai match "$engine,name=a" "$engine,name=b" --tc 0.2+0.002 --margin 10ms \
   --concurrency "$(nproc)" --games "$games" --json >"$scratch/job.json"
-jq -r '"\(.endings.time_forfeit // 0) of \(.games) games lost on time (target: at most 1 in 2,000)",
+jq -r '"\(.endings.time_forfeit // 0) of \(.games) games lost on time",
   (.warnings[] | "warning: \(.)")' "$scratch/job.json"

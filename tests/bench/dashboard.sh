@@ -12,7 +12,6 @@ await leitai job watch --coordinator "$address"
 submit 100000000
 pause=0.2 await has_games 50000
 
-echo "target: 50 tabs cost ingest less than 10%"
 node tests/bench/tabs.js "$http" 2 &
 tabs=$!
 shares=()
@@ -34,7 +33,6 @@ stop "$workers"
 # answer_time PATH: with a parameter of its own, so that no recent reply is used.
 answer_time() { curl -sf --noproxy '*' -o /dev/null -w '%{time_total}' "$http/api/v1/jobs/$1&fresh=$RANDOM$RANDOM"; }
 
-echo "target: each page within twice the time"
 # A name stands for a place that differs between the jobs.
 for page in '?' '/games?' '/games?after=MIDDLE' '/games?before=99999999' '/games?engine=b&result=draw&after=MIDDLE' \
   '/games?reason=crash' '/games/MIDDLE?'; do

@@ -38,12 +38,10 @@ at_size() {
 }
 
 if [[ ${1:-workers} == workers ]]; then
-  echo "targets: 10,000 games for each CPU second from 1,000 workers; half that, and under 1 GB, from 10,000"
   with_workers 1000
   with_workers 10000
 fi
 if [[ ${1:-growth} == growth ]]; then
-  echo "targets: at 2 million games, each cost within 1.5 times that at 200,000, and the same memory"
   rm -rf "$LEITAI_DATA"
   start_coordinator
   submit 100000000

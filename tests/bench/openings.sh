@@ -12,7 +12,6 @@ measure() {
       " \(.first_mover.draws) draws and \(.repeats) repeats in \(.games) games"'
 }
 
-echo "targets for the default: 45% to 65%, and under 1% repeats"
 for game in xiangqi gomoku; do
   measure default
   leitai openings generate modern --game $game --nodes 2000 --score 50 --count "$games" --seed 1 \

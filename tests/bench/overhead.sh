@@ -20,4 +20,4 @@ for ((run = 1; run <= runs; run++)); do
 done
 [[ $(leitai job export --format jsonl | jq -n '[inputs.moves | length] | add') == "$moves" ]] ||
   { echo "The two played different games." >&2 && exit 1; }
-echo "the whole system keeps $(median "${ratios[@]}") of the rate (target: 0.95, with games of 10 ms or more)"
+echo "the whole system keeps $(median "${ratios[@]}") of the rate"

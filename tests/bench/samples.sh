@@ -11,4 +11,3 @@ for positions in 1000000 10000000; do
     echo "$(cut -d ' ' -f 1 "$scratch/said") samples, $flags: $(cat "$scratch/time")"
   done
 done
-echo "target: the same memory for both"

@@ -24,4 +24,4 @@ for ((run = 1; run <= runs; run++)); do
   echo "run $run: Leitai ${ours[-1]} games/s, c-gomoku-cli ${theirs[-1]} games/s"
 done
 echo "medians: Leitai $(median "${ours[@]}"), c-gomoku-cli $(median "${theirs[@]}")," \
-  "ratio $(calculate "$(median "${ours[@]}") / $(median "${theirs[@]}")") (target: 1.3 or more)"
+  "ratio $(calculate "$(median "${ours[@]}") / $(median "${theirs[@]}")")"

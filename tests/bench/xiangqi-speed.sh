@@ -34,14 +34,14 @@ for ((round = 0; round < rounds; round++)); do
   [[ -z $pikafish ]] || peer+=("$(pikafish_perft)")
 done
 
-# report WHAT OURS THEIRS TARGET
-report() { printf '%s: %.3f s against %.3f s, %.1f times as fast (target: %s)\n' "$1" "$2" "$3" "$(calculate "$3 / $2")" "$4"; }
+# report WHAT OURS THEIRS
+report() { printf '%s: %.3f s against %.3f s, %.1f times as fast\n' "$1" "$2" "$3" "$(calculate "$3 / $2")" "$4"; }
 
 echo "Medians of $rounds rounds"
-report "classic to depth 6, against the textbook to 6" "$(median "${classic[@]}")" "$(median "${textbook[@]}")" 10
-report "modern to depth 12, against the textbook to 6" "$(median "${modern[@]}")" "$(median "${textbook[@]}")" 1
+report "classic to depth 6, against the textbook to 6" "$(median "${classic[@]}")" "$(median "${textbook[@]}")"
+report "modern to depth 12, against the textbook to 6" "$(median "${modern[@]}")" "$(median "${textbook[@]}")"
 if [[ -n $pikafish ]]; then
-  report "perft 5, against Pikafish" "$(median "${perft[@]}")" "$(median "${peer[@]}")" 1.5
+  report "perft 5, against Pikafish" "$(median "${perft[@]}")" "$(median "${peer[@]}")"
 else
   echo "perft 5: $(median "${perft[@]}") s; name a Pikafish program to compare"
 fi
