@@ -59,6 +59,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Open(
     const std::filesystem::path& token_folder) {
   ASSIGN_OR_RETURN(DataFolder data, DataFolder::Open(folder));
   ASSIGN_OR_RETURN(Store store, data.Connect());
+  RETURN_IF_ERROR(store.PrepareForResults());
   options.secret_seed = SecretNumber();
   options.has_file = [files = data.files()](const std::string& hash) { return files.Has(hash); };
   std::unique_ptr<Coordinator> made(

@@ -166,6 +166,7 @@ TimePoint Dispatcher::Settle(TimePoint now) {
     next_commit_ = store_failure_.ok() ? now + kCommitInterval : next_round_;
   }
   SendDecisions(now);
+  if (new_round) fleet_.roster.HastenAcknowledgements();
   fleet_.roster.SendMessages(now);
   if (jobs_.TakeNewEnds()) next_commit_ = {};
   return unsettled() ? std::min(next_commit_, next_round_) : next_round_;

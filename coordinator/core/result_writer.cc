@@ -25,8 +25,7 @@ absl::Status ResultWriter::Commit() {
 
   for (Pending& pending : std::exchange(pending_, {})) {
     if (pending.attempt) fleet_.counters.games += pending.attempt->games.size();
-    if (fleet_.roster.Find(pending.worker) == nullptr) continue;
-    *fleet_.roster.MessageTo(pending.worker).add_acknowledged() = std::move(pending.lease);
+    fleet_.roster.Acknowledge(pending.worker, std::move(pending.lease));
   }
   return absl::OkStatus();
 }

@@ -65,6 +65,19 @@ v1::WorkResponse& Roster::MessageTo(WorkerId id) {
   return members_.at(id).outgoing;
 }
 
+void Roster::Acknowledge(WorkerId id, v1::LeaseId lease) {
+  Member* member = Find(id);
+  if (member == nullptr) return;
+  *member->outgoing.add_acknowledged() = std::move(lease);
+  if (member->leaving) with_messages_.insert(id);
+}
+
+void Roster::HastenAcknowledgements() {
+  for (const auto& [id, member] : members_) {
+    if (!member.outgoing.acknowledged().empty()) with_messages_.insert(id);
+  }
+}
+
 void Roster::SendMessages(TimePoint now) {
   for (const WorkerId id : with_messages_) {
     Member& member = members_.at(id);

@@ -58,6 +58,10 @@ class Roster {
 
   // The next message to a member.
   v1::WorkResponse& MessageTo(WorkerId id);
+  // Adds to that message. Only a worker that is leaving waits for this, so for any other it goes
+  // with its next leases, or else once they are hastened.
+  void Acknowledge(WorkerId id, v1::LeaseId lease);
+  void HastenAcknowledgements();
   void SendMessages(TimePoint now);
 
   // Queues heartbeats, and gives those that have been silent for `limit`. Call it about every

@@ -38,6 +38,8 @@ void WorkerSessions::Receive(WorkerId id, const v1::WorkRequest& request, TimePo
   for (const v1::Answer& answer : request.answers()) fitness_.TakeAnswer(id, answer);
   if (request.leaving()) {
     member->leaving = true;
+    // It waits for the acknowledgements that were kept back.
+    fleet_.roster.MessageTo(id);
     fleet_.scheduler.Retire(id);
     for (auto& [key, job] : jobs_) job.workers.Remove(id);
   }

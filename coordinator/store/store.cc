@@ -205,6 +205,8 @@ absl::StatusOr<std::optional<SavedTotals>> Store::Totals(JobId job) {
   return totals;
 }
 
+absl::Status Store::PrepareForResults() { return database_.Run("PRAGMA cache_size = -32768"); }
+
 absl::Status Store::AddAttempt(const Attempt& attempt) {
   RETURN_IF_ERROR(database_.Run(
       "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (job, unit, attempt) "

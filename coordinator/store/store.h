@@ -144,6 +144,9 @@ class Store {
   // Nothing if there are none, or they are damaged.
   absl::StatusOr<std::optional<SavedTotals>> Totals(JobId job);
 
+  // For the connection that adds attempts. Each goes to a place of its own in the index of repeats,
+  // so it keeps more pages in memory.
+  absl::Status PrepareForResults();
   // An attempt is stored once, but its unit's result takes the place of a revoked one with the same
   // number, which anyone could have sent. Fails for a unit's second result.
   absl::Status AddAttempt(const Attempt& attempt);

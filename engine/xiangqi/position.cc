@@ -56,7 +56,7 @@ uint64_t Position::Perft(int depth) const {
 void Position::Apply(Move move) {
   const Side mover = turn();
   const bool captured = history_.Make(move) != kNoPiece;
-  quiet_.Note(mover, captured, board().InCheck(turn()));
+  quiet_.Note(mover, captured, board().MayCheck(turn(), move) && board().InCheck(turn()));
 }
 
 Phase Position::phase() const {

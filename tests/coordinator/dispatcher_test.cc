@@ -58,6 +58,7 @@ TEST_F(DispatcherTest, AUnitWithOnlyARevokedAttemptIsPlayedAgainAfterACrash) {
   Join(2, 1);
   const FakeLink& late = Join(3, 1, {old});
   Deliver(3, old);
+  Pass(1s);
   ASSERT_EQ(late.received.acknowledged_size(), 1);
   Restart();
   EXPECT_EQ(Stored().games(), 0);
