@@ -94,10 +94,11 @@ std::string Progress::Status(const Extent& extent, TimePoint now) {
   const auto [then, done_then] = samples_.front();
   if (extent.done <= done_then) return status;
   const double rate = (extent.done - done_then) / Seconds(now - then);
-  if (extent.left == 0) return fmt::format("{}, {} {}s/s", status, ShortNumber(rate), extent.noun);
+  // Nobody thinks in thousandths of a generation a second.
+  if (rate >= 0.1) status += fmt::format(", {} {}s/s", ShortNumber(rate), extent.noun);
+  if (extent.left == 0) return status;
   return fmt::format(
-      "{}, {} {}s/s, {}{} left", status, ShortNumber(rate), extent.noun,
-      extent.is_open_ended ? "about " : "",
+      "{}, {}{} left", status, extent.is_open_ended ? "about " : "",
       DurationText(FromSeconds(std::clamp(std::ceil(extent.left / rate), 1.0, 1e9))));
 }
 

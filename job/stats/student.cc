@@ -9,8 +9,15 @@
 #include <boost/math/distributions/students_t.hpp>
 
 namespace leitai {
+namespace {
 
-double StudentT95(double degrees) { return quantile(boost::math::students_t(degrees), 0.975); }
+// By default Boost works in long doubles, which takes many times as long.
+using Student = boost::math::students_t_distribution<
+    double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
+
+}  // namespace
+
+double StudentT95(double degrees) { return quantile(Student(degrees), 0.975); }
 
 double NormalTailQuantile(double chance) {
   return quantile(complement(boost::math::normal(), chance));
@@ -23,8 +30,6 @@ double SignTest(int heads, int tails) {
 
 double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
-double StudentTail(double t, double degrees) {
-  return boost::math::cdf(boost::math::students_t(degrees), -t);
-}
+double StudentTail(double t, double degrees) { return boost::math::cdf(Student(degrees), -t); }
 
 }  // namespace leitai

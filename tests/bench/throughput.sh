@@ -16,7 +16,7 @@ for ((run = 1; run <= runs; run++)); do
   rm -rf "$LEITAI_DATA"
   time=$(seconds leitai match --game gomoku "$engine,arg=1" "$engine,arg=2" \
     --openings none --tc 60 --concurrency 2 --games "$games")
-  grep -q 'none forfeited' "$scratch/output"
+  leitai job show --json | jq -e '.endings | keys - ["five", "board_full"] == []' >/dev/null
   ours+=("$(calculate "$games / $time")")
   time=$(seconds "$peer" -each tc=60 -engine name=a "cmd=$engine 1" -engine name=b "cmd=$engine 2" \
     -rule 0 -boardsize 15 -concurrency 2 -games "$games")
