@@ -96,10 +96,13 @@ std::string Progress::Status(const Extent& extent, TimePoint now) {
   const double rate = (extent.done - done_then) / Seconds(now - then);
   // Nobody thinks in thousandths of a generation a second.
   if (rate >= 0.1) status += fmt::format(", {} {}s/s", ShortNumber(rate), extent.noun);
-  if (extent.left == 0) return status;
-  return fmt::format(
-      "{}, {}{} left", status, extent.is_open_ended ? "about " : "",
-      DurationText(FromSeconds(std::clamp(std::ceil(extent.left / rate), 1.0, 1e9))));
+  // Counted from the last step, so that it does not grow during a long one.
+  const TimePoint last = samples_.back().first;
+  const double left =
+      extent.left * Seconds(last - then) / (extent.done - done_then) - Seconds(now - last);
+  if (left <= 0) return status;
+  return fmt::format("{}, {}{} left", status, extent.is_open_ended ? "about " : "",
+                     DurationText(FromSeconds(std::min(std::ceil(left), 1e9))));
 }
 
 }  // namespace leitai

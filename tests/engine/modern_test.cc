@@ -38,7 +38,7 @@ TEST(Signatures, ArePinnedForEveryEngineAfterEveryNewGame) {
       {Xiangqi(), "classic", "132369 5785"},
       {Xiangqi(), "classic", "127105 2662", {{"threats", "on"}}},
       {Xiangqi(), "modern", "98216 6119"},
-      {Xiangqi(), "neural", "97821 b9d0"},
+      {Xiangqi(), "neural", "98180 44d0"},
       {Xiangqi(), "random", "0 6d4a"},
       {Gomoku(), "patterns", "4980 ec5a"},
       {Gomoku(), "patterns", "156036 dbb9", {{"kills", "threes"}}},
