@@ -240,6 +240,34 @@ TEST(History, MarksRealChangesAndFailsOnlyWhileALossStands) {
   EXPECT_EQ(SimulatedRange(kind, commits, 1).Run().verdict(), v1::VERDICT_INCONCLUSIVE);
 }
 
+TEST(History, OneGainMakesUpForOnlyOneOfTwoLosses) {
+  const v1::Job job = SimulatedRange("history { by: MEASURE_STRENGTH pairs: 500 }",
+                                     CommitsWith(5, {{1, -100}, {2, -100}, {3, 100}}), 1)
+                          .Run();
+  EXPECT_EQ(job.verdict(), v1::VERDICT_FAILED);
+  ASSERT_EQ(job.history().changes_size(), 3);
+  EXPECT_TRUE(job.history().changes(0).is_regression());
+  EXPECT_FALSE(job.history().changes(1).is_regression());
+}
+
+TEST(History, AMarkedGainDoesNotHideASlide) {
+  std::map<int, double> changes = {{1, 80}};
+  for (int commit = 2; commit <= 32; ++commit) changes[commit] = -6;
+  const v1::Job job =
+      SimulatedRange("history { by: MEASURE_STRENGTH pairs: 500 }", CommitsWith(33, changes), 1)
+          .Run();
+  EXPECT_EQ(job.history().changes_size(), 1);
+  EXPECT_EQ(job.verdict(), v1::VERDICT_FAILED);
+}
+
+TEST(History, ACommitThatIsTooSlowToTimeDoesNotPass) {
+  std::vector<SimulatedCommit> commits = CommitsWith(3, {});
+  commits[2].seconds = 100;
+  const v1::Job job = SimulatedRange("history { by: MEASURE_SPEED pairs: 1 }", commits, 1).Run();
+  EXPECT_EQ(job.verdict(), v1::VERDICT_INCONCLUSIVE);
+  EXPECT_THAT(job.warnings(), testing::Contains(HasSubstr("could not be timed")));
+}
+
 TEST(History, FailsOnASlideThatNoCommitShows) {
   std::map<int, double> slide;
   for (int commit = 1; commit <= 32; ++commit) slide[commit] = -4;

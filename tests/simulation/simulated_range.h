@@ -83,6 +83,7 @@ inline v1::UnitResult SimulatedUnit(const v1::JobSpec& spec, const v1::Task& tas
     measurement.set_nanos(1e9 * truth(engine).seconds *
                           std::exp(0.07 * (random.Fraction() - random.Fraction())));
     measurement.set_nodes(1000);
+    measurement.set_cut_off(truth(engine).seconds > task.sample().cutoff().seconds());
     result.set_nanos(result.nanos() + 10 * measurement.nanos());
   }
   return result;

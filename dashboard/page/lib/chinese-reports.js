@@ -328,6 +328,7 @@ export const CHINESE_REPORTS = {
   "the range as a whole is {direction}, by no one commit: {size}":
     "整个区间{direction}，但不是某一个提交造成的：{size}",
   "{commit} is {direction}: {size}": "{commit} {direction}：{size}",
+  "some commits could not be timed": "部分提交无法计时",
   "no two commits have been compared": "尚未比较任何两个提交",
   "the last commit cannot be played": "最后一个提交无法对弈",
   "no change is found in {commits}": "在 {commits}中没有发现变化",

@@ -107,6 +107,7 @@ class Track {
       is_speed_ ? row.set_time_ratio_error(error) : row.set_elo_error(error);
     }
     bool has_mark = false;
+    bool has_regression = false;
     for (const auto& [link, gain] : steps_) {
       const auto [size, error] = Shown(gain.estimate);
       v1::CommitStanding& row = *report.mutable_commits(link->commit);
@@ -116,12 +117,15 @@ class Track {
       has_mark = true;
       const bool is_regression =
           gain.estimate.value < 0 && !IsMadeUpFor(*link, gain) && !IsJudgedByGames(row);
+      has_regression = has_regression || is_regression;
       *report.add_changes() = ChangeAt(link->commit, gain.estimate, is_regression);
     }
-    if (has_mark || last < 0 || !IsMarked(PValueOf(*LevelAt(last), floor_))) return;
+    if (has_regression || last < 0 || !IsMarked(PValueOf(*LevelAt(last), floor_))) return;
     const bool is_judged = std::ranges::any_of(
         report.commits(), [&](const v1::CommitStanding& row) { return IsJudgedByGames(row); });
-    *report.add_drifts() = ChangeAt(last, *LevelAt(last), LevelAt(last)->value < 0 && !is_judged);
+    const bool is_regression = LevelAt(last)->value < 0 && !is_judged;
+    if (is_regression || !has_mark)
+      *report.add_drifts() = ChangeAt(last, *LevelAt(last), is_regression);
   }
 
  private:
@@ -136,15 +140,16 @@ class Track {
            kFalseAlarmRate;
   }
 
-  // Whether the marked gains that follow a loss are together not clearly smaller than it.
+  // Whether, at some later marked gain, the marked changes from the loss on are together not
+  // clearly a loss. So one gain does not make up for two losses of its size.
   bool IsMadeUpFor(const Survey::Link& loss, const Gain& lost) const {
     Estimate net = lost.estimate;
     for (const auto& [link, gain] : steps_) {
-      if (link->commit <= loss.commit || gain.estimate.value < 0 || !IsMarked(gain.p_value))
-        continue;
+      if (link->commit <= loss.commit || !IsMarked(gain.p_value)) continue;
       net = {net.value + gain.estimate.value, net.variance + gain.estimate.variance};
+      if (gain.estimate.value > 0 && net.value + floor_ + ErrorOfEstimate(net) >= 0) return true;
     }
-    return net.value > lost.estimate.value && net.value + floor_ + ErrorOfEstimate(net) >= 0;
+    return false;
   }
 
   // Another search may take longer to a depth and be the better for it, which timed games show.
@@ -236,10 +241,17 @@ v1::HistoryReport FindChanges(const v1::JobSpec& spec, const Survey& survey) {
   return report;
 }
 
+bool HasUnmeasuredCommit(const v1::HistoryReport& report) {
+  return std::ranges::any_of(report.commits(), [](const v1::CommitStanding& row) {
+    return row.has_speed_job() && !row.has_parent_time_ratio() && !row.has_games_job();
+  });
+}
+
 v1::Verdict VerdictOfHistory(const v1::HistoryReport& report) {
   if (std::ranges::any_of(report.changes(), &v1::Change::is_regression) ||
       std::ranges::any_of(report.drifts(), &v1::Change::is_regression))
     return v1::VERDICT_FAILED;
+  if (HasUnmeasuredCommit(report)) return v1::VERDICT_INCONCLUSIVE;
   const bool has_compared =
       std::ranges::count(report.commits(), "", &v1::CommitStanding::error) > 1;
   return has_compared && report.commits().rbegin()->error().empty() ? v1::VERDICT_PASSED

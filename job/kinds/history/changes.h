@@ -41,6 +41,9 @@ struct Survey {
 
 v1::HistoryReport FindChanges(const v1::JobSpec& spec, const Survey& survey);
 
+// Whether some commit was only to be timed, and that gave no ratio.
+bool HasUnmeasuredCommit(const v1::HistoryReport& report);
+
 // It fails on a regression, and is inconclusive if its last commit cannot be played.
 v1::Verdict VerdictOfHistory(const v1::HistoryReport& report);
 

@@ -154,6 +154,8 @@ class Surveyor {
         line_.Excuse(*link.timing);
         survey_.failed_timings.push_back(link.timing);
       }
+      if (HasFinished(link.timing) && TimingOf(*link.timing) == nullptr)
+        survey_.failed_timings.push_back(link.timing);
     }
     survey_.links.push_back(link);
     return true;
@@ -199,7 +201,9 @@ class HistoryWorkflow final : public Workflow {
     if (survey.failed_timings.empty()) return;
     const v1::Job& first = *survey.failed_timings.front();
     AddRemark(Warning("not_timed", "some commits could not be timed, first in job {id}: {text}",
-                      {{"id", std::to_string(first.id())}, {"text", FirstLineOf(first.error())}}),
+                      {{"id", std::to_string(first.id())},
+                       {"text", HasFinished(&first) ? "a search was cut off"
+                                                    : FirstLineOf(first.error())}}),
               job);
   }
 

@@ -8,6 +8,7 @@
 
 #include "base/encoding.h"
 #include "job/kinds/build/range_report.h"
+#include "job/kinds/history/changes.h"
 #include "job/report/figures.h"
 
 namespace leitai {
@@ -59,6 +60,8 @@ void AddChanges(const v1::Job& job, Report& report) {
     report.answer = Say("the last commit cannot be played");
   } else if (measured < 2) {
     report.answer = Say("no two commits have been compared");
+  } else if (job.state() == v1::JOB_STATE_FINISHED && HasUnmeasuredCommit(history)) {
+    report.answer = Say("some commits could not be timed");
   } else {
     report.answer = others.empty() ? Say("no change is found in {commits}", values)
                                    : Say("no regression stands in {commits}", values);

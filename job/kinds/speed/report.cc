@@ -80,7 +80,8 @@ Wording FindingWording(const v1::Job& job, const v1::EngineSpeed& row) {
     return Say("{a} is more than {limit} slower than {b}", values);
   if (job.verdict() == v1::VERDICT_INCONCLUSIVE)
     return Say("{a} may or may not be more than {limit} slower than {b}", values);
-  if (!row.has_ratio() || std::abs(row.ratio() - 1) <= row.ratio_error())
+  if (!row.has_ratio()) return Say("too little was measured to compare {a} with {b}", values);
+  if (std::abs(row.ratio() - 1) <= row.ratio_error())
     return Say("{a} and {b} cannot be told apart", values);
   return row.ratio() > 1 ? Say("{a} is slower than {b}", values)
                          : Say("{a} is faster than {b}", values);
