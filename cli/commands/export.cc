@@ -129,6 +129,13 @@ absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, ControlConnecti
   ASSIGN_OR_RETURN(const ExportOptions options, ReadExportOptions(arguments, samples));
   ASSIGN_OR_RETURN(const v1::Job job, JobWithGames(control, id));
   ASSIGN_OR_RETURN(const JobSetup whole, ReadSpec(job.spec()));
+  for (const v1::Job& part : JobsWithUnits(job)) {
+    ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(part.spec()));
+    if (samples && setup.game->Title() != whole.game->Title()) {
+      return BadInput("job {} has games of {} and of {}; for samples, name one of its jobs",
+                      job.id(), whole.game->Title(), setup.game->Title());
+    }
+  }
   // So that no draft is left behind.
   if (options.output) DeferInterrupt();
   ASSIGN_OR_RETURN(const std::unique_ptr<Exporter> exporter,

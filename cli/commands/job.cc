@@ -136,6 +136,7 @@ absl::StatusOr<std::string> ReportText(const Arguments& arguments, const v1::Job
     if (arguments.Has(ReportFormatFlag())) return BadInput("give --format or --json, but not both");
     return JsonText(json, 2);
   }
+  if (format == "json") return JsonText(json, 2);
   if (format == "markdown") return MarkdownReport(report);
   if (format == "junit") return JunitReport(report);
   if (format == "html") return HtmlReport(job, report);
@@ -156,6 +157,7 @@ std::string FormatFor(const std::filesystem::path& path, const std::optional<Res
   if (own && path != "-" &&
       (own->extension.empty() ? !of_reports.contains(ending) : own->extension == ending))
     return own->name;
+  if (ending == ".json") return "json";
   // Any report may be saved as plain text.
   if (ending.empty() || ending == ".txt") return "markdown";
   for (const auto& [name, extension] : ReportFormats()) {

@@ -43,7 +43,7 @@ class GameExporter final : public Exporter {
     ASSIGN_OR_RETURN(const std::string text,
                      format_ == nullptr
                          ? JsonText(game.ToJson())
-                         : format_->write(*game_, game.ToRecord(), options_.writing));
+                         : format_->write(*game.setup.game, game.ToRecord(), options_.writing));
     if (!output_) RETURN_IF_ERROR(StartEncoding());
     const absl::StatusOr<std::string> bytes = encoder_.Convert(text, !output_);
     if (!bytes.ok()) {

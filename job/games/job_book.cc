@@ -103,6 +103,11 @@ std::vector<v1::Remark> BookWarnings(const Book& book, const std::string& name) 
 
 void OrderBook(const v1::JobSpec& spec, std::vector<Opening>& book) { ShuffleAsBook(spec, book); }
 
+void DrawOtherOpenings(v1::JobSpec& spec) {
+  spec.set_seed(DeriveSeed(spec.seed(), kStageStream) % 1'000'000'000);
+  if (spec.openings().has_book()) spec.mutable_openings()->mutable_book()->clear_sequential();
+}
+
 void RestoreBookOrder(const v1::JobSpec& spec, std::vector<Opening>& book) {
   std::vector<size_t> origins(book.size());
   std::iota(origins.begin(), origins.end(), 0);

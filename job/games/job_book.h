@@ -44,4 +44,7 @@ std::vector<v1::Remark> BookWarnings(const Book& book, const std::string& name);
 void OrderBook(const v1::JobSpec& spec, std::vector<Opening>& book);
 void RestoreBookOrder(const v1::JobSpec& spec, std::vector<Opening>& book);
 
+// For a test that follows a job: it must not start with the openings that decided that one.
+void DrawOtherOpenings(v1::JobSpec& spec);
+
 }  // namespace leitai

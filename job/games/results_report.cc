@@ -5,6 +5,7 @@
 #include <functional>
 #include <iterator>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <tuple>
@@ -52,16 +53,18 @@ bool IsAhead(const v1::Pairing& pairing) {
                                     : estimate.elo() > estimate.elo_error();
 }
 
-// By their own games, or by ratings whose intervals do not meet.
-bool IsShownStronger(const v1::TournamentReport& results, const v1::Standing& one,
-                     const v1::Standing& other) {
+// Those that its own games show it to be stronger than.
+std::set<std::string> BeatenBy(const v1::TournamentReport& results, const std::string& name) {
+  std::set<std::string> beaten;
   for (const v1::Pairing& pairing : results.pairings()) {
-    if (pairing.engine() == one.name() && pairing.opponent() == other.name() && IsAhead(pairing))
-      return true;
-    if (pairing.engine() == other.name() && pairing.opponent() == one.name() &&
-        IsAhead(Reversed(pairing)))
-      return true;
+    if (pairing.engine() == name && IsAhead(pairing)) beaten.insert(pairing.opponent());
+    if (pairing.opponent() == name && IsAhead(Reversed(pairing))) beaten.insert(pairing.engine());
   }
+  return beaten;
+}
+
+// Whether their ratings' intervals do not meet.
+bool IsRatedAbove(const v1::Standing& one, const v1::Standing& other) {
   if (!(one.has_elo_error() || one.has_elo_min()) ||
       !(other.has_elo_error() || other.has_elo_max()))
     return false;
@@ -197,9 +200,10 @@ Wording Leader(const v1::TournamentReport& results,
                const std::function<Wording(const std::string&)>& name_of) {
   constexpr size_t kMaxNamed = 3;
   const v1::Standing& best = results.standings(0);
+  const std::set<std::string> beaten = BeatenBy(results, best.name());
   std::vector<Wording> rivals;
   for (const v1::Standing& other : results.standings()) {
-    if (&other != &best && !IsShownStronger(results, best, other))
+    if (&other != &best && !beaten.contains(other.name()) && !IsRatedAbove(best, other))
       rivals.emplace_back(other.name());
   }
   if (rivals.empty()) return Say("{a} is the strongest", {{"a", name_of(best.name())}});

@@ -40,12 +40,14 @@ absl::StatusOr<std::vector<v1::Job>> FindSources(
   for (const uint64_t id : ids) {
     ASSIGN_OR_RETURN(const v1::Job job, jobs.Get(id));
     if (job.games() == 0) return BadInput("job {} has no games to learn from", job.id());
+    std::ranges::move(JobsWithUnits(job), std::back_inserter(sources));
+  }
+  for (const v1::Job& job : sources) {
     ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(job.spec()));
     if (setup.game->Title() != own.game->Title()) {
       return BadInput("job {} is of {} but the fit is of {}; name jobs of one game and its rules",
                       job.id(), setup.game->Title(), own.game->Title());
     }
-    std::ranges::move(JobsWithUnits(job), std::back_inserter(sources));
   }
   return sources;
 }

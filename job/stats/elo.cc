@@ -76,8 +76,8 @@ std::array<double, 5> SmoothedCounts(const Pentanomial& counts) {
 
 double ExpectedScore(double elo) { return 1 / (1 + std::pow(10, -elo / 400)); }
 
-double EloOfScore(double score) {
-  return 400 * std::log10(1 / (1 / std::clamp(score, 0.001, 0.999) - 1));
+double EloOfScore(double score, double margin) {
+  return 400 * std::log10(1 / (1 / std::clamp(score, margin, 1 - margin) - 1));
 }
 
 EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clusters) {
@@ -101,9 +101,15 @@ EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clus
   const double t_variance =
       std::max(0.0, 1 - t * moment(mean, 3) / std::pow(variance, 1.5) +
                         t * t * (moment(mean, 4) / variance / variance - 1) / 4);
+  const auto* most = std::ranges::max_element(counts);
+  const bool are_alike = *most == PairCount(counts);
+  // The usual margin would squeeze the interval of a nearly perfect score to nothing.
+  const double edge = std::min(mean, 1 - mean);
+  const double margin = are_alike ? kScoreMargin : std::min(kScoreMargin, 250 * edge * edge);
   EloEstimate estimate{
-      .elo = EloOfScore(mean),
-      .elo_error = (EloOfScore(mean + kZ95 * error) - EloOfScore(mean - kZ95 * error)) / 2,
+      .elo = EloOfScore(mean, margin),
+      .elo_error =
+          (EloOfScore(mean + kZ95 * error, margin) - EloOfScore(mean - kZ95 * error, margin)) / 2,
       .nelo = kNormalizedEloScale * t / std::numbers::sqrt2,
       .nelo_error =
           kNormalizedEloScale * kZ95 * std::sqrt(t_variance / (2 * pairs)) * error / plain_error,
@@ -112,7 +118,7 @@ EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clus
     const int64_t samples = clusters.empty() ? PairCount(counts) : UsedClusters(clusters);
     WidenForFewSamples(mean, variance, static_cast<double>(samples), estimate);
   }
-  if (const auto* most = std::ranges::max_element(counts); *most == PairCount(counts)) {
+  if (are_alike) {
     BoundAlikePairs((most - counts.begin()) / 4.0,
                     clusters.empty() ? *most : UsedClusters(clusters), estimate);
   }

@@ -55,7 +55,8 @@ inline constexpr double kAssumedSamples = 2;
 EloEstimate EstimateElo(const Pentanomial& counts, std::span<const Cluster> clusters = {});
 
 double ExpectedScore(double elo);
-// The inverse, with the score kept within [0.001, 0.999].
-double EloOfScore(double score);
+// The inverse, with the score kept `margin` away from 0 and 1.
+inline constexpr double kScoreMargin = 0.001;
+double EloOfScore(double score, double margin = kScoreMargin);
 
 }  // namespace leitai

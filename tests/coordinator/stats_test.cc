@@ -49,6 +49,13 @@ TEST(Elo, AlikePairsGiveOnlyBounds) {
   EXPECT_FALSE(EstimateElo({0, 1, 30, 0, 0}).all_pairs_alike);
 }
 
+TEST(Elo, ANearlyPerfectScoreHasAWideInterval) {
+  const EloEstimate estimate = EstimateElo({0, 0, 0, 1, 2000});
+  EXPECT_NEAR(estimate.elo, 400 * std::log10(8003.0), 5);
+  EXPECT_GT(estimate.elo_error, 300);
+  EXPECT_NEAR(EstimateElo({2000, 1, 0, 0, 0}).elo_error, estimate.elo_error, 1e-3);
+}
+
 TEST(Elo, PlayingTheSameOpeningsAgainDoesNotNarrowTheInterval) {
   std::vector<Cluster> tenfold;
   for (int opening = 0; opening < 40; ++opening) tenfold.push_back({20, 10 * (opening % 5)});

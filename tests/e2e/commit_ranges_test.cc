@@ -145,7 +145,7 @@ TEST_F(CommitRanges, BothOutliveTheirCoordinatorWithTheResultsOfACalmRun) {
   CommitAll();
   const std::string bisect = "bisect --depth 1 --seed 1" + Range();
   const std::string history = "history --by strength --depth 1 --games 60" + Range();
-  StartCoordinator("--fit-worker-wait 100ms");
+  StartCoordinator("--unfit-wait 100ms");
   const Command worker = StartWorker("--allow-programs --cache cache");
   const std::string bisection = Ask(bisect + " --detach" + There())["id"].dump();
   const std::string line = Ask(history + " --detach" + There())["id"].dump();
@@ -153,7 +153,7 @@ TEST_F(CommitRanges, BothOutliveTheirCoordinatorWithTheResultsOfACalmRun) {
     ASSERT_TRUE(Eventually([&] { return StoredGames() > games; }));
     coordinator_->Signal(SIGKILL);
     coordinator_->Wait();
-    StartCoordinator("--fit-worker-wait 100ms");
+    StartCoordinator("--unfit-wait 100ms");
   }
   const Json found = Ask("job watch " + bisection + There());
   EXPECT_EQ(found["commit"], HashOf("Weaken"));
@@ -164,7 +164,7 @@ TEST_F(CommitRanges, BothOutliveTheirCoordinatorWithTheResultsOfACalmRun) {
 
 TEST_F(CommitRanges, AHistoryThatIsPausedAgainAndAgainStillEnds) {
   CommitAll();
-  StartCoordinator("--fit-worker-wait 100ms");
+  StartCoordinator("--unfit-wait 100ms");
   const Command worker = StartWorker("--allow-programs --cache cache");
   Ask("history --detach --depth 1 --games 60" + Range() + kTimed + There());
   for (size_t jobs = 3; jobs < 16; jobs += 2) {

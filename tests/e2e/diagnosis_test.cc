@@ -18,10 +18,10 @@ TEST_F(Sweeps, BestNamesAWinnerWhoseTextAndTestRun) {
   EXPECT_LT(best["standings"][3]["games"], best["standings"][0]["games"]);
   EXPECT_THAT(Run("job show"), HasSubstr("Elo against the leader  threats=off  threats=on"));
 
-  const Json again = Ask(
-      fmt::format("match {} random --games 2", ShellWord(best["winner_text"].get<std::string>())));
+  const Json again = Ask(fmt::format("match {} random --games 2",
+                                     ShellWord(best["winner_engine"].get<std::string>())));
   EXPECT_EQ(again["engines"][0]["version"], best["standings"][0]["version"]);
-  const Json test = Ask(best["confirm"].get<std::string>().substr(7) + " --max-games 2", 3);
+  const Json test = Ask(best["sprt_command"].get<std::string>().substr(7) + " --max-games 2", 3);
   EXPECT_EQ(test["engines"][0]["version"], best["standings"][0]["version"]);
   EXPECT_NE(test["seed"], best["seed"]);
   EXPECT_THAT(Run("job extend 1 --games 10", 2), HasSubstr("it has its winner"));

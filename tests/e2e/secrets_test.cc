@@ -232,7 +232,7 @@ TEST_F(Confined, AProgramReadsNoTokenNoDataAndNoAncestorsEnvironment) {
 }
 
 TEST_F(Confined, ABuildReadsNoneEitherAndChangesNoOtherVersionsFiles) {
-  StartCoordinator("--fit-worker-wait 0s");
+  StartCoordinator("--unfit-wait 0s");
   const Command worker = StartWatchedWorker("");
   Play(WriteTiny("other", "a"), There());
   const std::string before = Script("cat cache/*/content | cksum");
@@ -248,7 +248,7 @@ TEST_F(Confined, ABuildReadsNoneEitherAndChangesNoOtherVersionsFiles) {
 }
 
 TEST_F(Confined, AJobCannotNameASecretAsAFileThatEachMachineProvides) {
-  StartCoordinator("--fit-worker-wait 0s");
+  StartCoordinator("--unfit-wait 0s");
   const Command worker = StartWatchedWorker("");
   EXPECT_THAT(Run("match fake_engine,run.provided=data random --depth 1" + There(), 4),
               HasSubstr("holds secrets"));

@@ -35,6 +35,16 @@ TEST_F(Training, SelfPlayStopsAtItsPositionsWithTheSameGamesOnAnyNumberOfWorkers
   EXPECT_EQ(Ask("job extend 1 --games 4")["games"], games.size() + 4);
 }
 
+TEST_F(Training, ATargetOfPositionsIsNotLostToAnEarlierOrAnAddedNumberOfGames) {
+  Run("selfplay runs --games 2 --seed 1");
+  EXPECT_GE(Ask("job rerun 1 --positions 2000")["positions"], 2000);
+  Command long_job = Start("selfplay runs --positions 100000000");
+  ASSERT_TRUE(Eventually([&] { return Ask("job show")["id"] == 3; }));
+  long_job.Signal(SIGINT);
+  long_job.Wait();
+  EXPECT_THAT(Run("job extend 3 --games 2", 2), HasSubstr("resume it"));
+}
+
 TEST_F(Training, ASampleIsAPositionWithItsMoversMoveScoreAndResult) {
   Run("selfplay classic --game gomoku --depth 2 --games 1 --seed 2");
   const Json game = Games()[0];

@@ -74,7 +74,7 @@ TEST_F(UnfitWorkers, OneWithASlowStartLeavesTheJob) {
 }
 
 TEST_F(UnfitWorkers, AJobFailsOnceItHasFailedOnEveryWorkerAndNoFitOneHasCome) {
-  StartCoordinator("--fit-worker-wait 1s");
+  StartCoordinator("--unfit-wait 1s");
   const Command first = StartNamed("first", "env QUIRK=needs=nothing");
   const Command second = StartNamed("second", "env QUIRK=needs=nothing");
   const Command unwilling = StartWorker("--name unwilling");
@@ -86,7 +86,7 @@ TEST_F(UnfitWorkers, AJobFailsOnceItHasFailedOnEveryWorkerAndNoFitOneHasCome) {
 }
 
 TEST_F(UnfitWorkers, AJobThatWasPlayedWaitsAndItsWorkerReturnsOnceItsDiskHasRoom) {
-  StartCoordinator("--fit-worker-wait 0s");
+  StartCoordinator("--unfit-wait 0s");
   const Namespaces disk = Namespaces::WithDisk(scratch_, "small", "64m");
   const Command worker = disk.Start("leitai worker --allow-programs --cache small" + There());
   Run(std::string("match fake_engine --games 2") + kShortGames + There());

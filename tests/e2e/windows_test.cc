@@ -65,7 +65,7 @@ TEST_F(Windows, ItsFilesTravelToConfinedAndSandboxedWorkersAndItsPathsAreTransla
 
 TEST_F(Windows, AConfinedOneCannotReadTheWorkersFiles) {
   const std::string engine = WriteEngine("engine", "a");
-  StartCoordinator("--fit-worker-wait 0s");
+  StartCoordinator("--unfit-wait 0s");
   const Command worker = StartWorker("--allow-programs");
   // The file is made after the job, so it is the worker's alone.
   const std::string nosy =

@@ -66,6 +66,27 @@ TEST_F(Workflows, ItIsPausedResumedAndOutlivesItsCoordinatorWithTheSameResult) {
   EXPECT_EQ(result["games"], calm["games"]);
 }
 
+TEST_F(Workflows, ASweepsGamesKeepTheirOwnRulesAndAreNotMixedForTraining) {
+  Run("match patterns runs --games 2 --size '{12,20}' --seed 1");
+  EXPECT_THAT(Run("job export 1 --format sgf"), AllOf(HasSubstr("SZ[12]"), HasSubstr("SZ[20]")));
+  EXPECT_THAT(Run("job export 1 --samples", 2), HasSubstr("name one of its jobs"));
+  EXPECT_THAT(Run("fit 1 --engine modern", 2), HasSubstr("name jobs of one game and its rules"));
+  Run("job report 1 --output report.json");
+  EXPECT_EQ(Json::parse(Shell("cat report.json"))["kind"], "sweep");
+}
+
+TEST_F(Workflows, ALongTestDoesNotBeginWithTheShortOnesOpeningsFromABookInOrder) {
+  Run("openings generate --game gomoku --count 300 --seed 1 --output book.txt");
+  Run("sprt --game gomoku classic random --depth 1 --then depth=2 --elo1 100 --seed 1 "
+      "--openings book.txt --opening-order sequential");
+  const auto opening_of = [&](const std::string& job) {
+    const Json game = Games(job).front();
+    return std::vector(game["moves"].begin(),
+                       game["moves"].begin() + game["opening_plies"].get<int>());
+  };
+  EXPECT_NE(opening_of("3"), opening_of("4"));
+}
+
 TEST_F(Workflows, DeletingItDeletesItsJobsAndOneOfThoseCannotGoAlone) {
   Ask(Passing());
   EXPECT_THAT(Run("job delete 2", 2), HasSubstr("job 1"));

@@ -9,6 +9,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "job/games/game_plan.h"
+#include "job/games/job_book.h"
 #include "job/games/results_json.h"
 #include "job/games/results_report.h"
 #include "job/games/setting_grid.h"
@@ -69,7 +70,7 @@ std::string ConfirmingCommand(const v1::Job& job, const JobSetup& setup) {
   (*spec.add_engines() = EngineNamed(setup, job.best().winner()).spec).set_name("winner");
   (*spec.add_engines() = BaseOf(job, setup)).set_name("base");
   *spec.mutable_sprt() = DefaultSprt();
-  spec.set_seed(DeriveSeed(spec.seed(), kStageStream) % 1'000'000'000);
+  DrawOtherOpenings(spec);
   return ReproducingCommand(test);
 }
 
@@ -179,11 +180,11 @@ void AddBestJson(const v1::Job& job, Json& json) {
   for (int i = 0; i < best.standings_size(); ++i)
     AddScoreJson(best.standings(i).score(), json["standings"][i]);
   AddScoreJson(best.first_mover(), json["first_mover"]);
-  json["winner_text"] = json["confirm"] = nullptr;
+  json["winner_engine"] = json["sprt_command"] = nullptr;
   const absl::StatusOr<JobSetup> setup = ReadSpec(job.spec());
   if (best.winner().empty() || best.standings().empty() || !setup.ok()) return;
-  json["winner_text"] = WinnerText(*setup, best.winner());
-  json["confirm"] = ConfirmingCommand(job, *setup);
+  json["winner_engine"] = WinnerText(*setup, best.winner());
+  json["sprt_command"] = ConfirmingCommand(job, *setup);
 }
 
 void AddBestResults(const v1::Job& job, const JobSetup& setup, Report& report) {

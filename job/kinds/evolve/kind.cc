@@ -43,7 +43,7 @@ const Flag kWeightsFlag = PathFlag({.name = "weights",
 const Flag kTrainerFolderFlag =
     PathFlag({.name = "trainer-dir",
               .help = "where the trainer runs, on a worker that has this folder",
-              .placeholder = "FOLDER",
+              .placeholder = "DIR",
               .otherwise = "this one",
               .needs = &kTrainerFlag,
               .stored = [](const v1::JobSpec& spec) {

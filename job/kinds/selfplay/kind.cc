@@ -43,10 +43,12 @@ Flags SelfPlayFlags() {
                             .help = "stop after this many games",
                             .otherwise = fmt::format("{}, unless --positions is given",
                                                      kDefaultSelfPlayGames),
+                            .outdates = {"positions"},
                             .field = "selfplay.games"}),
                IntegerFlag(1, 1'000'000'000'000,
                            {.name = "positions",
                             .help = "stop after this many positions that give samples",
+                            .outdates = {"games"},
                             .field = "selfplay.positions"})} +
          VarietyFlags();
 }

@@ -65,6 +65,8 @@ class SelfPlayJob final : public GameJob {
     v1::JobSpec spec = plan().setup().spec;
     uint64_t played = 0;
     for (const auto& [reason, games] : tally().totals().endings()) played += games;
+    if (terms().positions() > 0 && !Finished(played))
+      return BadInput("it has not reached its positions yet; resume it, and extend it afterwards");
     spec.mutable_selfplay()->set_games((terms().positions() > 0 ? played : terms().games()) +
                                        std::min(request.games(), 2 * kMaxPairs));
     spec.mutable_selfplay()->clear_positions();

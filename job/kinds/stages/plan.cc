@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/random.h"
 #include "base/status.h"
 #include "engine/game/game.h"
 #include "job/games/game_plan.h"
@@ -28,8 +27,7 @@ namespace {
 v1::JobSpec LongTestOf(const v1::JobSpec& workflow, const v1::JobSpec& short_test) {
   v1::JobSpec spec = ShortTestOf(workflow);
   *spec.mutable_engines() = short_test.engines();
-  // The openings that favoured the new engine in the short test must not be played again.
-  spec.set_seed(DeriveSeed(workflow.seed(), kStageStream) % 1'000'000'000);
+  DrawOtherOpenings(spec);
   for (v1::Engine& engine : *spec.mutable_engines())
     ReplaceLimits(workflow.stages().then(), engine);
   return spec;
