@@ -10,9 +10,11 @@
 
 #include "base/files.h"
 #include "base/status.h"
+#include "base/system/sha256.h"
 #include "base/system/text_file.h"
 #include "base/text.h"
 #include "engine/game/game.h"
+#include "engine/network/setting.h"
 #include "job/job_file.h"
 #include "job/options/arguments.h"
 #include "job/options/flag.h"
@@ -42,15 +44,22 @@ absl::Status CheckBuiltinText(const GameType& game, const std::string& written) 
     for (const auto& [key, value] : engine.pairs) {
       const bool harmless =
           !IsRunnerKey(key) || IsLimitKey(key) || key == "name" || key == "memory";
-      if (!harmless || value.starts_with('~')) return NeedsCommand(Quoted(key));
+      const bool names_file =
+          Lower(key).ends_with(network::kSetting) && network::NamesFile(value) && !IsSha256(value);
+      if (!harmless || names_file || value.starts_with('~')) return NeedsCommand(Quoted(key));
     }
   }
   return absl::OkStatus();
 }
 
+bool MayNameProgram(const Flag& flag) {
+  return flag.placeholder == "ENGINE" || flag.placeholder == "COMMAND";
+}
+
 absl::Status CheckNamesNoFile(const WrittenJob& file) {
   for (const Flag& flag : file.kind->flags) {
-    if (flag.type == Flag::Type::kPath && file.arguments.Path(flag))
+    if (flag.type == Flag::Type::kPath ? file.arguments.Path(flag).has_value()
+                                       : MayNameProgram(flag) && file.arguments.Has(flag))
       return At(file.arguments.Last(flag)->place, NeedsCommand("this"));
   }
   ASSIGN_OR_RETURN(const std::vector<VariantArguments> variants,
@@ -73,7 +82,9 @@ absl::StatusOr<WrittenJob> ParsePosted(std::string_view job_file) {
 }
 
 // It can name no program or file.
-bool IsChangeable(const Flag& flag) { return !flag.repeatable && flag.type != Flag::Type::kPath; }
+bool IsChangeable(const Flag& flag) {
+  return !flag.repeatable && flag.type != Flag::Type::kPath && !MayNameProgram(flag);
+}
 
 absl::Status TakePostedFlags(std::string_view text, WrittenJob& job) {
   ASSIGN_OR_RETURN(const WrittenJob posted, ParsePosted(text));
@@ -116,7 +127,9 @@ absl::StatusOr<Submission> ReadPostedJob(std::string_view job_file, std::string_
   const std::filesystem::path path = folder->path() / "book";
   if (!(std::ofstream(path, std::ios::binary) << book << std::flush))
     return Shortage("cannot keep the book in a temporary file: {}", ErrnoText());
-  const auto flag = std::ranges::find(file.kind->flags, Flag::Type::kPath, &Flag::type);
+  const auto flag = std::ranges::find_if(file.kind->flags, [](const Flag& any) {
+    return any.type == Flag::Type::kPath && (any.name == "openings" || any.name == "positions");
+  });
   if (flag == file.kind->flags.end()) return BadInput("book: a {} job takes none", file.kind->name);
   if (const Given* given = file.arguments.Last(*flag))
     return BadInput("{}: the job also has a book", given->place);

@@ -28,9 +28,12 @@ class Recent {
                     [now = Now()](const auto& entry) { return entry.second.expiry < now; });
       if (const auto found = entries_.find(key); found != entries_.end())
         return found->second.value;
-      if (entries_.size() < kMaxEntries) entries_[key] = {value, Now() + lifetime_};
+      if (entries_.size() < kMaxEntries) entries_[key] = {value, TimePoint::max()};
     }
     task();
+    const MutexLock lock(mutex_);
+    if (const auto made = entries_.find(key); made != entries_.end())
+      made->second.expiry = Now() + lifetime_;
     return value;
   }
 

@@ -1,6 +1,6 @@
 // One of a suite's positions on the board, with what each engine made of it.
 import { Board } from "../boards/board.js";
-import { fetchJson, judge } from "../lib/api.js";
+import { ApiError, fetchJson, judge } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, gameTitle, short } from "../lib/format.js";
 import { playLink } from "../lib/links.js";
@@ -14,7 +14,8 @@ export async function problemPage({ groups: [id, text] }) {
   const { game, rules, problems = [] } = job;
   const number = Number(text);
   const problem = problems[number - 1];
-  if (!problem) throw new Error(t("Job {id} has no result for position {n}.", { id, n: text }));
+  if (!problem)
+    throw new ApiError(404, t("Job {id} has no result for position {n}.", { id, n: text }));
   const line = await judge({ game, rules, fen: problem.fen, moves: problem.moves });
 
   const board = new Board();
