@@ -156,8 +156,15 @@ std::string WithoutValues(std::string text, const std::vector<std::string>& vari
   for (const std::string& entry : variables) {
     const size_t sign = entry.find('=');
     const std::string value = entry.substr(sign + 1);
-    if (value.size() >= kMinSecretBytes && !value.starts_with('/'))
-      absl::StrReplaceAll({{value, "$" + entry.substr(0, sign)}}, &text);
+    if (value.size() < kMinSecretBytes || value.starts_with('/')) continue;
+    const std::string name = "$" + entry.substr(0, sign);
+    absl::StrReplaceAll({{value, name}}, &text);
+    // Only the end of a long output is kept, and that may begin within a value.
+    for (size_t cut = 1; cut + kMinSecretBytes <= value.size(); ++cut) {
+      if (!text.starts_with(std::string_view(value).substr(cut))) continue;
+      text.replace(0, value.size() - cut, name);
+      break;
+    }
   }
   return text;
 }

@@ -50,6 +50,7 @@ void RecognizeForfeit(Record& record) {
   if (record.result == Result::kOngoing || record.result == Result::kDraw) return;
   if (IsForfeit(record.reason)) return;
   const std::string said = Lower(record.reason.empty() ? record.detail : record.reason);
+  if (said.starts_with("resign")) return;
   for (const Phrase& phrase : kPhrases) {
     if (said.find(phrase.words) == std::string::npos) continue;
     if (record.reason.empty() && !phrase.in_comments) continue;
@@ -181,7 +182,7 @@ class Importer {
       record.result = outcome.result;
       record.reason = outcome.reason;
     }
-    RecognizeForfeit(record);
+    if (imported.board.result != record.result) RecognizeForfeit(record);
     imported.contradicts_board = imported.board.over() && record.result != Result::kOngoing &&
                                  record.result != imported.board.result &&
                                  position.LegalMoves().empty();

@@ -119,6 +119,7 @@ class PsqReader {
                          !Lower(draft_.record.players[kFirst]).ends_with(".zip");
     draft_.is_decided = is_won && !is_ours;
     if (is_won && is_ours) draft_.record.result = WinFor(words[0] == "1" ? kFirst : kSecond);
+    if (words[0] == "0" && is_ours) draft_.record.result = Result::kDraw;
   }
 
   Draft draft_;
@@ -180,8 +181,8 @@ absl::StatusOr<std::string> PsqText(const Game& game, const Record& record,
     text += fmt::format("{},{},{}\n", gomoku::XOf(point) + 1, gomoku::YOf(point) + 1,
                         Millis(record.moves[ply].time.value_or(Duration::zero())));
   }
-  // The winner's slot; 0 if there is none.
-  int winner = 0;
+  // The winner's slot; 0 for a draw, and -1 if the game is not over.
+  int winner = record.result == Result::kDraw ? 0 : -1;
   for (const Side side : kSides) {
     text += PsqName(record.players[side]) + "\n";
     if (record.result == WinFor(side)) winner = side + 1;

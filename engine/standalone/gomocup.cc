@@ -180,6 +180,12 @@ class GomocupSession final : public Session {
     return absl::OkStatus();
   }
 
+  absl::StatusOr<std::unique_ptr<Position>> CurrentPosition() const {
+    ASSIGN_OR_RETURN(std::unique_ptr<Position> position, configuration_.game().Start(""));
+    for (const Move stone : stones_) position->Play(stone);
+    return position;
+  }
+
   absl::Status SetBoard(const Listing& listing) {
     RETURN_IF_ERROR(listing.status);
     const auto& [all, own, other, status] = listing;
@@ -187,10 +193,15 @@ class GomocupSession final : public Session {
       return BadInput("no game has me to move with {} against {}", Count(std::ssize(own), "stone"),
                       other.size());
     }
-    // Managers need not list the stones in the order of play.
-    stones_.clear();
-    for (size_t ply = 0; ply < all.size(); ++ply) {
-      stones_.push_back((ply % 2 == all.size() % 2 ? own : other)[ply / 2]);
+    // Managers need not list the stones in the order of play, so one that would be a foul as the
+    // last move changes places with another.
+    std::vector<Move> theirs = other;
+    for (size_t tries = 0;; std::swap(theirs[tries++], theirs.back())) {
+      stones_.clear();
+      for (size_t ply = 0; ply < all.size(); ++ply)
+        stones_.push_back((ply % 2 == all.size() % 2 ? own : theirs)[ply / 2]);
+      ASSIGN_OR_RETURN(const std::unique_ptr<Position> position, CurrentPosition());
+      if (position->outcome().result != WinFor(position->turn()) || tries == theirs.size()) break;
     }
     return Think();
   }
@@ -198,8 +209,7 @@ class GomocupSession final : public Session {
   absl::Status Think() {
     RETURN_IF_ERROR(CheckStarted());
     for (const auto& [key, refusal] : refusals_) RETURN_IF_ERROR(refusal);
-    ASSIGN_OR_RETURN(std::unique_ptr<Position> position, configuration_.game().Start(""));
-    for (const Move stone : stones_) position->Play(stone);
+    ASSIGN_OR_RETURN(std::unique_ptr<Position> position, CurrentPosition());
     if (position->outcome().over()) return BadInput("the game is over");
     const auto on_answer = [this](const Position&, const Thought& thought, Duration time) {
       if (!thought.move) return Complain(Broken("the engine found no move"));

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <thread>
 
+#include "base/system/confinement.h"
 #include "base/system/file_lock.h"
 #include "base/text.h"
 #include "tests/support/support.h"
@@ -92,6 +93,10 @@ TEST(Process, ManyThreadsCanStartChildrenAtOnce) {
                                 std::jthread(start_often), std::jthread(start_often)};
   }
   EXPECT_EQ(ended, 200);
+}
+
+TEST(WithoutValues, HidesTheRestOfAValueWithinWhichAnOutputWasCut) {
+  EXPECT_EQ(WithoutValues("456789abc, and 0123456789abc", {"KEY=0123456789abc"}), "$KEY, and $KEY");
 }
 
 }  // namespace

@@ -102,6 +102,13 @@ TEST(Collections, EachVariationIsAnOpening) {
   EXPECT_EQ(MovesIn(OnlyGame(sgf)), "a1 h8 i9 j10");
 }
 
+TEST(Collections, AWinOnTheBoardOrByResignationIsNoForfeitWhateverIsSaidOfTime) {
+  for (const char* game :
+       {"[FEN \"3k5/9/9/9/9/9/9/9/4K4/R8 w\"]\n1. a0d0 {Red mates just on time} 1-0",
+        "[Termination \"resignation, with time left\"]\n1. h2e2 1-0"})
+    EXPECT_FALSE(IsForfeit(OnlyGame(game).record.reason)) << game;
+}
+
 TEST(Collections, OtherProgramsWordsForAForfeitAreKnown) {
   for (const auto& [said, reason] : std::map<std::string, std::string>{
            {"[Termination \"Time forfeit\"] 1. h2e2", "time_forfeit"},

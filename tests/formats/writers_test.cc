@@ -42,6 +42,15 @@ TEST(PsqWriter, CountsFromOneAndKeepsNamesApartFromMoves) {
   EXPECT_EQ(read.game->Title(), "Gomoku, renju, 15x15");
 }
 
+TEST(PsqWriter, KeepsADrawApartFromAGameThatIsNotOver) {
+  for (const Result result : {Result::kDraw, Result::kOngoing}) {
+    const Record record{.players = {"a", "b"}, .moves = {{.text = "h8"}}, .result = result};
+    const ImportedGame read = OnlyGame(Must(Written("psq", *Gomoku("renju"), record)));
+    EXPECT_EQ(read.record.result, result);
+    EXPECT_EQ(read.game->Title(), "Gomoku, renju, 15x15");
+  }
+}
+
 TEST(CsvWriter, WritesARowInWhichNothingIsAFormulaOrADate) {
   const Record record{.players = {"=1+1", "b,\"c\""},
                       .moves = {{.text = "h2e2", .from_opening = true}, {.text = "h9g7"}},

@@ -46,6 +46,14 @@ TEST(Gomocup, FollowsTheRule) {
   EXPECT_THAT(Reply(engine, "INFO rule 16\n" + kOverlineBoard), testing::StartsWith("ERROR"));
 }
 
+TEST(Gomocup, TakesARenjuBoardWhoseLastListedStoneWouldBeAFoulAsTheLastMove) {
+  EngineProgram engine("pbrain-leitai");
+  EXPECT_EQ(engine.Ask("START 15\nINFO max_depth 1\nINFO rule 4"), "OK");
+  EXPECT_THAT(
+      Reply(engine, "BOARD\n8,7,2\n0,0,1\n9,7,2\n0,2,1\n7,8,2\n0,4,1\n7,9,2\n0,6,1\n7,7,2\nDONE"),
+      testing::MatchesRegex("[0-9]+,[0-9]+"));
+}
+
 TEST(Gomocup, EveryClockEndsASearch) {
   for (const std::string limit : {"timeout_turn 0", "timeout_match 50", "time_left -1",
                                   "time_left 2147483647\nINFO timeout_turn 5"}) {
