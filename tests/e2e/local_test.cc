@@ -174,7 +174,9 @@ TEST_F(Local, EveryExampleRuns) {
     const std::string text = Must(ReadFile(example.path(), kMebibyte));
     const char* cut = text.find("\"sprt\"") != std::string::npos    ? "--max-games 2"
                       : text.find("\"speed\"") != std::string::npos ? "--max-samples 1 --depths 2"
-                                                                    : "--games 2 --max-plies 20";
+                      : text.find("\"evolve\"") != std::string::npos
+                          ? "--generations 1 --positions 3000 --nodes 100 --max-games 2"
+                          : "--games 2 --max-plies 20";
     Command run = Start(fmt::format("run {} {} --json", ShellWord(example.path().string()), cut));
     run.Wait();
     EXPECT_EQ(Json::parse(run.out())["state"], "finished") << example.path() << run.err();
