@@ -82,9 +82,6 @@ class Board {
   bool IsEmpty(Move point) const {
     return (empty_[kAcross][YOf(point)] >> PlaceOf(point, kAcross) & 1) != 0;
   }
-  bool Holds(Move point, Side side) const {
-    return (stones_[side][kAcross][YOf(point)] >> PlaceOf(point, kAcross) & 1) != 0;
-  }
 
   void Put(Move point, Side side) {
     Toggle(point, side);

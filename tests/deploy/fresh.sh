@@ -62,7 +62,10 @@ readonly try='cd "$(mktemp -d)"
 try_debian() {
   new_root "built-$1" "$1"
   check_out "built-$1"
-  inside "built-$1" 0 "cd /srv/leitai && ./dev demo && ./dev test && ./dev package
+  inside "built-$1" 0 "cd /srv/leitai
+    ./dev demo
+    ./dev test
+    ./dev package
     cmake --install build
     $try"
   new_root "packaged-$1" "$1"
