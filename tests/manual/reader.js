@@ -5,9 +5,10 @@ import { BUILD, SOURCE, siteFor } from "../support/site.js";
 /** A repository whose `make -C src` gives src/eng: this engine on main, and that one at HEAD. */
 export const repositoryScript = (base, head) => `
   mkdir src && printf 'eng: eng.sh\\n\\tinstall eng.sh eng\\n' >src/Makefile
+  cp ${BUILD}/leitai-xiangqi src/real
   git init -q -b main
   commit() {
-    printf '#!/bin/sh\\nexec ${BUILD}/leitai-xiangqi %s\\n' "$1" >src/eng.sh
+    printf '#!/bin/sh\\nexec "$(dirname "$0")/real" %s\\n' "$1" >src/eng.sh
     git add src && git -c user.name=test -c user.email=test@localhost commit -qm "$1"
   }
   commit '${base}' && git tag v1.0 && commit '${base} ' && git checkout -qb work && commit '${head}'`;

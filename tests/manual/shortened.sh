@@ -6,7 +6,8 @@ kind=${1:-}
 [[ $kind != run && "$kind ${2:-}" != "job rerun" ]] || kind=$("$REAL_LEITAI" "$@" --print-job | sed -n 's/^kind = "\(.*\)"/\1/p')
 short=()
 case $kind in
-  tournament | match) short=(--games 2 --max-plies 10 --depth 2) ;;
+  # Some seeds give games with no poor move to review.
+  tournament | match) short=(--games 2 --max-plies 10 --depth 2 --seed 1) ;;
   tune) short=(--games 4 --max-plies 10 --depth 2) ;;
   sprt) short=(--max-games 2 --max-plies 10 --depth 2) ;;
   best) short=(--max-games 4 --max-plies 10 --depth 2) ;;
