@@ -35,7 +35,7 @@ for ((round = 0; round < rounds; round++)); do
 done
 
 # report WHAT OURS THEIRS
-report() { printf '%s: %.3f s against %.3f s, %.1f times as fast\n' "$1" "$2" "$3" "$(calculate "$3 / $2")" "$4"; }
+report() { printf '%s: %.3f s against %.3f s, %.1f times as fast\n' "$1" "$2" "$3" "$(calculate "$3 / $2")"; }
 
 echo "Medians of $rounds rounds"
 report "classic to depth 6, against the textbook to 6" "$(median "${classic[@]}")" "$(median "${textbook[@]}")"

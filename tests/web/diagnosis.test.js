@@ -76,5 +76,5 @@ test("the page's form takes a suite as its book, and no judge", async () => {
   const { json } = await post({ job: 'kind = "suite"\nengines = ["runs"]', book: "h8 bm i9;" });
   assert.equal((await site.request(`/api/v1/jobs/${json.id}/book`)).text, "h8 bm i9;\n");
   const refused = await post({ job: 'kind = "review"\njudge = "/bin/true"' });
-  assert.match(refused.text, /use `leitai review`/);
+  assert.match(refused.text, /judge: this names a program or a file/);
 });
