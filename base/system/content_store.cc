@@ -10,6 +10,15 @@
 #include "base/text.h"
 
 namespace leitai {
+namespace {
+
+absl::Status StoreFailure(const std::filesystem::path& path) {
+  const bool is_full = errno == ENOSPC || errno == EDQUOT;
+  const std::string cause = fmt::format("cannot write {}: {}", path.string(), ErrnoText());
+  return is_full ? Shortage("{}", cause) : Broken("{}", cause);
+}
+
+}  // namespace
 
 absl::Status WriteCheckedFile(const std::filesystem::path& path, std::string_view sha256,
                               const ChunkSource& source) {
@@ -18,14 +27,14 @@ absl::Status WriteCheckedFile(const std::filesystem::path& path, std::string_vie
   RETURN_IF_ERROR(CreateFolders(path.parent_path()));
   std::string draft = path.string() + ".part-XXXXXX";
   Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
-  if (!file.valid()) return Broken("cannot create {}: {}", path.string(), ErrnoText());
+  if (!file.valid()) return StoreFailure(path);
   const absl::Cleanup remove_draft = [&] { unlink(draft.c_str()); };
   uint64_t bytes = 0;
   RETURN_IF_ERROR(source([&](std::string_view chunk) {
     bytes += chunk.size();
     if (bytes > kMaxFileBytes)
       return BadInput("a file is limited to {} GiB", kMaxArchiveBytes >> 30);
-    return At(path.string(), WriteAll(file.get(), chunk));
+    return WriteAll(file.get(), chunk).ok() ? absl::OkStatus() : StoreFailure(path);
   }));
   ASSIGN_OR_RETURN(const std::string actual, Sha256OfFile(draft));
   if (actual != sha256) {
@@ -33,9 +42,7 @@ absl::Status WriteCheckedFile(const std::filesystem::path& path, std::string_vie
         "a file changed or was damaged on its way: its SHA-256 is {:.12}, and should be {:.12}",
         actual, sha256);
   }
-  if (fsync(file.get()) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
-    return Broken("cannot write {}: {}", path.string(), ErrnoText());
-  }
+  if (fsync(file.get()) != 0 || rename(draft.c_str(), path.c_str()) != 0) return StoreFailure(path);
   fsync(Descriptor(open(path.parent_path().c_str(), O_RDONLY | O_CLOEXEC)).get());
   return absl::OkStatus();
 }

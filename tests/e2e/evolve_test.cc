@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "tests/e2e/harness.h"
+#include "tests/e2e/namespaces.h"
 
 namespace leitai::test {
 namespace {
@@ -152,6 +153,24 @@ TEST_F(Evolve, ItOutlivesItsCoordinatorInEachStepAndTrainsOnlyWhereItIsTold) {
   ExpectPromotionThenRefusal(job, There());
   EXPECT_EQ(job["generations"], calm["generations"]);
   EXPECT_THAT(player.err(), Not(HasSubstr("training on")));
+}
+
+TEST_F(Evolve, TrainedWeightsWaitForRoomOnTheCoordinatorsDisk) {
+  const Namespaces disk = Namespaces::WithDisk(scratch_, "small", "16m");
+  coordinator_.emplace(disk.Start("leitai coordinator --data small --listen " + address_));
+  ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }));
+  const std::string said = coordinator_->out();
+  address_ = Words(said).back();
+  disk.Run("sh -c 'mkdir -p data; cp small/*.token data'");
+  Shell("touch hold");
+  Ask(Loop("--generations 1 --detach" + There()));
+  const Command worker = StartWorker("--allow-programs");
+  ASSERT_TRUE(Eventually([&] { return worker.err().find("training on") != std::string::npos; }));
+  disk.Fill("small");
+  Shell("rm hold");
+  ASSERT_TRUE(Eventually([&] { return worker.err().find("No space") != std::string::npos; }));
+  disk.Run("rm small/filler");
+  EXPECT_THAT(Fates(Ask("job watch 1" + There())), ElementsAre("promoted"));
 }
 
 TEST_F(Evolve, ABuiltInEngineIsFittedAndNoOpeningServesTwoEnds) {
