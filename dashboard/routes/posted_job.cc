@@ -52,14 +52,10 @@ absl::Status CheckBuiltinText(const GameType& game, const std::string& written) 
   return absl::OkStatus();
 }
 
-bool MayNameProgram(const Flag& flag) {
-  return flag.placeholder == "ENGINE" || flag.placeholder == "COMMAND";
-}
-
 absl::Status CheckNamesNoFile(const WrittenJob& file) {
   for (const Flag& flag : file.kind->flags) {
     if (flag.type == Flag::Type::kPath ? file.arguments.Path(flag).has_value()
-                                       : MayNameProgram(flag) && file.arguments.Has(flag))
+                                       : flag.may_name_program && file.arguments.Has(flag))
       return At(file.arguments.Last(flag)->place, NeedsCommand("this"));
   }
   ASSIGN_OR_RETURN(const std::vector<VariantArguments> variants,
@@ -83,7 +79,7 @@ absl::StatusOr<WrittenJob> ParsePosted(std::string_view job_file) {
 
 // It can name no program or file.
 bool IsChangeable(const Flag& flag) {
-  return !flag.repeatable && flag.type != Flag::Type::kPath && !MayNameProgram(flag);
+  return !flag.repeatable && flag.type != Flag::Type::kPath && !flag.may_name_program;
 }
 
 absl::Status TakePostedFlags(std::string_view text, WrittenJob& job) {

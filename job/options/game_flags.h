@@ -16,7 +16,8 @@ inline const Flag kEngineOperands =
     TextFlag({.name = "engines",
               .help = "a built-in engine or a program, then ,key=value pairs; {a,b} makes a sweep",
               .placeholder = "ENGINE",
-              .repeatable = true});
+              .repeatable = true,
+              .may_name_program = true});
 
 const Flag& GameFlag();
 // That, and a flag for each option of each game's rules.

@@ -77,4 +77,6 @@ test("the page's form takes a suite as its book, and no judge", async () => {
   assert.equal((await site.request(`/api/v1/jobs/${json.id}/book`)).text, "h8 bm i9;\n");
   const refused = await post({ job: 'kind = "review"\njudge = "/bin/true"' });
   assert.match(refused.text, /judge: this names a program or a file/);
+  const trained = await post({ job: 'kind = "evolve"\nengines = ["classic"]\ntrainer = "true"' });
+  assert.match(trained.text, /trainer: this names a program or a file/);
 });

@@ -145,6 +145,9 @@ test("the page can name no other program, file or command", async () => {
     const { status, text } = await post(`jobs/${id}/rerun`, { job });
     assert.deepEqual([status, /keeps this as it is/.test(text)], [400, true], text);
   }
+  const review = await finished(`review ${id} --depth 1`);
+  const job = 'kind = "review"\njudge = "/bin/sh"';
+  assert.match((await post(`jobs/${review.id}/rerun`, { job })).text, /keeps this as it is/);
 });
 
 test("a wrong file of repositories stops the coordinator, and names the line", async (context) => {

@@ -31,6 +31,7 @@ const auto kTrainerFlag =
               .placeholder = "COMMAND",
               .otherwise = "`leitai fit`, for a built-in engine",
               .is_free_text = true,
+              .may_name_program = true,
               .field = "evolve.trainer.command"});
 
 const Flag kWeightsFlag = PathFlag({.name = "weights",

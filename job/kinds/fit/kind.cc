@@ -40,6 +40,7 @@ const auto kFittedEngineFlag =
               .help = "the engine to fit, whose weights it starts from",
               .placeholder = "ENGINE",
               .otherwise = "the first job's first engine",
+              .may_name_program = true,
               .stored = [](const v1::JobSpec& spec) -> std::vector<std::string> {
                 const absl::StatusOr<JobSetup> setup = ReadSpec(spec);
                 if (!setup.ok()) return {};

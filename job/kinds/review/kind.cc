@@ -29,6 +29,7 @@ const auto kJudgeFlag =
               .help = "the engine that judges the moves",
               .placeholder = "ENGINE",
               .otherwise = "neural",
+              .may_name_program = true,
               .stored = [](const v1::JobSpec& spec) -> std::vector<std::string> {
                 const absl::StatusOr<JobSetup> setup = ReadSpec(spec);
                 if (!setup.ok()) return {};
