@@ -14,6 +14,8 @@ namespace leitai {
 inline constexpr std::string_view kWhitespace = " \t\r\n\f\v";
 
 std::string_view Trim(std::string_view text);
+// Without its end.
+std::string FirstLine(std::string_view text);
 std::string Lower(std::string_view text);
 std::string Upper(std::string_view text);
 bool EqualsIgnoreCase(std::string_view a, std::string_view b);

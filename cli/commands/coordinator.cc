@@ -49,10 +49,10 @@ const auto kWorkerTimeoutFlag =
     TimeFlag({.name = "worker-timeout",
               .help = "how long a worker may be silent before its games go to others",
               .usual = ExactTime(FleetOptions().silence_limit)});
-const auto kFitWorkerWaitFlag =
+const auto kUnfitWaitFlag =
     TimeFlag({.name = "unfit-wait",
               .help = "how long a job that failed on every worker waits for another",
-              .usual = ExactTime(FleetOptions().fit_worker_wait)});
+              .usual = ExactTime(FleetOptions().unfit_wait)});
 const auto kVerifyFlag =
     PercentFlag(1, {.name = "verify",
                     .help = "the share of reproducible units that a second worker plays again",
@@ -98,7 +98,7 @@ absl::Status ReadServerLimits(const Arguments& arguments, int64_t max_files,
   options.max_upload_bytes = arguments.Find(kMaxUploadFlag).value_or(options.max_upload_bytes);
   options.fleet.silence_limit = arguments.Get(kWorkerTimeoutFlag);
   if (options.fleet.silence_limit < 2s) return BadInput("--worker-timeout must be at least 2s");
-  options.fleet.fit_worker_wait = arguments.Get(kFitWorkerWaitFlag);
+  options.fleet.unfit_wait = arguments.Get(kUnfitWaitFlag);
   options.fleet.verified_share = arguments.Get(kVerifyFlag);
   return absl::OkStatus();
 }
@@ -151,7 +151,7 @@ Command CoordinatorCommand() {
           .summary = "Hand jobs to workers, store their games, and with --http serve the dashboard",
           .example = "leitai coordinator --data /srv/leitai --http 7465",
           .flags = Flags{kDataFlag, kListenFlag, kTlsCertFlag, kTlsKeyFlag, kInsecureFlag,
-                         kTokenDirFlag, kWorkerTimeoutFlag, kFitWorkerWaitFlag, kVerifyFlag,
+                         kTokenDirFlag, kWorkerTimeoutFlag, kUnfitWaitFlag, kVerifyFlag,
                          kMaxConnectionsFlag, kMaxUploadFlag, kOnFinishFlag, kRepositoriesFlag} +
                    DashboardFlags(true) + LogFlags(),
           .run = ServeCoordinator};

@@ -13,6 +13,7 @@
 #include "base/system/core_turn.h"
 #include "base/system/process.h"
 #include "base/system/sha256.h"
+#include "base/text.h"
 #include "base/time.h"
 #include "engine/game/game.h"
 #include "engine/registry.h"
@@ -116,9 +117,9 @@ absl::Status ProgramExaminer::Examine(v1::JobSpec& spec, std::vector<v1::Remark>
     RETURN_IF_ERROR(At(engine.name(), KeepFiles(engine)));
     if (failure.empty()) continue;
     if (options_.for_fleet) {
-      warnings.push_back(Warning(
-          "not_examined", "it is left to the workers to start {subject}, since here: {text}",
-          {{"subject", engine.name()}, {"text", failure.substr(0, failure.find('\n'))}}));
+      warnings.push_back(Warning("not_examined",
+                                 "it is left to the workers to start {subject}, since here: {text}",
+                                 {{"subject", engine.name()}, {"text", FirstLine(failure)}}));
     } else if (!std::exchange(has_failed, true)) {
       engine.mutable_profile()->set_failure(failure);
     }

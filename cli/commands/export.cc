@@ -117,6 +117,17 @@ absl::Status ExportBook(const Arguments& arguments, ControlClient& control, cons
   return OutputFile::WriteWhole(arguments.Path(kExportPathFlag), text);
 }
 
+absl::Status CheckAllOfOneGame(const v1::Job& job, const Game& game) {
+  for (const v1::Job& part : JobsWithUnits(job)) {
+    ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(part.spec()));
+    if (setup.game->Title() != game.Title()) {
+      return BadInput("job {} has games of {} and of {}; for samples, name one of its jobs",
+                      job.id(), game.Title(), setup.game->Title());
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, ControlConnection& connection,
                                      uint64_t id) {
   ControlClient& control = connection.control();
@@ -129,13 +140,7 @@ absl::StatusOr<ExitStatus> ExportJob(const Arguments& arguments, ControlConnecti
   ASSIGN_OR_RETURN(const ExportOptions options, ReadExportOptions(arguments, samples));
   ASSIGN_OR_RETURN(const v1::Job job, JobWithGames(control, id));
   ASSIGN_OR_RETURN(const JobSetup whole, ReadSpec(job.spec()));
-  for (const v1::Job& part : JobsWithUnits(job)) {
-    ASSIGN_OR_RETURN(const JobSetup setup, ReadSpec(part.spec()));
-    if (samples && setup.game->Title() != whole.game->Title()) {
-      return BadInput("job {} has games of {} and of {}; for samples, name one of its jobs",
-                      job.id(), whole.game->Title(), setup.game->Title());
-    }
-  }
+  if (samples) RETURN_IF_ERROR(CheckAllOfOneGame(job, *whole.game));
   // So that no draft is left behind.
   if (options.output) DeferInterrupt();
   ASSIGN_OR_RETURN(const std::unique_ptr<Exporter> exporter,

@@ -22,7 +22,7 @@ struct FleetOptions {
   Duration silence_limit = 20s;
   // How long a job that has failed on every worker that tried it, and that none has played, waits
   // for a worker that is fit.
-  Duration fit_worker_wait = 30s;
+  Duration unfit_wait = 30s;
   // The share of reproducible units that a second worker plays again, and what chooses them.
   double verified_share = 0.01;
   uint64_t secret_seed = 0;

@@ -43,7 +43,7 @@ std::string WhyWaiting(const Fleet& fleet, const RunningJobs& jobs, const Runnin
     }
     if (!job.failure.empty() && !job.was_played) {
       return fmt::format("no worker can take it, and it fails unless a fit one joins within {}; {}",
-                         DurationText(fleet.options.fit_worker_wait), job.failure);
+                         DurationText(fleet.options.unfit_wait), job.failure);
     }
     if (fleet.roster.members().empty()) return "no worker is connected";
     return job.refusal.empty() ? "" : "no worker can take it; " + job.refusal;

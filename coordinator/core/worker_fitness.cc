@@ -105,7 +105,7 @@ void WorkerFitness::ReviewFailures(RunningJob& job) {
   if (fleet_.options.is_private && job.workers.ActiveMachines().empty())
     return jobs_.End(job, v1::JOB_STATE_FAILED, job.failure);
   if (!fleet_.options.is_private && !job.was_played &&
-      fleet_.now >= *first_failure + fleet_.options.fit_worker_wait &&
+      fleet_.now >= *first_failure + fleet_.options.unfit_wait &&
       job.workers.ActiveMachines().empty()) {
     return jobs_.End(job, v1::JOB_STATE_FAILED,
                      "it failed on every worker that tried it; " + job.failure);

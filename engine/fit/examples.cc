@@ -23,8 +23,7 @@ void ExampleMaker::FindTargets(const KeptGame& game) {
     result = 1 - result;
     expected = 1 - expected;
     if (const int score = game.plies[ply].score; score != KeptGame::kNoScore && score_slope_ > 0)
-      expected =
-          std::lerp(1 / (1 + std::exp(-score_slope_ * score)), expected, options.score_decay);
+      expected = options.Expected(score, score_slope_, expected);
     targets_[ply] = static_cast<float>(std::lerp(result, expected, options.score_share));
   }
 }

@@ -86,9 +86,7 @@ void Fitter::BlendInScores(double slope) {
   for (size_t left = plies_.size(); left > 0; --left) {
     const Ply& ply = plies_[left - 1];
     expected = ply.half_points ? *ply.half_points / 2.0 : 1 - expected;
-    if (ply.score) {
-      expected = std::lerp(1 / (1 + std::exp(-slope * *ply.score)), expected, options_.score_decay);
-    }
+    if (ply.score) expected = options_.Expected(*ply.score, slope, expected);
     if (!ply.sampled) continue;
     sample->target = std::lerp(sample->target, expected, options_.score_share);
     ++sample;

@@ -31,4 +31,8 @@ bool Options::HoldsOut(uint64_t identity) const {
   return Random(DeriveSeed(seed, identity)).Fraction() < held_out_share;
 }
 
+double Options::Expected(int score, double slope, double later) const {
+  return std::lerp(1 / (1 + std::exp(-slope * score)), later, score_decay);
+}
+
 }  // namespace leitai::fit

@@ -22,6 +22,9 @@ struct Options {
   // `identity` and the seed decide, whatever other games there are. Positions of one game are
   // alike, so a game is held out whole or not at all.
   bool HoldsOut(uint64_t identity) const;
+  // The mover's expected score at a ply, from the search's there and from what the later plies
+  // expect. A search's score s foretells 1 / (1 + exp(-slope x s)).
+  double Expected(int score, double slope, double later) const;
 
   // The weights to fit; all of them if empty.
   std::vector<std::string> only;

@@ -20,6 +20,7 @@
 #include "job/options/flag.h"
 #include "job/options/game_flags.h"
 #include "job/spec/remark.h"
+#include "job/spec/seeds.h"
 #include "job/spec/submission.h"
 #include "leitai/v1/job.pb.h"
 #include "leitai/v1/report.pb.h"
@@ -104,7 +105,7 @@ std::vector<v1::Remark> BookWarnings(const Book& book, const std::string& name) 
 void OrderBook(const v1::JobSpec& spec, std::vector<Opening>& book) { ShuffleAsBook(spec, book); }
 
 void DrawOtherOpenings(v1::JobSpec& spec) {
-  spec.set_seed(DeriveSeed(spec.seed(), kStageStream) % 1'000'000'000);
+  spec.set_seed(JobSeed(DeriveSeed(spec.seed(), kStageStream)));
   if (spec.openings().has_book()) spec.mutable_openings()->mutable_book()->clear_sequential();
 }
 

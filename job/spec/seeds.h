@@ -1,4 +1,4 @@
-// How a task's seed becomes those of its engines.
+// How a job gets its seed, and a task's becomes those of its engines.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,9 @@
 #include "leitai/v1/fleet.pb.h"
 
 namespace leitai {
+
+// A job's seed, which is short enough to type.
+inline uint64_t JobSeed(uint64_t random) { return random % 1'000'000'000; }
 
 inline uint64_t GameSeed(const v1::PairTask& task, int game) {
   return DeriveSeed(task.seed(), game);

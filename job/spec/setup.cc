@@ -16,6 +16,7 @@
 #include "job/spec/pins.h"
 #include "job/spec/program_check.h"
 #include "job/spec/program_files.h"
+#include "job/spec/seeds.h"
 #include "job/spec/version.h"
 #include "proto/wire/convert.h"
 
@@ -115,7 +116,7 @@ void FillDefaults(const Game& game, v1::JobSpec& spec) {
   spec.set_rules_version(game.type().rules_version);
   spec.set_openings_version(game.type().openings_version);
   // Short enough to type.
-  if (!spec.has_seed()) spec.set_seed(SecretNumber() % 1'000'000'000);
+  if (!spec.has_seed()) spec.set_seed(JobSeed(SecretNumber()));
   v1::Openings& openings = *spec.mutable_openings();
   if (!openings.has_book() && !openings.has_none() && openings.generated().plies() == 0) {
     openings.mutable_generated()->set_plies(game.type().default_opening_plies);

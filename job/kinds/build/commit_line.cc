@@ -14,6 +14,7 @@
 #include "job/games/game_plan.h"
 #include "job/games/game_tally.h"
 #include "job/kinds/speed/kind.h"
+#include "job/spec/seeds.h"
 #include "job/stats/student.h"
 #include "job/versions/commit_range.h"
 #include "proto/wire/convert.h"
@@ -31,7 +32,7 @@ v1::JobSpec BareStep(const v1::JobSpec& workflow, const std::string& step) {
   spec.clear_engines();
   spec.clear_range();
   spec.clear_name();
-  spec.set_seed(DeriveSeed(workflow.seed(), Fingerprint(step)) % 1'000'000'000);
+  spec.set_seed(JobSeed(DeriveSeed(workflow.seed(), Fingerprint(step))));
   return spec;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/encoding.h"
+#include "base/text.h"
 #include "job/games/setup_report.h"
 #include "job/report/figures.h"
 #include "job/spec/remark.h"
@@ -53,14 +54,12 @@ Fact TimingSetupFact(JobSetup setup) {
   return {Say("Setup"), ConditionsFact(setup, false).value};
 }
 
-std::string FirstLineOf(const std::string& error) { return error.substr(0, error.find('\n')); }
-
 v1::Remark SkippedCommitWarning(const v1::Commit& commit, const v1::Job& failure) {
   return Warning("commit_skipped",
                  "{subject} cannot be played, and is stepped round; job {id} says: {cause}",
                  {{"subject", ShortCommit(commit.hash(), commit.tag())},
                   {"id", std::to_string(failure.id())},
-                  {"cause", FirstLineOf(failure.error())}});
+                  {"cause", FirstLine(failure.error())}});
 }
 
 void PassOnRangeWarnings(std::span<const v1::Job* const> jobs, v1::Job& workflow) {

@@ -26,9 +26,6 @@ Fact DepthFact(uint32_t depth);
 // In place of the conditions of games, where none are played.
 Fact TimingSetupFact(JobSetup setup);
 
-// An error's first line.
-std::string FirstLineOf(const std::string& error);
-
 v1::Remark SkippedCommitWarning(const v1::Commit& commit, const v1::Job& failure);
 
 // As Workflow::PassOnRemarks, for a range. Its jobs are many, so they keep their notes, and each

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/system/sha256.h"
+#include "base/text.h"
 #include "job/kinds/evolve/steps.h"
 #include "job/kinds/evolve/weights.h"
 #include "job/kinds/registry.h"
@@ -164,7 +165,7 @@ class EvolveWorkflow final : public Workflow {
       AddRemark(Warning("candidate_unplayable", "{subject} could not be tested in job {id}: {text}",
                         {{"subject", test->spec().engines(0).name()},
                          {"id", std::to_string(test->id())},
-                         {"text", test->error().substr(0, test->error().find('\n'))}}),
+                         {"text", FirstLine(test->error())}}),
                 job);
     }
   }

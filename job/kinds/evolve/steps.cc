@@ -7,6 +7,7 @@
 #include "base/system/sha256.h"
 #include "job/kinds/evolve/weights.h"
 #include "job/spec/network_file.h"
+#include "job/spec/seeds.h"
 #include "job/spec/setup.h"
 #include "job/versions/limit_flags.h"
 
@@ -22,7 +23,7 @@ Submission StepWith(const v1::JobSpec& workflow, std::string_view seed_name,
   step.spec.clear_kind();
   step.spec.clear_engines();
   step.spec.clear_placement();
-  step.spec.set_seed(DeriveSeed(workflow.seed(), Fingerprint(seed_name)) % 1'000'000'000);
+  step.spec.set_seed(JobSeed(DeriveSeed(workflow.seed(), Fingerprint(seed_name))));
   for (const v1::Engine* engine : engines)
     ReplaceLimits(limits, *step.spec.add_engines() = *engine);
   if (!limits.has_move_time() && !limits.has_time_control())

@@ -44,7 +44,8 @@ v1::HistoryReport FindChanges(const v1::JobSpec& spec, const Survey& survey);
 // Whether some commit was only to be timed, and that gave no ratio.
 bool HasUnmeasuredCommit(const v1::HistoryReport& report);
 
-// It fails on a regression, and is inconclusive if its last commit cannot be played.
+// It fails on a regression. It passes only if two commits or more were measured, the last among
+// them, and none is unmeasured.
 v1::Verdict VerdictOfHistory(const v1::HistoryReport& report);
 
 }  // namespace leitai

@@ -11,6 +11,7 @@
 #include <google/protobuf/text_format.h>
 
 #include "base/system/sha256.h"
+#include "base/text.h"
 #include "job/games/game_plan.h"
 #include "job/kinds/build/commit_line.h"
 #include "job/kinds/build/range_report.h"
@@ -202,8 +203,8 @@ class HistoryWorkflow final : public Workflow {
     const v1::Job& first = *survey.failed_timings.front();
     AddRemark(Warning("not_timed", "some commits could not be timed, first in job {id}: {text}",
                       {{"id", std::to_string(first.id())},
-                       {"text", HasFinished(&first) ? "a search was cut off"
-                                                    : FirstLineOf(first.error())}}),
+                       {"text",
+                        HasFinished(&first) ? "a search was cut off" : FirstLine(first.error())}}),
               job);
   }
 
