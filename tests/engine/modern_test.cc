@@ -47,8 +47,8 @@ TEST(Signatures, ArePinnedForEveryEngineAfterEveryNewGame) {
       {Gomoku(), "modern", "32490 8f57"},
       {Gomoku("standard", "20"), "modern", "32494 6f5a"},
       {Gomoku("renju"), "modern", "40481 c387"},
-      {Gomoku(), "neural", "41805 98d7"},
-      {Gomoku("renju"), "neural", "40346 3933"},
+      {Gomoku(), "neural", "42100 014a"},
+      {Gomoku("renju"), "neural", "48383 61d6"},
       {Gomoku(), "random", "0 c17f"},
   };
   for (const Pin& pin : pins) {
