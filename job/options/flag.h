@@ -54,7 +54,7 @@ struct Flag {
   bool repeatable = false;
   // Braces in its value are text, and no sweep.
   bool is_free_text = false;
-  // Its value can be a program or a command, so a job that is posted over HTTP may not give it.
+  // Its value can be a program or a command, which a job that is posted over HTTP may not name.
   bool may_name_program = false;
   // The variable that gives it when the command line does not.
   std::string variable;

@@ -115,7 +115,6 @@ void FillDefaults(const Game& game, v1::JobSpec& spec) {
   spec.MergeFrom(SpecForGame(game));
   spec.set_rules_version(game.type().rules_version);
   spec.set_openings_version(game.type().openings_version);
-  // Short enough to type.
   if (!spec.has_seed()) spec.set_seed(JobSeed(SecretNumber()));
   v1::Openings& openings = *spec.mutable_openings();
   if (!openings.has_book() && !openings.has_none() && openings.generated().plies() == 0) {
