@@ -157,10 +157,7 @@ TEST_F(Evolve, ItOutlivesItsCoordinatorInEachStepAndTrainsOnlyWhereItIsTold) {
 
 TEST_F(Evolve, TrainedWeightsWaitForRoomOnTheCoordinatorsDisk) {
   const Namespaces disk = Namespaces::WithDisk(scratch_, "small", "16m");
-  coordinator_.emplace(disk.Start("leitai coordinator --data small --listen " + address_));
-  ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }));
-  const std::string said = coordinator_->out();
-  address_ = Words(said).back();
+  AwaitCoordinator(disk.Start("leitai coordinator --data small --listen " + address_));
   disk.Run("sh -c 'mkdir -p data; cp small/*.token data'");
   Shell("touch hold");
   Ask(Loop("--generations 1 --detach" + There()));

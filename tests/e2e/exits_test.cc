@@ -53,14 +53,11 @@ TEST_F(Exits, AnExportThatLosesItsJobOrSomeOfItsGamesFails) {
 class FullDisk : public Exits {
  protected:
   void StartOnDisk() {
-    coordinator_.emplace(disk_.Start(
-        fmt::format("leitai coordinator --data small --http 127.0.0.1:0 --listen {}", address_)));
-    ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }))
-        << coordinator_->err();
-    const std::string said = coordinator_->out();
-    address_ = Words(said).back();
-    curl_ = fmt::format("curl -s --noproxy '*' {}", Words(said)[1]);
+    AwaitCoordinator(
+        disk_.Start("leitai coordinator --data small --http 127.0.0.1:0 --listen " + address_));
     disk_.Run("sh -c 'mkdir -p data; cp small/*.token data'");
+    const std::string said = coordinator_->out();
+    curl_ = fmt::format("curl -s --noproxy '*' {}", Words(said).at(1));
   }
 
   const Namespaces disk_ = Namespaces::WithDisk(scratch_, "small", "8m");

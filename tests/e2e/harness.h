@@ -148,7 +148,12 @@ class EndToEnd : public testing::Test {
 
   // Takes a free port the first time, and then keeps it.
   void StartCoordinator(const std::string& flags = "") {
-    coordinator_.emplace(Start(fmt::format("coordinator --listen {} {}", address_, flags)));
+    AwaitCoordinator(Start(fmt::format("coordinator --listen {} {}", address_, flags)));
+  }
+
+  // The same, for one that was started in another way.
+  void AwaitCoordinator(Command started) {
+    coordinator_.emplace(std::move(started));
     ASSERT_TRUE(Eventually([&] { return coordinator_->out().ends_with('\n'); }))
         << coordinator_->err();
     const std::string said = coordinator_->out();
