@@ -17,6 +17,8 @@ inline constexpr int kMaxGamePlies = 5000;
 
 // A rule whose count is 0 is off.
 struct AdjudicationRules {
+  bool uses_scores() const { return resign_moves > 0 || draw_moves > 0; }
+
   // A draw at this many plies, the opening's included.
   int max_plies = 0;
   // A side loses once both engines have put it `resign_score` or more behind, for `resign_moves`

@@ -13,6 +13,14 @@ absl::Status Position::PlayText(std::string_view moves) {
   return absl::OkStatus();
 }
 
+std::optional<Move> Position::TakeMove(std::string_view& text) const {
+  const std::string_view word = text.substr(0, text.find(' '));
+  const absl::StatusOr<Move> move = ParseMove(word);
+  if (!move.ok() || word != MoveText(*move)) return std::nullopt;
+  text.remove_prefix(word.size());
+  return *move;
+}
+
 std::string Position::MovesText() const {
   std::string text;
   for (const Move move : moves_) AppendWord(text, MoveText(move));

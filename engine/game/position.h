@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,9 @@ class Position {
   virtual absl::StatusOr<Move> ParseMove(std::string_view text) const = 0;
   virtual std::string MoveText(Move move) const = 0;
 
+  // Takes the first word off `text` if it is a legal move, written just as MoveText writes it.
+  virtual std::optional<Move> TakeMove(std::string_view& text) const;
+
   // The start and the present board as FEN; empty in a game that always starts from one board.
   virtual std::string start_fen() const { return ""; }
   virtual std::string Fen() const { return ""; }
@@ -66,6 +70,9 @@ class Position {
     moves_.push_back(move);
     Apply(move);
   }
+
+  // Makes room for so many more moves.
+  virtual void Reserve(size_t plies) { moves_.reserve(moves_.size() + plies); }
 
   // Plays moves that are written with spaces or commas between them. An error names the move.
   absl::Status PlayText(std::string_view moves);

@@ -79,6 +79,22 @@ class Board {
   // The same for the piece on `from`.
   Bitboard Destinations(Square from) const;
 
+  // Whether there is a piece on the move's first square, and the second is among its destinations.
+  // It does not branch on the kind of piece, which cannot be predicted.
+  bool CanMake(Move move) const {
+    const Square from = From(move);
+    const Square to = To(move);
+    const int files = FileOf(to) - FileOf(from);
+    const int ranks = RankOf(to) - RankOf(from);
+    // Half way is a horse's leg or an elephant's eye, and for a single step the start itself.
+    const Bitboard halfway = kTables.bits[from + files / 2 + ranks / 2 * kFiles];
+    const Bitboard line = Between(from, to) & -Bitboard{files * ranks == 0};
+    const int in_the_way = CountOf((halfway | line) & occupied() & ~kTables.bits[from]);
+    const int screens = int{KindOf(at(from)) == kCannon} & int{at(to) != kNoPiece};
+    return (kTables.reach[at(from)][from] & kTables.bits[to] & ~pieces(SideOf(at(from)))) != 0 &&
+           in_the_way == screens;
+  }
+
   // The pieces of `side` that could capture on `target`, pins aside.
   Bitboard Attackers(Side side, Square target) const;
 

@@ -97,8 +97,8 @@ bool HasLegalMove(const Board& board) {
 }
 
 bool IsLegal(const Board& board, Move move) {
-  return Has(board.pieces(board.turn()), From(move)) &&
-         Has(board.Destinations(From(move)), To(move)) && board.KeepsGeneralSafe(move);
+  return SideOf(board.at(From(move))) == board.turn() && board.CanMake(move) &&
+         board.KeepsGeneralSafe(move);
 }
 
 uint64_t Perft(Board& board, int depth) {

@@ -26,12 +26,6 @@ std::string SquareText(Square square, int first_rank) {
 }
 
 std::string IccsText(Move move, int first_rank) {
-  // A coordinator asks this of every move that it stores.
-  if (first_rank == 0) {
-    const auto letter = [](char first, int offset) { return static_cast<char>(first + offset); };
-    return {letter('a', FileOf(From(move))), letter('0', RankOf(From(move))),
-            letter('a', FileOf(To(move))), letter('0', RankOf(To(move)))};
-  }
   return SquareText(From(move), first_rank) + SquareText(To(move), first_rank);
 }
 

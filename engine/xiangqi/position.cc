@@ -33,7 +33,7 @@ absl::Status Position::CheckLegal(Move move) const {
     cause = fmt::format("there is no piece on {}", SquareText(From(move)));
   } else if (SideOf(piece) != turn()) {
     cause = fmt::format("that is {}, and {} is to move", PieceText(piece), SideName(turn()));
-  } else if (!Has(board().Destinations(From(move)), To(move))) {
+  } else if (!board().CanMake(move)) {
     cause = fmt::format("{} cannot go there", PieceText(piece));
   }
   return BadInput("{} is illegal: {}", IccsText(move), cause);
@@ -47,6 +47,25 @@ absl::StatusOr<Move> Position::ParseMove(std::string_view text) const {
 }
 
 std::string Position::MoveText(Move move) const { return IccsText(move); }
+
+std::optional<Move> Position::TakeMove(std::string_view& text) const {
+  constexpr size_t kLength = 4;
+  if (text.size() < kLength || (text.size() > kLength && text[kLength] != ' ')) return std::nullopt;
+  const int from_file = text[0] - 'a';
+  const int from_rank = text[1] - '0';
+  const int to_file = text[2] - 'a';
+  const int to_rank = text[3] - '0';
+  if (!OnBoard(from_file, from_rank) || !OnBoard(to_file, to_rank)) return std::nullopt;
+  const Move move = MakeMove(SquareAt(from_file, from_rank), SquareAt(to_file, to_rank));
+  if (!IsLegal(board(), move)) return std::nullopt;
+  text.remove_prefix(kLength);
+  return move;
+}
+
+void Position::Reserve(size_t plies) {
+  leitai::Position::Reserve(plies);
+  history_.Reserve(plies);
+}
 
 uint64_t Position::Perft(int depth) const {
   Board scratch = board();

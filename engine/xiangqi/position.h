@@ -72,10 +72,12 @@ class Position final : public leitai::Position {
   bool IsQuiet(Move best) const override { return !InCheck() && board().at(To(best)) == kNoPiece; }
   absl::StatusOr<Move> ParseMove(std::string_view text) const override;
   std::string MoveText(Move move) const override;
+  std::optional<Move> TakeMove(std::string_view& text) const override;
   std::string start_fen() const override { return FenText(start_); }
   std::string Fen() const override { return FenText(Current()); }
   int moves_before_start() const override { return start_.move_number - 1; }
   uint64_t Perft(int depth) const override;
+  void Reserve(size_t plies) override;
 
  private:
   void Apply(Move move) override;

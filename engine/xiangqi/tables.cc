@@ -81,6 +81,16 @@ void FillSteppers(Tables& tables, Square from, Side side) {
   while (steps != 0) tables.soldier_origins[side][PopLowest(steps)] |= Bit(from);
 }
 
+void FillReach(Tables& tables, Square from, Side side) {
+  const auto of = [&](Kind kind) -> Bitboard& { return tables.reach[MakePiece(side, kind)][from]; };
+  of(kGeneral) = tables.general[from];
+  of(kAdvisor) = tables.advisor[from];
+  of(kElephant) = tables.elephant[from][0];
+  of(kHorse) = tables.horse[from][0];
+  of(kChariot) = of(kCannon) = tables.lines[from] & ~Bit(from);
+  of(kSoldier) = tables.soldier[side][from];
+}
+
 }  // namespace
 
 Tables::Tables() {
@@ -94,6 +104,7 @@ Tables::Tables() {
     for (const Side side : kSides) FillSteppers(*this, square, side);
     lines[square] = file_squares.back() << FileOf(square) | Bitboard{(1 << kFiles) - 1}
                                                                 << SquareAt(0, RankOf(square));
+    for (const Side side : kSides) FillReach(*this, square, side);
     approaches[square] = lines[square] | horse_origins[square][0];
     for (const Step step : kDiagonalSteps)
       approaches[square] |= Reach(square, step.file, step.rank);

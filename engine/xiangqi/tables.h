@@ -46,6 +46,9 @@ struct Tables {
   std::array<BySquare<Bitboard>, 2> soldier{};
   std::array<BySquare<Bitboard>, 2> soldier_origins{};
 
+  // Where a piece could move on an empty board.
+  std::array<BySquare<Bitboard>, kPieces> reach{};
+
   // Bit(square), without the cost of a 128-bit shift.
   BySquare<Bitboard> bits{};
   // The square's rank and file.

@@ -1,6 +1,8 @@
 #include "job/games/replay.h"
 
+#include <algorithm>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -22,6 +24,11 @@ constexpr size_t kMaxEvidenceBytes = 64 * kKibibyte;
 bool CanLoseBy(std::string_view reason, const EngineSetup& engine) {
   if (reason == kTimeForfeit) return engine.limits.timed();
   return engine.is_program() && (IsForfeit(reason) || reason == kResignation);
+}
+
+absl::Status FaultOfMove(const Position& position, std::string_view word) {
+  RETURN_IF_ERROR(position.ParseMove(word).status());
+  return BadInput("{} is not written in the usual way", Quoted(word));
 }
 
 }  // namespace
@@ -46,20 +53,19 @@ absl::Status Replay(const JobSetup& job, const Opening& opening, const v1::GameR
     return BadInput("its clock is not scaled as the job says");
   }
 
+  position->Reserve(std::min(played, kMaxGamePlies));
   Adjudicator adjudicator(job.adjudication);
   for (int index = 0; index < played; ++index) {
     if (position->OutcomeIfMovable().over() || adjudicator.Adjudicate(*position).over())
       return BadInput("it goes on after the game is over");
     const bool spaced = moves.starts_with(' ');
     if (spaced) moves.remove_prefix(1);
-    const std::string_view word = moves.substr(0, moves.find(' '));
-    moves.remove_prefix(word.size());
-    ASSIGN_OR_RETURN(const Move move, position->ParseMove(word));
-    if (spaced != (position->plies() > 0) || word != position->MoveText(move)) {
-      return BadInput("{} is not written in the usual way", Quoted(word));
-    }
-    adjudicator.Note(position->turn(), FiguresAt(record.figures(), index).score);
-    position->Play(move);
+    const std::optional<Move> move =
+        spaced == (position->plies() > 0) ? position->TakeMove(moves) : std::nullopt;
+    if (!move) return FaultOfMove(*position, moves.substr(0, moves.find(' ')));
+    if (job.adjudication.uses_scores())
+      adjudicator.Note(position->turn(), FiguresAt(record.figures(), index).score);
+    position->Play(*move);
   }
   if (!moves.empty()) return BadInput("it has more moves than times");
 

@@ -46,6 +46,23 @@ TEST(XiangqiMoves, TheGeneratorAgreesWithTryingEveryPairOfSquares) {
   }));
 }
 
+TEST(XiangqiMoves, AreTakenFromARecordJustAsInAnyGame) {
+  EXPECT_TRUE(rc::check([] {
+    const auto position = AnyPosition(*Xiangqi(), 200);
+    for (const Move move : position->LegalMoves()) {
+      std::string text = position->MoveText(move) + " a0a1";
+      const auto place = *rc::gen::inRange<size_t>(0, text.size());
+      text.replace(
+          place, *rc::gen::inRange(0, 6),
+          *rc::gen::element("", " ", "-", "`", "a", "i", "j", "H", "/", "0", "9", ":", "10"));
+      std::string_view rest = text;
+      std::string_view expected_rest = text;
+      RC_ASSERT(position->TakeMove(rest) == position->leitai::Position::TakeMove(expected_rest));
+      RC_ASSERT(rest == expected_rest);
+    }
+  }));
+}
+
 TEST(XiangqiMoves, AnIllegalMoveIsExplained) {
   const auto error = [](const Opening& opening) { return ErrorOf(Xiangqi()->Open(opening)); };
   EXPECT_EQ(error({"", "h2e2 e2e6"}),
