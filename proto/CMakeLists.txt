@@ -3,6 +3,7 @@ file(MAKE_DIRECTORY ${generated})
 
 set(services leitai/v1/control leitai/v1/fleet)
 set(messages leitai/v1/admin leitai/v1/job leitai/v1/record leitai/v1/report leitai/store/v1/tally
+             leitai/store/v1/unparsed
   ${services})
 list(TRANSFORM messages APPEND .proto OUTPUT_VARIABLE protos)
 list(TRANSFORM messages REPLACE "(.+)" "${generated}/\\1.pb.cc" OUTPUT_VARIABLE message_sources)

@@ -306,11 +306,7 @@ WorkerId Coordinator::Connect(std::shared_ptr<WorkerLink> link) {
 
 void Coordinator::Receive(WorkerId id, std::string serialized_request) {
   loop_.Post([this, id, bytes = std::move(serialized_request)] {
-    if (request_.ParseFromString(bytes)) {
-      dispatcher_.sessions().Receive(id, request_, Now());
-    } else {
-      dispatcher_.sessions().Dismiss(id, BadInput("its message cannot be parsed"));
-    }
+    dispatcher_.sessions().Receive(id, bytes, Now());
   });
 }
 

@@ -121,8 +121,6 @@ class Coordinator {
   // Only for the loop's thread.
   Store store_;
   Dispatcher dispatcher_;
-  // Used again, so that parsing allocates little.
-  v1::WorkRequest request_;
 
   EventLoop loop_;
   EndedJobCache ended_jobs_;

@@ -38,14 +38,15 @@ void KeepOutput(const std::string& sha256, RunningJob& job) {
 
 }  // namespace
 
-absl::Status ResultChecker::TakeDelivery(WorkerId id, const v1::Delivery& delivery) {
+absl::Status ResultChecker::TakeDelivery(WorkerId id, const v1::Delivery& delivery,
+                                         std::string result_bytes) {
   const Lease lease = LeaseOf(delivery.id());
   const v1::UnitResult& result = delivery.result();
   v1::Worker& worker = fleet_.roster.Find(id)->facts;
   ResultWriter::Pending pending{id, delivery.id()};
   if (RunningJob* job = jobs_.Find(lease.job);
       job != nullptr && lease.unit < job->ledger.job().planned_units()) {
-    std::string sealed = Seal(result);
+    std::string sealed = Seal(std::move(result_bytes));
     const std::string& output = result.output_sha256();
     const absl::StatusOr<uint64_t> fingerprint = sealed.size() > kMaxResultBytes
                                                      ? BadInput("it is too large")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "base/random.h"
 #include "base/status.h"
@@ -27,8 +28,9 @@ class ResultChecker {
         writer_(writer),
         random_(fleet.options.secret_seed) {}
 
-  // Replays the result, and hands it to the writer. An error means that the worker must go.
-  absl::Status TakeDelivery(WorkerId id, const v1::Delivery& delivery);
+  // Replays the result, and hands the bytes that it was parsed from to the writer. An error means
+  // that the worker must go.
+  absl::Status TakeDelivery(WorkerId id, const v1::Delivery& delivery, std::string result_bytes);
   void TakeRelease(WorkerId id, const v1::Release& release);
 
  private:

@@ -5,6 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include <absl/strings/str_join.h>
+#include <google/protobuf/arena.h>
+
 #include "base/status.h"
 #include "base/system/log.h"
 #include "base/system/sha256.h"
@@ -13,6 +16,7 @@
 #include "coordinator/core/result_checker.h"
 #include "coordinator/core/roster.h"
 #include "coordinator/scheduler/scheduler.h"
+#include "leitai/store/v1/unparsed.pb.h"
 #include "leitai/v1/admin.pb.h"
 #include "leitai/v1/fleet.pb.h"
 #include "proto/wire/convert.h"
@@ -24,15 +28,22 @@ void WorkerSessions::Connect(WorkerId id, std::shared_ptr<WorkerLink> link, Time
   fleet_.roster.Add(id, std::move(link), now);
 }
 
-void WorkerSessions::Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now) {
+void WorkerSessions::Receive(WorkerId id, const std::string& bytes, TimePoint now) {
   Roster::Member* member = fleet_.roster.Find(id);
   if (member == nullptr) return;
+  google::protobuf::Arena arena(arena_block_.data(), arena_block_.size());
+  v1::WorkRequest& request = *v1::WorkRequest::default_instance().New(&arena);
+  auto& unparsed = *store::v1::UnparsedRequest::default_instance().New(&arena);
+  if (!request.ParseFromString(bytes) || !unparsed.ParseFromString(bytes))
+    return Dismiss(id, BadInput("its message cannot be parsed"));
   member->last_heard = fleet_.now = now;
   absl::Status status =
       member->facts.name().empty() ? Greet(id, request.hello()) : absl::OkStatus();
   if (!status.ok()) return Dismiss(id, status);
-  for (const v1::Delivery& delivery : request.deliveries())
-    status.Update(checker_.TakeDelivery(id, delivery));
+  for (int i = 0; i < request.deliveries_size(); ++i) {
+    status.Update(checker_.TakeDelivery(id, request.deliveries(i),
+                                        absl::StrJoin(unparsed.deliveries(i).result_parts(), "")));
+  }
   if (!status.ok()) return Dismiss(id, status);
   for (const v1::Release& release : request.releases()) checker_.TakeRelease(id, release);
   for (const v1::Answer& answer : request.answers()) fitness_.TakeAnswer(id, answer);

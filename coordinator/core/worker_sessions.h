@@ -1,7 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
+#include "base/files.h"
 #include "base/status.h"
 #include "base/time.h"
 #include "coordinator/core/fleet.h"
@@ -21,7 +24,8 @@ class WorkerSessions {
       : fleet_(fleet), jobs_(jobs), checker_(checker), fitness_(fitness) {}
 
   void Connect(WorkerId id, std::shared_ptr<WorkerLink> link, TimePoint now);
-  void Receive(WorkerId id, const v1::WorkRequest& request, TimePoint now);
+  // `bytes` should be a v1::WorkRequest.
+  void Receive(WorkerId id, const std::string& bytes, TimePoint now);
   void Disconnect(WorkerId id);
   // Ends the worker's stream, and tells it why.
   void Dismiss(WorkerId id, const absl::Status& cause);
@@ -36,6 +40,8 @@ class WorkerSessions {
   RunningJobs& jobs_;
   ResultChecker& checker_;
   WorkerFitness& fitness_;
+  // Each request is parsed into this, which spares it a hundred allocations.
+  std::vector<char> arena_block_ = std::vector<char>(64 * kKibibyte);
 };
 
 }  // namespace leitai

@@ -208,14 +208,22 @@ absl::StatusOr<std::optional<SavedTotals>> Store::Totals(JobId job) {
 absl::Status Store::PrepareForResults() { return database_.Run("PRAGMA cache_size = -32768"); }
 
 absl::Status Store::AddAttempt(const Attempt& attempt) {
-  RETURN_IF_ERROR(database_.Run(
-      "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (job, unit, attempt) "
-      "DO UPDATE SET (status, fingerprint, worker, stored, result) = (1, excluded.fingerprint, "
-      "excluded.worker, excluded.stored, excluded.result) WHERE status = 2 AND excluded.status = 1",
-      {attempt.job, attempt.unit, attempt.attempt, int64_t{attempt.status}, attempt.fingerprint,
-       attempt.worker, int64_t{std::time(nullptr)}, Blob{attempt.result}}));
-  const bool is_new_result = attempt.status == v1::ATTEMPT_STATUS_RESULT && database_.changes() > 0;
-  return is_new_result ? IndexGames(attempt) : absl::OkStatus();
+  const auto write = [&](const char* sql) {
+    return database_.Run(sql, {attempt.job, attempt.unit, attempt.attempt, int64_t{attempt.status},
+                               attempt.fingerprint, attempt.worker, int64_t{std::time(nullptr)},
+                               Blob{attempt.result}});
+  };
+  // One statement for both would first copy each page that it changes, so as to undo itself.
+  RETURN_IF_ERROR(
+      write("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT (job, unit, attempt) DO NOTHING"));
+  if (attempt.status != v1::ATTEMPT_STATUS_RESULT) return absl::OkStatus();
+  if (database_.changes() == 0) {
+    RETURN_IF_ERROR(write(
+        "UPDATE attempts SET (status, fingerprint, worker, stored, result) = (?4, ?5, ?6, ?7, ?8) "
+        "WHERE (job, unit, attempt, status) = (?1, ?2, ?3, 2)"));
+  }
+  return database_.changes() > 0 ? IndexGames(attempt) : absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<uint64_t>> Store::UnitsWithResults(JobId job, uint64_t first) {

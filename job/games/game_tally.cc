@@ -105,7 +105,7 @@ absl::Status GameTally::Count(uint64_t unit, const v1::UnitResult& result, bool 
   return status;
 }
 
-void GameTally::CountMoves(const v1::GameRecord& record) {
+[[gnu::flatten]] void GameTally::CountMoves(const v1::GameRecord& record) {
   Side mover = FirstToThink(record);
   for (int move = 0; move < record.figures().nanos_size(); ++move, mover = Other(mover)) {
     AddMove(FiguresAt(record.figures(), move), Duration(record.figures().nanos(move)),
@@ -121,21 +121,25 @@ void GameTally::CountClock(uint64_t game_number, const v1::GameRecord& record, S
   store::v1::ClockTally& clock = *totals_.mutable_engines(engine)->mutable_clock();
   Duration used{};
   Duration left{};
+  Duration least_left = Duration::max();
+  Duration longest{};
   int64_t moves = 0;
   for (int move = FirstToThink(record) == side ? 0 : 1; move < record.figures().nanos_size();
        move += 2) {
     const Duration time(record.figures().nanos(move));
     left = limits.time_for_move() - time;
-    if (clock.moves() == 0 || Seconds(left) < clock.least_seconds_left()) {
-      clock.set_least_seconds_left(Seconds(left));
-      clock.set_nearest_miss_game(game_number);
-    }
-    clock.set_moves(clock.moves() + 1);
-    clock.set_longest_move_seconds(std::max(clock.longest_move_seconds(), Seconds(time)));
+    least_left = std::min(least_left, left);
+    longest = std::max(longest, time);
     used += time;
     ++moves;
     if (limits.clock) limits.clock->Charge(time);
   }
+  if (moves > 0 && (clock.moves() == 0 || Seconds(least_left) < clock.least_seconds_left())) {
+    clock.set_least_seconds_left(Seconds(least_left));
+    clock.set_nearest_miss_game(game_number);
+  }
+  clock.set_moves(clock.moves() + moves);
+  clock.set_longest_move_seconds(std::max(clock.longest_move_seconds(), Seconds(longest)));
   // What a clock has left carries over to the next move, and what a move time has left does not.
   const double given = limits.clock ? Seconds(used + left) : moves * Seconds(*limits.move_time);
   clock.set_seconds_given(clock.seconds_given() + given);

@@ -8,20 +8,12 @@
 namespace leitai {
 namespace {
 
-constexpr int kNotReported = -1;
-
 // A column begins at its first reported entry, which is when the earlier ones are filled in.
 template <typename Column, typename Value>
 void AppendEntry(Column& column, int move, std::optional<Value> value, Value absent) {
   if (!value && column.empty()) return;
   column.Resize(move, absent);
   column.Add(value.value_or(absent));
-}
-
-template <typename Column>
-auto EntryAt(const Column& column, int move) -> std::optional<typename Column::value_type> {
-  if (column.empty() || column[move] == kNotReported) return std::nullopt;
-  return column[move];
 }
 
 template <typename Column>
@@ -102,18 +94,6 @@ bool FiguresAreSound(const v1::MoveFigures& columns, int moves) {
          ColumnIsSound(columns.nodes(), moves, kNotReported, INT64_MAX) &&
          ColumnIsSound(columns.scores(), moves, -kMaxEvaluation, kMaxEvaluation) &&
          ColumnIsSound(columns.score_kinds(), moves, v1::ScoreKind_MIN, v1::ScoreKind_MAX);
-}
-
-Figures FiguresAt(const v1::MoveFigures& columns, int move) {
-  Figures figures{.depth = EntryAt(columns.depths(), move),
-                  .nodes = EntryAt(columns.nodes(), move)};
-  if (const auto nanos = EntryAt(columns.search_nanos(), move)) {
-    figures.search_time = Duration(*nanos);
-  }
-  const std::optional<int> kind = EntryAt(columns.score_kinds(), move);
-  if (kind == v1::SCORE_KIND_EVALUATION) figures.score = columns.scores(move);
-  if (kind == v1::SCORE_KIND_MATE) figures.SetMate(columns.scores(move));
-  return figures;
 }
 
 Side FirstToThink(const v1::GameRecord& record) {

@@ -37,14 +37,28 @@ TimeControl FromWire(const v1::TimeControl& control);
 v1::GameResult ToWire(Result result);
 Result FromWire(v1::GameResult result);
 
+// In a column of figures.
+inline constexpr int kNotReported = -1;
+
 // Adds one move's entry to each column.
 void AppendFigures(const Figures& figures, Duration time, v1::MoveFigures& columns);
 
 // Whether every column is empty or has `moves` sound entries.
 bool FiguresAreSound(const v1::MoveFigures& columns, int moves);
 
-// The columns must be sound.
-Figures FiguresAt(const v1::MoveFigures& columns, int move);
+// The columns must be sound. Inline, so that a caller pays only for the figures that it reads.
+inline Figures FiguresAt(const v1::MoveFigures& columns, int move) {
+  const auto entry = [move](const auto& column) {
+    return column.empty() || column[move] == kNotReported ? std::nullopt
+                                                          : std::optional(column[move]);
+  };
+  Figures figures{.depth = entry(columns.depths()), .nodes = entry(columns.nodes())};
+  if (const auto nanos = entry(columns.search_nanos())) figures.search_time = Duration(*nanos);
+  const std::optional<int> kind = entry(columns.score_kinds());
+  if (kind == v1::SCORE_KIND_EVALUATION) figures.score = columns.scores(move);
+  if (kind == v1::SCORE_KIND_MATE) figures.SetMate(columns.scores(move));
+  return figures;
+}
 
 // The side that made the first move after the opening. The record must be sound.
 Side FirstToThink(const v1::GameRecord& record);

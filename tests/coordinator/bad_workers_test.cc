@@ -8,7 +8,7 @@ class BadWorkers : public DispatcherTest {
   void DeliverFalseRecord(WorkerId id) {
     v1::WorkRequest request = Played(links_[id]->received.leases(0));
     request.mutable_deliveries(0)->mutable_result()->mutable_games(0)->set_reason("hang");
-    dispatcher_->sessions().Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request.SerializeAsString(), now_);
     Pass(1s);
   }
 };
@@ -64,7 +64,7 @@ TEST_F(BadWorkers, OneThatPlaysDifferentlyFromTwoOthersIsExcluded) {
           ->mutable_games(1)
           ->mutable_figures()
           ->set_nodes(0, 1);
-    dispatcher_->sessions().Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request.SerializeAsString(), now_);
     Pass(100ms);
   }
   EXPECT_THAT(Stored().incidents().exclusions(), ElementsAre(testing::Key("w2")));
@@ -110,7 +110,7 @@ TEST_F(BadWorkers, ALegalGameThatAnotherWorkerPlaysDifferentlyFlagsBothAndStillC
   v1::WorkRequest doctored = Played(first.received.leases(1));
   doctored.mutable_deliveries(0)->mutable_result()->mutable_games(1)->mutable_figures()->set_nodes(
       0, 1);
-  dispatcher_->sessions().Receive(1, doctored, now_);
+  dispatcher_->sessions().Receive(1, doctored.SerializeAsString(), now_);
   const auto verified = [&] {
     return dispatcher_->Describe(1, Detail::kProgress)->incidents().verified_units();
   };

@@ -52,7 +52,7 @@ class DispatcherTest : public testing::Test {
     for (const v1::Lease& lease : held) *request.mutable_hello()->add_leases() = lease.id();
     request.add_answers()->set_job(kKey);
     request.mutable_answers(0)->set_kind(v1::ANSWER_KIND_ACCEPTED);
-    dispatcher_->sessions().Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request.SerializeAsString(), now_);
     Pass(100ms);
     return *link;
   }
@@ -65,7 +65,7 @@ class DispatcherTest : public testing::Test {
   }
 
   void Deliver(WorkerId id, const v1::Lease& lease) {
-    dispatcher_->sessions().Receive(id, Played(lease), now_);
+    dispatcher_->sessions().Receive(id, Played(lease).SerializeAsString(), now_);
     Pass(100ms);
   }
 

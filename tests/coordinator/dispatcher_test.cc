@@ -96,13 +96,32 @@ TEST_F(DispatcherTest, ACrashKeepsTheIncidentsAndWarningsThatCameBeforeAResult) 
   v1::WorkRequest request;
   *request.add_releases()->mutable_id() = first.received.leases(0).id();
   request.mutable_releases(0)->set_void_cause("the machine slept");
-  dispatcher_->sessions().Receive(1, request, now_);
+  dispatcher_->sessions().Receive(1, request.SerializeAsString(), now_);
   Pass(1ms);
   Deliver(1, first.received.leases(1));
   ASSERT_EQ(first.received.acknowledged_size(), 1);
   Restart();
   EXPECT_EQ(Stored().incidents().revoked_attempts(), 1);
   EXPECT_THAT(Stored().warnings(), testing::Contains(HasSubstr("the machine slept")));
+}
+
+TEST_F(DispatcherTest, AResultThatComesInPartsIsStoredAsItWasChecked) {
+  Submit();
+  const v1::Delivery whole = Played(Join(1, 1).received.leases(0)).deliveries(0);
+  v1::Delivery first = whole;
+  v1::Delivery second;
+  second.mutable_result()->mutable_games()->AddAllocated(
+      first.mutable_result()->mutable_games()->ReleaseLast());
+  v1::WorkRequest request;
+  v1::WorkRequest::GetReflection()->MutableUnknownFields(&request)->AddLengthDelimited(
+      v1::WorkRequest::kDeliveriesFieldNumber,
+      first.SerializeAsString() + second.SerializeAsString());
+  dispatcher_->sessions().Receive(1, request.SerializeAsString(), now_);
+  Pass(100ms);
+  std::string stored;
+  Must(store_.VisitResult(
+      1, 0, [&](const v1::StoredUnit& unit) { stored = unit.result().SerializeAsString(); }));
+  EXPECT_EQ(stored, whole.result().SerializeAsString());
 }
 
 TEST_F(DispatcherTest, AResultWaitsWithIncidentsThatCannotBeStored) {
@@ -128,7 +147,7 @@ TEST_F(DispatcherTest, ASilentWorkersUnitsGoToAnotherButNotBecauseWeWereSuspende
   Pass(1000s);
   EXPECT_TRUE(silent.closed.ok());
   for (int second = 0; second < 21; ++second) {
-    dispatcher_->sessions().Receive(2, {}, now_);
+    dispatcher_->sessions().Receive(2, "", now_);
     Pass(1s);
   }
   EXPECT_THAT(ErrorOf(silent.closed), HasSubstr("silent"));
@@ -156,7 +175,7 @@ TEST_F(DispatcherTest, AWorkerOfAnotherProtocolIsToldBothVersions) {
   v1::WorkRequest request;
   request.mutable_hello()->set_protocol_version(kProtocolVersion + 1);
   request.mutable_hello()->set_version("9.9.9");
-  dispatcher_->sessions().Receive(1, request, now_);
+  dispatcher_->sessions().Receive(1, request.SerializeAsString(), now_);
   EXPECT_THAT(ErrorOf(link->closed),
               testing::AllOf(HasSubstr("9.9.9"), HasSubstr(LeitaiVersion())));
 }

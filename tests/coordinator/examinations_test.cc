@@ -25,7 +25,7 @@ class Examinations : public DispatcherTest {
                          found {{ files_stay: true files {{ path: "{}" sha256: "{}" }} }} }} }})",
                     kProtocolVersion, id, kKey, search, path, std::string(64, 'b')),
         &request));
-    dispatcher_->sessions().Receive(id, request, now_);
+    dispatcher_->sessions().Receive(id, request.SerializeAsString(), now_);
     Pass(100ms);
     return link->received;
   }

@@ -161,7 +161,7 @@ class FaultyFleet {
       *hello.add_leases() = delivery.id();
       *worker.link->up.emplace_back().add_deliveries() = delivery;
     }
-    dispatcher_->sessions().Receive(last_id_, request, now_);
+    dispatcher_->sessions().Receive(last_id_, request.SerializeAsString(), now_);
   }
 
   void Play(Worker& worker) {
@@ -186,7 +186,7 @@ class FaultyFleet {
     for (int count = 0; count < 2 && !link.up.empty(); ++count) {
       if (Strikes(5)) std::swap(link.up.front(), link.up[random_.Below(link.up.size())]);
       if (Strikes(8)) link.up.push_back(link.up.front());
-      dispatcher_->sessions().Receive(link.id, link.up.front(), now_);
+      dispatcher_->sessions().Receive(link.id, link.up.front().SerializeAsString(), now_);
       link.up.pop_front();
     }
   }

@@ -94,7 +94,7 @@ class ForfeitingFleet {
     request.mutable_hello()->set_protocol_version(kProtocolVersion);
     request.mutable_hello()->set_name(fmt::format("m{}", id));
     request.mutable_hello()->set_slots(1);
-    dispatcher_.sessions().Receive(id, request, now_);
+    dispatcher_.sessions().Receive(id, request.SerializeAsString(), now_);
   }
 
   void Step(size_t id) {
@@ -121,7 +121,7 @@ class ForfeitingFleet {
         Play(machine, chances_.crash_at_start[id]);
       }
     }
-    dispatcher_.sessions().Receive(id, request, now_);
+    dispatcher_.sessions().Receive(id, request.SerializeAsString(), now_);
   }
 
   void Play(Machine& machine, double crash_at_start) {
