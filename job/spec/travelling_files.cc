@@ -45,7 +45,7 @@ bool MayBeEngineFile(const std::filesystem::path& path) {
                        name.starts_with("coordinator.") || name == "files" || name == "cache" ||
                        name == "locks";
   return name != ".git" && name != "__pycache__" &&
-         !(is_ours && is_data_folder(path.parent_path()));
+         !(is_ours && is_data_folder(path.parent_path())) && !HoldsToken(path);
 }
 
 }  // namespace leitai

@@ -13,6 +13,7 @@
 #include "base/system/process.h"
 #include "base/system/url.h"
 #include "base/text.h"
+#include "job/spec/travelling_files.h"
 
 namespace leitai {
 namespace {
@@ -171,14 +172,23 @@ absl::StatusOr<std::vector<v1::Commit>> ReadLog(const fs::path& folder,
   return commits;
 }
 
+bool IsPrivateKey(const fs::path& file) {
+  const std::string start = FirstBytes(file);
+  return start.starts_with("-----BEGIN ") && start.find("PRIVATE KEY-----") != std::string::npos;
+}
+
 absl::Status AddWorktreePaths(const fs::path& top, std::set<fs::path>& paths) {
-  ASSIGN_OR_RETURN(const std::string listing,
-                   Git(top, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
-  for (const std::string_view name : Split(listing, '\0')) {
-    const fs::path path = ResolvePath("./" + std::string(name), top);
+  ASSIGN_OR_RETURN(const std::string listing, Git(top, {"ls-files", "-z", "-t", "--cached",
+                                                        "--others", "--exclude-standard"}));
+  for (const std::string_view entry : Split(listing, '\0')) {
+    if (entry.empty()) continue;
+    // Each name comes after a letter and a space.
+    const bool is_tracked = !entry.starts_with('?');
+    const fs::path path = ResolvePath("./" + std::string(entry.substr(2)), top);
     std::error_code missing;
     const fs::file_status status = fs::symlink_status(path, missing);
-    if (name.empty() || !fs::exists(status) || !paths.insert(path).second) continue;
+    if (!is_tracked && fs::is_regular_file(status) && IsPrivateKey(path)) continue;
+    if (!fs::exists(status) || !paths.insert(path).second) continue;
     if (fs::is_directory(status) && fs::exists(path / ".git", missing))
       RETURN_IF_ERROR(AddWorktreePaths(path, paths));
   }

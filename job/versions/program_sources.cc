@@ -12,6 +12,7 @@
 #include "job/spec/remark.h"
 #include "job/spec/travelling_files.h"
 #include "leitai/v1/report.pb.h"
+#include "proto/wire/tokens.h"
 
 namespace leitai {
 namespace {
@@ -157,7 +158,7 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackCommit(const GitRepository& git,
   ASSIGN_OR_RETURN(const fs::path tree, NewPath());
   RETURN_IF_ERROR(git.CheckOut(bundle.commit(), tree));
   ASSIGN_OR_RETURN(*bundle.mutable_sha256(), Pack(tree, [&](const fs::path& path) {
-    return !left_out.contains(git.top() / path.lexically_relative(tree));
+    return !left_out.contains(git.top() / path.lexically_relative(tree)) && !HoldsToken(path);
   }));
   std::error_code ignored;
   fs::remove_all(tree, ignored);

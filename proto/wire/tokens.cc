@@ -45,4 +45,14 @@ absl::StatusOr<std::string> ReadToken(const std::filesystem::path& file) {
   return At(file.string(), ParseToken(text));
 }
 
+bool HoldsToken(const std::filesystem::path& file) {
+  std::error_code not_regular;
+  const uintmax_t bytes = std::filesystem::file_size(file, not_regular);
+  // Those in /proc say that they are empty, and a read of one may block.
+  if (not_regular || bytes == 0 || bytes > kKibibyte) return false;
+  const absl::StatusOr<std::string> token = ReadToken(file);
+  return token.ok() &&
+         (file.extension() == ".token" || !TokenParts::Of(*token).fingerprint.empty());
+}
+
 }  // namespace leitai

@@ -35,4 +35,8 @@ struct TokenParts {
 
 absl::StatusOr<std::string> ReadToken(const std::filesystem::path& file);
 
+// Whether the file holds a token: one with a fingerprint under any name, or any in a file whose
+// name ends in ".token".
+bool HoldsToken(const std::filesystem::path& file);
+
 }  // namespace leitai
