@@ -158,7 +158,22 @@ double ExpectedPairsLeft(const SprtTerms& terms, const Pentanomial& counts) {
   const double gap =
       terms.Separation(terms.elo1, deviation) - terms.Separation(terms.elo0, deviation);
   const double llr = LogLikelihoodRatio(counts, terms);
-  return MeanStoppingTime(terms, llr, llr / std::max<int64_t>(PairCount(counts), 1), gap * gap);
+  const auto pairs = static_cast<double>(std::max<int64_t>(PairCount(counts), 1));
+  // The drift so far is mostly luck at first. So each drift is weighed by its likelihood, and by a
+  // Cauchy prior: most changes are near the bounds, and a few are far from them.
+  constexpr int kSteps = 300;
+  constexpr double kMostErrors = 5;
+  double sum = 0;
+  double weights = 0;
+  for (int step = -kSteps; step <= kSteps; ++step) {
+    const double errors = kMostErrors * step / kSteps;
+    const double drift = llr / pairs + errors * gap / std::sqrt(pairs);
+    const double gaps = drift / (gap * gap);
+    const double weight = std::exp(-errors * errors / 2) / (1 + gaps * gaps);
+    sum += weight * MeanStoppingTime(terms, llr, drift, gap * gap);
+    weights += weight;
+  }
+  return sum / weights;
 }
 
 }  // namespace leitai

@@ -41,7 +41,7 @@ double PairDeviation(const Pentanomial& counts);
 // The mean length of a test in pairs, if the true difference is `elo` in the test's model.
 double ExpectedPairs(const SprtTerms& terms, double elo, double deviation);
 
-// The mean number of further pairs, if they are like those so far.
+// The mean number of further pairs, over the differences that could have given these counts.
 double ExpectedPairsLeft(const SprtTerms& terms, const Pentanomial& counts);
 
 }  // namespace leitai

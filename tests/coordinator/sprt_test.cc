@@ -74,6 +74,15 @@ TEST(Sprt, IsFiniteAndSymmetricForAnyCountsAndAcceptedBounds) {
   }));
 }
 
+TEST(Sprt, EarlyLuckDoesNotPromiseAnEarlyEnd) {
+  const SprtTerms terms{true, 0, 5, 0.05, 0.05};
+  const double at_a_bound = ExpectedPairs(terms, 0, kDefaultPairDeviation);
+  // These are of an engine against itself.
+  EXPECT_GT(ExpectedPairsLeft(terms, {0, 5, 9, 3, 4}), at_a_bound / 2);
+  // And these are the first half of a test that took 215 pairs.
+  EXPECT_NEAR(ExpectedPairsLeft(terms, {55, 14, 31, 3, 5}), 107, 25);
+}
+
 TEST(Sprt, RefusesBoundsWithoutASolution) {
   EXPECT_THAT(ErrorOf(SprtTerms{true, 0, 101, 0.05, 0.05}.Check()), HasSubstr("100"));
   EXPECT_THAT(ErrorOf(SprtTerms{true, 5, 5, 0.05, 0.05}.Check()), HasSubstr("above"));
