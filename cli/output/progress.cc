@@ -40,9 +40,11 @@ void Progress::Show(const v1::Job& job) {
   ShowWarnings(job);
   const std::string waiting =
       job.state() == v1::JOB_STATE_PAUSED ? "the job is paused" : job.waiting();
-  if (std::exchange(waiting_, waiting) != waiting && !waiting_.empty()) {
+  if (std::exchange(waiting_, waiting) != waiting) {
+    // A wait is no part of the rate after it.
+    if (waiting_.empty()) samples_.clear();
     Clear();
-    PrintNotice("waiting: " + waiting_);
+    if (!waiting_.empty()) PrintNotice("waiting: " + waiting_);
   }
   const TimePoint now = Now();
   const Extent extent = ExtentOf(job);

@@ -29,12 +29,7 @@ std::string WhyWaiting(const Fleet& fleet, const RunningJobs& jobs, const Runnin
   const Scheduler::JobLoad load = fleet.scheduler.LoadOf(job.ledger.stored().key);
   const auto sharing =
       std::ranges::count_if(fleet.sharing_cores, [&](WorkerId id) { return job.workers.Has(id); });
-  // A local run's own workers also take turns, while any of them is timing engines.
-  const bool is_own_doing = fleet.options.is_private && fleet.roster.members().size() > 1 &&
-                            std::ranges::any_of(jobs, [](const auto& other) {
-                              return other.second.ledger.setup().workload.alone();
-                            });
-  if (sharing > 0 && !is_own_doing && (fleet.options.is_private || sharing >= load.workers))
+  if (sharing > 0 && (fleet.options.is_private || sharing >= load.workers))
     return "games take turns for the cores with this user's other Leitai commands and workers";
   if (load.workers == 0 && !fleet.options.is_private) {
     if (const std::string held = job.workers.HeldMachine(); !held.empty()) {
@@ -46,7 +41,14 @@ std::string WhyWaiting(const Fleet& fleet, const RunningJobs& jobs, const Runnin
                          DurationText(fleet.options.unfit_wait), job.failure);
     }
     if (fleet.roster.members().empty()) return "no worker is connected";
-    return job.refusal.empty() ? "" : "no worker can take it; " + job.refusal;
+    if (!job.refusal.empty() && !job.workers.PreparingSince())
+      return "no worker can take it; " + job.refusal;
+  }
+  if (load.workers == 0) {
+    constexpr Duration kWorthSaying = 3s;
+    const bool is_slow =
+        fleet.now - job.workers.PreparingSince().value_or(fleet.now) > kWorthSaying;
+    return is_slow ? "its engines are being fetched or built" : "";
   }
   const auto outranks = [&](const auto& other) {
     return other.second.ledger.stored().spec.placement().priority() >

@@ -65,6 +65,15 @@ std::set<std::string> JobWorkers::ActiveMachines() const {
   return names;
 }
 
+std::optional<TimePoint> JobWorkers::PreparingSince() const {
+  std::optional<TimePoint> since;
+  for (const auto& [id, member] : members_) {
+    if (member.state == State::kPreparing && (!since || member.offered < *since))
+      since = member.offered;
+  }
+  return since;
+}
+
 std::vector<WorkerId> JobWorkers::DueForRetry(TimePoint now) const {
   std::vector<WorkerId> due;
   if (!first_failure_) return due;

@@ -32,6 +32,9 @@ class JobWorkers {
   // The machines that play the job, or are on their first try at it.
   std::set<std::string> ActiveMachines() const;
 
+  // When the earliest of the workers that are still preparing the job was offered it.
+  std::optional<TimePoint> PreparingSince() const;
+
   // The workers that failed, and are now to be offered the job again.
   std::vector<WorkerId> DueForRetry(TimePoint now) const;
 

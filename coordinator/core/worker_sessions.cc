@@ -1,5 +1,6 @@
 #include "coordinator/core/worker_sessions.h"
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -55,8 +56,14 @@ void WorkerSessions::Receive(WorkerId id, const std::string& bytes, TimePoint no
     for (auto& [key, job] : jobs_) job.workers.Remove(id);
   }
   if (request.has_shares_cores()) fleet_.sharing_cores.erase(id);
-  if (request.shares_cores()) fleet_.sharing_cores.insert(id);
+  if (request.shares_cores() && !IsOwnDoing()) fleet_.sharing_cores.insert(id);
   member->link->ReadNext();
+}
+
+bool WorkerSessions::IsOwnDoing() const {
+  return fleet_.options.is_private && fleet_.roster.members().size() > 1 &&
+         std::ranges::any_of(
+             jobs_, [](const auto& job) { return job.second.ledger.setup().workload.alone(); });
 }
 
 void WorkerSessions::Disconnect(WorkerId id) {

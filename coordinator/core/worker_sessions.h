@@ -35,6 +35,8 @@ class WorkerSessions {
 
  private:
   absl::Status Greet(WorkerId id, const v1::Hello& hello);
+  // A local run's own workers take turns for the cores too, while any of them is timing engines.
+  bool IsOwnDoing() const;
 
   Fleet& fleet_;
   RunningJobs& jobs_;

@@ -105,6 +105,23 @@ TEST_F(DispatcherTest, ACrashKeepsTheIncidentsAndWarningsThatCameBeforeAResult) 
   EXPECT_THAT(Stored().warnings(), testing::Contains(HasSubstr("the machine slept")));
 }
 
+TEST_F(DispatcherTest, AJobSaysThatItWaitsForALongBuild) {
+  Submit();
+  dispatcher_->sessions().Connect(1, std::make_shared<FakeLink>(), now_);
+  v1::WorkRequest request;
+  request.mutable_hello()->set_protocol_version(kProtocolVersion);
+  request.mutable_hello()->set_name("builder");
+  request.mutable_hello()->set_slots(1);
+  dispatcher_->sessions().Receive(1, request.SerializeAsString(), now_);
+  const auto waiting = [&] { return dispatcher_->Describe(1, Detail::kProgress)->waiting(); };
+  Pass(1s);
+  EXPECT_EQ(waiting(), "");
+  Pass(3s);
+  EXPECT_EQ(waiting(), "its engines are being fetched or built");
+  Join(2, 1);
+  EXPECT_EQ(waiting(), "");
+}
+
 TEST_F(DispatcherTest, AResultThatComesInPartsIsStoredAsItWasChecked) {
   Submit();
   const v1::Delivery whole = Played(Join(1, 1).received.leases(0)).deliveries(0);
