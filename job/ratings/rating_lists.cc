@@ -19,6 +19,9 @@
 namespace leitai {
 namespace {
 
+// As in the names of a range's commits.
+constexpr size_t kHashDigits = 9;
+
 std::string RefereeText(const v1::JobSpec& spec) {
   const v1::Adjudication& rules = spec.adjudication();
   std::string text;
@@ -56,6 +59,13 @@ std::string KeyOfConditions(const v1::RatingList& list) {
   return key;
 }
 
+// A list outlasts what `main` or `HEAD` meant when a job was made.
+std::string WithCommitForRef(std::string name, const std::string& commit) {
+  const size_t ref = name.find(",ref=");
+  if (ref == std::string::npos) return name;
+  return name.erase(ref, name.find(',', ref + 1) - ref) + "@" + commit.substr(0, kHashDigits);
+}
+
 // Jobs name their engines only to tell them apart among themselves, so players may share a name.
 void MakeNamesUnique(v1::RatingList& list) {
   const auto add_where_shared = [&](const auto& part_of) {
@@ -68,7 +78,7 @@ void MakeNamesUnique(v1::RatingList& list) {
     }
   };
   add_where_shared([](const v1::RatedPlayer& player) {
-    return player.commit().empty() ? "" : "@" + player.commit().substr(0, 7);
+    return player.commit().empty() ? "" : "@" + player.commit().substr(0, kHashDigits);
   });
   add_where_shared(
       [](const v1::RatedPlayer& player) { return "#" + player.standing().version().substr(0, 7); });
@@ -168,6 +178,7 @@ int RatingPool::PlaceOf(const RatedJob& job, int engine, Pool& pool) {
       !bundle.commit().empty() && !bundle.worktree()) {
     player.set_commit(bundle.commit());
     player.set_subject(bundle.subject());
+    player.mutable_standing()->set_name(WithCommitForRef(played.name(), bundle.commit()));
   }
   return place->second;
 }

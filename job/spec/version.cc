@@ -145,7 +145,8 @@ std::vector<v1::Remark> SameVersionWarnings(const v1::JobSpec& spec) {
     const RemarkValues values = {
         {"subject", engine.name()}, {"text", first.name()}, {"version", engine.version()}};
     warnings.push_back(
-        engine.has_program()
+        engine.has_program() && !engine.program().bundle().worktree() &&
+                !first.program().bundle().worktree()
             ? Warning("same_version",
                       "{text} and {subject} are the same version, {version}, under the same "
                       "limits; to test uncommitted work, use git= with ref=WORKTREE",

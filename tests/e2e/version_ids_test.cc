@@ -105,6 +105,8 @@ TEST_F(VersionIds, TheWorkingTreeIsTrackedFilesAndThoseThatAreNotIgnored) {
   scratch_.Write("repo/ignored/object", "");
   const Json clean = PlayRefs("{WORKTREE,HEAD}");
   EXPECT_EQ(VersionOf(clean, 0), VersionOf(clean, 1));
+  EXPECT_THAT(clean["warnings"].dump(), testing::AllOf(HasSubstr("are the same version"),
+                                                       Not(HasSubstr("uncommitted work"))));
   EXPECT_THAT(PlayRefs("{HEAD,main}")["warnings"].dump(),
               testing::ContainsRegex("are the same version.*ref=WORKTREE"));
   Script("cd repo; rm style.txt; echo new >untracked");
@@ -114,6 +116,32 @@ TEST_F(VersionIds, TheWorkingTreeIsTrackedFilesAndThoseThatAreNotIgnored) {
   EXPECT_THAT(edited["warnings"].dump(), Not(HasSubstr("uncommitted")));
   EXPECT_EQ(Script("cat built"), "style.txt\ntiny.py\ntiny.py\nuntracked\n");
   EXPECT_EQ(Script("cd repo; git status --porcelain"), " D style.txt\n?? untracked\n");
+}
+
+TEST_F(VersionIds, SecretsThatLieAmongAnEnginesFilesAreNoPartOfIt) {
+  MakeRepository();
+  const std::string source = VersionOf(Play("tiny.py,git=repo"));
+  const std::string folder = VersionOf(Play("tiny.py,dir=repo"));
+  Run("token issue lab --role admin --output repo/lab.txt");
+  scratch_.Write("repo/managed.token", "a-secret-of-another-kind\r\n");
+  EXPECT_EQ(VersionOf(Play("tiny.py,dir=repo")), folder);
+  EXPECT_EQ(VersionOf(Play("tiny.py,git=repo,ref=WORKTREE")), source);
+  Script(
+      "cd repo; git add .; git commit -qm careless; openssl genpkey -algorithm ed25519 >head.key");
+  EXPECT_EQ(VersionOf(Play("tiny.py,git=repo")), source);
+  EXPECT_EQ(VersionOf(Play("tiny.py,git=repo,ref=WORKTREE")), source);
+  Script("cd repo; git add head.key");
+  EXPECT_NE(VersionOf(Play("tiny.py,git=repo,ref=WORKTREE")), source);
+}
+
+TEST_F(VersionIds, RatingsNameACommitByItsHashSinceRefsMove) {
+  MakeRepository();
+  Script("cd repo; git tag old; echo 1 >notes; git add .; git commit -qm notes");
+  PlayRefs("{old,main}");
+  const Json ratings = Ask("ratings");
+  for (const Json& player : ratings["lists"].at(0)["standings"])
+    EXPECT_EQ(player["name"], "tiny.py@" + player["commit"].get<std::string>().substr(0, 9));
+  EXPECT_EQ(ratings["lists"][0]["standings"].size(), 2);
 }
 
 TEST_F(VersionIds, TheReproducingCommandPlaysTheVersionThatWasPlayedOrSaysThatItCannot) {
