@@ -167,11 +167,11 @@ TEST_F(Exits, EveryWriteAndCheckpointOfTheDatabaseHoldsTheLockOnItsFolder) {
   Run("match patterns runs --games 2");
   // While this connection is open, no other is the last, which would checkpoint as it closes.
   StartCoordinator();
-  Command traced(
-      scratch_,
-      "strace -ff -y -qq -o trace -e trace=flock,pwrite64 -P data -P data/leitai.db -P "
-      "data/leitai.db-wal leitai match random,name=a random,name=b --game gomoku --games "
-      "40000");
+  // LeakSanitizer does not work under a tracer.
+  Command traced(scratch_,
+                 "strace -ff -y -qq -o trace -e trace=flock,pwrite64 -P data -P data/leitai.db "
+                 "-P data/leitai.db-wal -E ASAN_OPTIONS=detect_leaks=0 "
+                 "leitai match random,name=a random,name=b --game gomoku --games 40000");
   ASSERT_EQ(traced.Wait(), 0) << traced.err();
   std::map<bool, int> writes_by_checkpoint;
   for (const auto& file : std::filesystem::directory_iterator(scratch_.Path(""))) {
