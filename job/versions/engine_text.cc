@@ -91,6 +91,13 @@ std::string CanonicalKey(std::string_view key) {
   return std::string(key);
 }
 
+// Those that are not escaped.
+int OpeningBraces(std::string_view text) {
+  int braces = 0;
+  for (size_t i = 0; i < text.size(); i += IsEscape(text, i) ? 2 : 1) braces += int{text[i] == '{'};
+  return braces;
+}
+
 }  // namespace
 
 bool IsRunnerKey(std::string_view key) {
@@ -127,7 +134,7 @@ std::string EngineText::ToString() const {
 }
 
 absl::StatusOr<std::vector<std::string>> ExpandSweeps(std::string_view text) {
-  if (text.size() > kMaxEngineTextLength || std::ranges::count(text, '{') > 100) {
+  if (text.size() > kMaxEngineTextLength || OpeningBraces(text) > 100) {
     return BadInput("an engine is limited to {} bytes and 100 braces", kMaxEngineTextLength);
   }
   std::vector<std::string> results;
