@@ -45,7 +45,11 @@ bool MayBeEngineFile(const std::filesystem::path& path) {
                        name.starts_with("coordinator.") || name == "files" || name == "cache" ||
                        name == "locks";
   return name != ".git" && name != "__pycache__" &&
-         !(is_ours && is_data_folder(path.parent_path())) && !HoldsToken(path);
+         !(is_ours && is_data_folder(path.parent_path()));
+}
+
+bool MayGoWithEngine(const std::filesystem::path& path) {
+  return MayBeEngineFile(path) && !HoldsToken(path);
 }
 
 }  // namespace leitai

@@ -16,9 +16,11 @@ absl::Status CheckMayTravel(const std::filesystem::path& file);
 // is worded to follow the engine's name, and calls the file `name`.
 absl::Status CheckIsNoLfsPointer(const std::filesystem::path& file, const std::string& name);
 
-// Whether a file or folder can belong to an engine at all. A token or what Leitai keeps in a data
+// Whether a file or folder can belong to an engine at all. What Leitai keeps in a data
 // folder cannot, and nor can what git and Python keep for themselves.
 bool MayBeEngineFile(const std::filesystem::path& path);
+// Whether it can also be stored and sent unasked, which a token cannot. This reads a small file.
+bool MayGoWithEngine(const std::filesystem::path& path);
 
 // Enough of a file to tell what it is; empty if it cannot be read.
 std::string FirstBytes(const std::filesystem::path& file);

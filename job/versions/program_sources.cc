@@ -85,7 +85,7 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackFolder(const fs::path& folder,
   const std::tuple key(folder.string(), std::string(), left_out);
   if (bundles_.contains(key)) return bundles_[key];
   const auto wanted = [&](const fs::path& path) {
-    return MayBeEngineFile(path) && !left_out.contains(path);
+    return MayGoWithEngine(path) && !left_out.contains(path);
   };
   v1::Bundle bundle;
   ASSIGN_OR_RETURN(*bundle.mutable_sha256(), At(folder.string(), Pack(folder, wanted)));
@@ -181,7 +181,7 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackWorktree(const GitRepository& git
     for (fs::path at = path; at != git.top() && !wanted.contains(at); at = at.parent_path())
       chain.push_back(at);
     const auto is_wanted = [&](const fs::path& at) {
-      return MayBeEngineFile(at) && !left_out.contains(at);
+      return MayGoWithEngine(at) && !left_out.contains(at);
     };
     if (std::ranges::all_of(chain, is_wanted)) wanted.insert(chain.begin(), chain.end());
   }

@@ -134,6 +134,17 @@ TEST_F(VersionIds, SecretsThatLieAmongAnEnginesFilesAreNoPartOfIt) {
   EXPECT_NE(VersionOf(Play("tiny.py,git=repo,ref=WORKTREE")), source);
 }
 
+TEST_F(VersionIds, AProgramThatReadsATokenIsToldToNameIt) {
+  MakeRepository();
+  scratch_.Write("repo/licence.token", "one-word\n");
+  Script(
+      "cd repo; printf '#!/bin/sh\\ncat licence.token >/dev/null\\nexec ./tiny.py\\n' >run; chmod "
+      "+x run");
+  EXPECT_THAT(Shell("leitai match --game gomoku repo/run runs --depth 1 --games 2"),
+              testing::ContainsRegex("file=[^ ]*licence.token"));
+  EXPECT_EQ(Play("repo/run,file=repo/licence.token")["state"], "finished");
+}
+
 TEST_F(VersionIds, RatingsNameACommitByItsHashSinceRefsMove) {
   MakeRepository();
   Script("cd repo; git tag old; echo 1 >notes; git add .; git commit -qm notes");

@@ -111,7 +111,7 @@ absl::Status FileFinder::Bring(const CopyFolder& copy, const Request& request) {
     if (is_listed) AddStandIns(copy, path);
     return absl::OkStatus();
   }
-  if (type <= fs::file_type::none || !MayBeEngineFile(path)) return absl::OkStatus();
+  if (type <= fs::file_type::none || !MayGoWithEngine(path)) return absl::OkStatus();
   if (Printable(path.native()) != path.native()) {
     return BadInput("needs {}, whose name is not plain UTF-8 text; name its folder with dir=",
                     Printable(path.native()));
@@ -168,7 +168,7 @@ void FileFinder::AddStandIns(const CopyFolder& copy, const fs::path& folder) {
        entry.increment(error)) {
     std::error_code ignored;
     const fs::path place = copy.Inside(*entry);
-    if (fs::exists(fs::symlink_status(place, ignored)) || !MayBeEngineFile(*entry)) continue;
+    if (fs::exists(fs::symlink_status(place, ignored)) || !MayGoWithEngine(*entry)) continue;
     if (entry->is_directory(ignored) ? fs::create_directory(place, ignored)
                                      : std::ofstream(place).good()) {
       stand_ins_.insert(place);
