@@ -79,7 +79,7 @@ TEST(Sprt, EarlyLuckDoesNotPromiseAnEarlyEnd) {
   const double at_a_bound = ExpectedPairs(terms, 0, kDefaultPairDeviation);
   // These are of an engine against itself.
   EXPECT_GT(ExpectedPairsLeft(terms, {0, 5, 9, 3, 4}), at_a_bound / 2);
-  // And these are the first half of a test that took 215 pairs.
+  // And these are half of each count of a test that took 215 pairs.
   EXPECT_NEAR(ExpectedPairsLeft(terms, {55, 14, 31, 3, 5}), 107, 25);
 }
 
