@@ -1,5 +1,7 @@
 #include "job/spec/travelling_files.h"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -50,6 +52,20 @@ bool MayBeEngineFile(const std::filesystem::path& path) {
 
 bool MayGoWithEngine(const std::filesystem::path& path) {
   return MayBeEngineFile(path) && !HoldsToken(path);
+}
+
+bool LooksSecret(const std::filesystem::path& path, const std::filesystem::path& name) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({".envrc", ".netrc", ".git-credentials", ".npmrc", ".pypirc",
+                                       ".pgpass", ".ssh", ".gnupg", ".aws", ".kube", ".docker"});
+  const auto keeps_passwords = [&](const std::string& part) {
+    return part.ends_with(".env") || part.starts_with(".env.") ||
+           std::ranges::count(kNames, part) > 0;
+  };
+  if (std::ranges::any_of(name, keeps_passwords)) return true;
+  if (std::error_code missing; !is_regular_file(symlink_status(path, missing))) return false;
+  const std::string start = FirstBytes(path);
+  return start.starts_with("-----BEGIN ") && start.find("PRIVATE KEY") != std::string::npos;
 }
 
 }  // namespace leitai

@@ -21,6 +21,9 @@ absl::Status CheckIsNoLfsPointer(const std::filesystem::path& file, const std::s
 bool MayBeEngineFile(const std::filesystem::path& path);
 // Whether it can also be stored and sent unasked, which a token cannot. This reads a small file.
 bool MayGoWithEngine(const std::filesystem::path& path);
+// Whether it is a PEM private key, or is where the usual tools keep passwords. `name` is its path
+// within the user's project.
+bool LooksSecret(const std::filesystem::path& path, const std::filesystem::path& name);
 
 // Enough of a file to tell what it is; empty if it cannot be read.
 std::string FirstBytes(const std::filesystem::path& file);

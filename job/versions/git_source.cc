@@ -5,6 +5,7 @@
 #include <iterator>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "base/encoding.h"
 #include "base/files.h"
@@ -172,23 +173,19 @@ absl::StatusOr<std::vector<v1::Commit>> ReadLog(const fs::path& folder,
   return commits;
 }
 
-bool IsPrivateKey(const fs::path& file) {
-  const std::string start = FirstBytes(file);
-  return start.starts_with("-----BEGIN ") && start.find("PRIVATE KEY-----") != std::string::npos;
-}
-
-absl::Status AddWorktreePaths(const fs::path& top, std::set<fs::path>& paths) {
+absl::Status AddWorktreePaths(const fs::path& top, WorktreeListing& paths) {
   ASSIGN_OR_RETURN(const std::string listing, Git(top, {"ls-files", "-z", "-t", "--cached",
                                                         "--others", "--exclude-standard"}));
   for (const std::string_view entry : Split(listing, '\0')) {
     if (entry.empty()) continue;
     // Each name comes after a letter and a space.
     const bool is_tracked = !entry.starts_with('?');
-    const fs::path path = ResolvePath("./" + std::string(entry.substr(2)), top);
+    const fs::path name = entry.substr(2);
+    const fs::path path = ResolvePath("./" + name.string(), top);
     std::error_code missing;
     const fs::file_status status = fs::symlink_status(path, missing);
-    if (!is_tracked && fs::is_regular_file(status) && IsPrivateKey(path)) continue;
-    if (!fs::exists(status) || !paths.insert(path).second) continue;
+    if (!is_tracked && LooksSecret(path, name)) continue;
+    if (!fs::exists(status) || !paths.emplace(path, is_tracked).second) continue;
     if (fs::is_directory(status) && fs::exists(path / ".git", missing))
       RETURN_IF_ERROR(AddWorktreePaths(path, paths));
   }
@@ -263,9 +260,9 @@ absl::StatusOr<v1::Commit> GitRepository::Describe(const std::string& commit) co
   return commits.front();
 }
 
-absl::StatusOr<std::set<fs::path>> GitRepository::WorktreePaths() const {
+absl::StatusOr<WorktreeListing> GitRepository::WorktreePaths() const {
   if (is_clone_) return BadInput("ref={} needs git= to name a folder, and not a URL", kWorktreeRef);
-  std::set<fs::path> paths;
+  WorktreeListing paths;
   RETURN_IF_ERROR(AddWorktreePaths(path_, paths));
   return paths;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +17,9 @@ inline constexpr std::string_view kWorktreeRef = "WORKTREE";
 
 // Whether `git=` names something to clone, and not a folder.
 bool IsGitUrl(std::string_view text);
+
+// Whether git tracks each path.
+using WorktreeListing = std::map<std::filesystem::path, bool>;
 
 // Reads a repository through the `git` program, and changes nothing in it.
 class GitRepository {
@@ -38,9 +41,9 @@ class GitRepository {
   // The top of the working tree.
   const std::filesystem::path& top() const { return path_; }
 
-  // The working tree's files that are tracked or are not ignored, those of its submodules too. A
-  // submodule that is not checked out is there as its folder.
-  absl::StatusOr<std::set<std::filesystem::path>> WorktreePaths() const;
+  // The working tree's files that are tracked, or are neither ignored nor secret, those of its
+  // submodules too. A submodule that is not checked out is there as its folder.
+  absl::StatusOr<WorktreeListing> WorktreePaths() const;
 
   // Whether this commit is the one that is checked out, with edits to its files.
   bool HasEditsOn(const std::string& commit) const;

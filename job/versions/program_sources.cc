@@ -22,6 +22,13 @@ namespace fs = std::filesystem;
 // A larger folder is known by its archive's hash alone.
 constexpr size_t kMaxListedFiles = 100;
 
+// Larger than source is, as exported games or samples are.
+bool IsLarge(const fs::path& file) {
+  std::error_code missing;
+  return fs::is_regular_file(fs::symlink_status(file, missing)) &&
+         fs::file_size(file, missing) > 16 * kMebibyte;
+}
+
 }  // namespace
 
 absl::Status ProgramSources::CheckMayReadHere() const {
@@ -167,7 +174,7 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackCommit(const GitRepository& git,
 
 absl::StatusOr<v1::Bundle> ProgramSources::PackWorktree(const GitRepository& git,
                                                         const LeftOut& left_out) {
-  ASSIGN_OR_RETURN(const std::set<fs::path> paths, git.WorktreePaths());
+  ASSIGN_OR_RETURN(const WorktreeListing paths, git.WorktreePaths());
   v1::Bundle bundle;
   bundle.set_worktree(true);
   // A new repository has no commit yet.
@@ -176,14 +183,22 @@ absl::StatusOr<v1::Bundle> ProgramSources::PackWorktree(const GitRepository& git
   std::erase_if(warnings_, [](const v1::Remark& one) { return one.code() == "uncommitted_edits"; });
   // A folder that holds only what is left out is no part of the tree.
   std::set<fs::path> wanted;
-  for (const fs::path& path : paths) {
+  for (const auto& [path, is_tracked] : paths) {
     std::vector<fs::path> chain;
     for (fs::path at = path; at != git.top() && !wanted.contains(at); at = at.parent_path())
       chain.push_back(at);
     const auto is_wanted = [&](const fs::path& at) {
       return MayGoWithEngine(at) && !left_out.contains(at);
     };
-    if (std::ranges::all_of(chain, is_wanted)) wanted.insert(chain.begin(), chain.end());
+    if (!std::ranges::all_of(chain, is_wanted)) continue;
+    wanted.insert(chain.begin(), chain.end());
+    if (!is_tracked && IsLarge(path)) {
+      warnings_.push_back(
+          Warning("large_untracked",
+                  "{subject} is large and untracked, and goes with ref=WORKTREE; if "
+                  "the engine does not need it, have git ignore it",
+                  {{"subject", Quoted(path.lexically_relative(git.top()).string())}}));
+    }
   }
   ASSIGN_OR_RETURN(*bundle.mutable_sha256(),
                    Pack(git.top(), [&](const fs::path& path) { return wanted.contains(path); }));

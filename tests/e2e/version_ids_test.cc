@@ -128,10 +128,21 @@ TEST_F(VersionIds, SecretsThatLieAmongAnEnginesFilesAreNoPartOfIt) {
   EXPECT_EQ(VersionOf(Play("tiny.py,git=repo,ref=WORKTREE")), source);
   Script(
       "cd repo; git add .; git commit -qm careless; openssl genpkey -algorithm ed25519 >head.key");
+  for (const std::string name : {".env", ".env.local", "ci/prod.env", "ci/.aws/credentials"})
+    scratch_.Write("repo/" + name, "KEY=secret\n");
   EXPECT_EQ(VersionOf(Play("tiny.py,git=repo")), source);
   EXPECT_EQ(VersionOf(Play("tiny.py,git=repo,ref=WORKTREE")), source);
   Script("cd repo; git add head.key");
   EXPECT_NE(VersionOf(Play("tiny.py,git=repo,ref=WORKTREE")), source);
+}
+
+TEST_F(VersionIds, ALargeFileThatIsInTheWorkingTreeByOversightIsPointedOut) {
+  MakeRepository();
+  const auto warnings = [&] { return Play("tiny.py,git=repo,ref=WORKTREE")["warnings"].dump(); };
+  Script("cd repo; truncate -s 17M samples.jsonl");
+  EXPECT_THAT(warnings(), HasSubstr("'samples.jsonl' is large and untracked"));
+  Script("cd repo; git add samples.jsonl");
+  EXPECT_THAT(warnings(), Not(HasSubstr("untracked")));
 }
 
 TEST_F(VersionIds, AProgramThatReadsATokenIsToldToNameIt) {
@@ -140,8 +151,9 @@ TEST_F(VersionIds, AProgramThatReadsATokenIsToldToNameIt) {
   Script(
       "cd repo; printf '#!/bin/sh\\ncat licence.token >/dev/null\\nexec ./tiny.py\\n' >run; chmod "
       "+x run");
-  EXPECT_THAT(Shell("leitai match --game gomoku repo/run runs --depth 1 --games 2"),
-              testing::ContainsRegex("file=[^ ]*licence.token"));
+  EXPECT_THAT(
+      Shell("leitai match --game gomoku repo/run runs --depth 1 --games 2"),
+      testing::AllOf(testing::ContainsRegex("file=[^ ]*licence.token"), Not(HasSubstr("dir="))));
   EXPECT_EQ(Play("repo/run,file=repo/licence.token")["state"], "finished");
 }
 

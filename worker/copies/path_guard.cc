@@ -50,9 +50,8 @@ void Remember(std::set<fs::path>& paths, const fs::path& path) {
 
 absl::Status NotInVersion(const fs::path& path) {
   return absl::NotFoundError(fmt::format(
-      "needs {0}, which is no part of its version; start a new job with file={0}, or with dir= or "
-      "run.provided= for its folder",
-      path.string()));
+      "needs {0}, which is no part of its version; start a new job with file={0}{1}", path.string(),
+      MayGoWithEngine(path) ? ", or with dir= or run.provided= for its folder" : ""));
 }
 
 }  // namespace

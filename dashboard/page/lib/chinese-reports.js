@@ -227,6 +227,8 @@ export const CHINESE_REPORTS = {
   "{other} and {subject} are the same commit, {commit}": "{other} 与 {subject} 是同一提交 {commit}",
   "{subject} has uncommitted edits, which are not part of {ref}; ref=WORKTREE has them":
     "{subject} 有未提交的改动，它们不属于 {ref}；ref=WORKTREE 包含这些改动",
+  "{subject} is large and untracked, and goes with ref=WORKTREE; if the engine does not need it, have git ignore it":
+    "{subject} 很大且未被跟踪，会随 ref=WORKTREE 一起发送；如果引擎不需要它，请让 git 忽略它",
   "{workers} left the job so": "另有 {workers}同样退出了任务",
   "worker {subject} left the job, and its games are discarded and played again by others: {text}":
     "工作机 {subject} 已退出任务，其对局作废并由其他工作机重下：{text}",
