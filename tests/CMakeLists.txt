@@ -39,6 +39,7 @@ target_link_libraries(fake_engine PRIVATE engine)
 
 leitai_test(coordinator coordinator_core worker_play)
 leitai_test(job job)
+leitai_test(cli cli_output)
 leitai_test(worker worker_slots)
 leitai_test(e2e base_system nlohmann_json::nlohmann_json)
 add_dependencies(e2e_test programs fake_engine)

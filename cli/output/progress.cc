@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include <absl/strings/ascii.h>
@@ -12,7 +11,6 @@
 #include "base/files.h"
 #include "cli/output/print.h"
 #include "job/job_report.h"
-#include "job/report/figures.h"
 #include "job/report/report.h"
 #include "job/report/wording.h"
 #include "job/spec/remark.h"
@@ -20,8 +18,6 @@
 namespace leitai {
 namespace {
 
-// The rate is taken over this many changes of the count.
-constexpr size_t kRateSamples = 150;
 constexpr std::string_view kEraseLine = "\r\x1B[K";
 
 int TerminalWidth() {
@@ -41,8 +37,6 @@ void Progress::Show(const v1::Job& job) {
   const std::string waiting =
       job.state() == v1::JOB_STATE_PAUSED ? "the job is paused" : job.waiting();
   if (std::exchange(waiting_, waiting) != waiting) {
-    // A wait is no part of the rate after it.
-    if (waiting_.empty()) samples_.clear();
     Clear();
     if (!waiting_.empty()) PrintNotice("waiting: " + waiting_);
   }
@@ -52,7 +46,8 @@ void Progress::Show(const v1::Job& job) {
     Clear();
     PrintNotice(fmt::format("estimate: about {} to go", DurationText(*time)));
   }
-  const std::string status = Status(extent, now);
+  const std::string status =
+      List({extent.text, extent.status}).English() + pace_.Note(extent, !waiting.empty(), now);
   if (live_) {
     const int width = TerminalWidth() - 1;
     const int room =
@@ -84,27 +79,6 @@ void Progress::ShowWarnings(const v1::Job& job) {
 
 void Progress::Clear() {
   if (std::exchange(bar_shown_, false)) WriteAll(STDERR_FILENO, kEraseLine).IgnoreError();
-}
-
-std::string Progress::Status(const Extent& extent, TimePoint now) {
-  // A workflow's next job starts from nothing.
-  if (!samples_.empty() && extent.done < samples_.back().second) samples_.clear();
-  if (samples_.empty() || samples_.back().second != extent.done)
-    samples_.emplace_back(now, extent.done);
-  if (samples_.size() > kRateSamples) samples_.pop_front();
-  std::string status = List({extent.text, extent.status}).English();
-  const auto [then, done_then] = samples_.front();
-  if (extent.done <= done_then) return status;
-  const double rate = (extent.done - done_then) / Seconds(now - then);
-  // Nobody thinks in thousandths of a generation a second.
-  if (rate >= 0.1) status += fmt::format(", {} {}s/s", ShortNumber(rate), extent.noun);
-  // Counted from the last step, so that it does not grow during a long one.
-  const TimePoint last = samples_.back().first;
-  const double left =
-      extent.left * Seconds(last - then) / (extent.done - done_then) - Seconds(now - last);
-  if (left <= 0) return status;
-  return fmt::format("{}, {}{} left", status, extent.is_open_ended ? "about " : "",
-                     DurationText(FromSeconds(std::min(std::ceil(left), 1e9))));
 }
 
 }  // namespace leitai

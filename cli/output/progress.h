@@ -1,15 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <deque>
 #include <functional>
 #include <set>
 #include <string>
-#include <utility>
 
 #include "base/time.h"
 #include "cli/output/forecast.h"
-#include "job/report/report.h"
+#include "cli/output/pace.h"
 #include "leitai/v1/control.pb.h"
 
 namespace leitai {
@@ -31,18 +28,14 @@ class Progress {
   void Clear();
 
  private:
-  // "120 of 300 games, 41.2 games/s, 4 s left".
-  std::string Status(const Extent& extent, TimePoint now);
-
   const bool live_;
   Forecast forecast_;
+  Pace pace_;
   bool bar_shown_ = false;
   TimePoint next_line_;
   Duration line_interval_ = 5s;
   std::string waiting_;
   std::set<std::string> warned_;
-  // What was done at recent times.
-  std::deque<std::pair<TimePoint, uint64_t>> samples_;
 };
 
 }  // namespace leitai

@@ -17,6 +17,28 @@
 namespace leitai {
 namespace {
 
+std::string WhyNoWorker(const Fleet& fleet, const RunningJob& job) {
+  const std::optional<TimePoint> preparing_since = job.workers.PreparingSince();
+  if (!fleet.options.is_private) {
+    if (const std::string held = job.workers.HeldMachine(); !held.empty()) {
+      return fmt::format("worker {} has had only forfeits, and waits for another to compare with",
+                         held);
+    }
+    if (!job.failure.empty() && !job.was_played) {
+      return fmt::format("no worker can take it, and it fails unless a fit one joins within {}; {}",
+                         DurationText(fleet.options.unfit_wait), job.failure);
+    }
+    if (fleet.roster.members().empty()) return "no worker is connected";
+    if (!job.refusal.empty() && !preparing_since) return "no worker can take it; " + job.refusal;
+  }
+  constexpr Duration kWorthSaying = 3s;
+  const bool is_slow = preparing_since && fleet.now - *preparing_since > kWorthSaying;
+  return is_slow ? "its engines are being fetched or built" : "";
+}
+
+}  // namespace
+namespace {
+
 v1::WorkerState StateOf(const Roster::Member& member, bool quarantined, size_t leases) {
   if (quarantined) return v1::WORKER_STATE_QUARANTINED;
   if (member.leaving) return v1::WORKER_STATE_DRAINING;
@@ -31,25 +53,7 @@ std::string WhyWaiting(const Fleet& fleet, const RunningJobs& jobs, const Runnin
       std::ranges::count_if(fleet.sharing_cores, [&](WorkerId id) { return job.workers.Has(id); });
   if (sharing > 0 && (fleet.options.is_private || sharing >= load.workers))
     return "games take turns for the cores with this user's other Leitai commands and workers";
-  if (load.workers == 0 && !fleet.options.is_private) {
-    if (const std::string held = job.workers.HeldMachine(); !held.empty()) {
-      return fmt::format("worker {} has had only forfeits, and waits for another to compare with",
-                         held);
-    }
-    if (!job.failure.empty() && !job.was_played) {
-      return fmt::format("no worker can take it, and it fails unless a fit one joins within {}; {}",
-                         DurationText(fleet.options.unfit_wait), job.failure);
-    }
-    if (fleet.roster.members().empty()) return "no worker is connected";
-    if (!job.refusal.empty() && !job.workers.PreparingSince())
-      return "no worker can take it; " + job.refusal;
-  }
-  if (load.workers == 0) {
-    constexpr Duration kWorthSaying = 3s;
-    const bool is_slow =
-        fleet.now - job.workers.PreparingSince().value_or(fleet.now) > kWorthSaying;
-    return is_slow ? "its engines are being fetched or built" : "";
-  }
+  if (load.workers == 0) return WhyNoWorker(fleet, job);
   const auto outranks = [&](const auto& other) {
     return other.second.ledger.stored().spec.placement().priority() >
            job.ledger.stored().spec.placement().priority();

@@ -14,13 +14,11 @@
 #include "job/ratings/suggestions.h"
 #include "job/spec/remark.h"
 #include "job/stats/player_groups.h"
+#include "job/versions/commit_range.h"
 #include "job/versions/limit_flags.h"
 
 namespace leitai {
 namespace {
-
-// As in the names of a range's commits.
-constexpr size_t kHashDigits = 9;
 
 std::string RefereeText(const v1::JobSpec& spec) {
   const v1::Adjudication& rules = spec.adjudication();
@@ -63,7 +61,7 @@ std::string KeyOfConditions(const v1::RatingList& list) {
 std::string WithCommitForRef(std::string name, const std::string& commit) {
   const size_t ref = name.find(",ref=");
   if (ref == std::string::npos) return name;
-  return name.erase(ref, name.find(',', ref + 1) - ref) + "@" + commit.substr(0, kHashDigits);
+  return name.erase(ref, name.find(',', ref + 1) - ref) + CommitSuffix(commit);
 }
 
 // Jobs name their engines only to tell them apart among themselves, so players may share a name.
@@ -78,7 +76,7 @@ void MakeNamesUnique(v1::RatingList& list) {
     }
   };
   add_where_shared([](const v1::RatedPlayer& player) {
-    return player.commit().empty() ? "" : "@" + player.commit().substr(0, kHashDigits);
+    return player.commit().empty() ? "" : CommitSuffix(player.commit());
   });
   add_where_shared(
       [](const v1::RatedPlayer& player) { return "#" + player.standing().version().substr(0, 7); });

@@ -87,10 +87,12 @@ absl::Status CheckCommitRange(const v1::JobSpec& spec) {
   return CheckPlainText("the branch", range.follow());
 }
 
+std::string CommitSuffix(std::string_view hash) { return fmt::format("@{:.9}", hash); }
+
 v1::Engine EngineAt(const v1::JobSpec& spec, int commit) {
   const v1::Commit& chosen = spec.range().commits(commit);
   v1::Engine engine = spec.engines(0);
-  engine.set_name(fmt::format("{:.40}@{:.9}", engine.name(), chosen.hash()));
+  engine.set_name(fmt::format("{:.40}{}", engine.name(), CommitSuffix(chosen.hash())));
   engine.clear_version();
   engine.clear_profile();
   v1::Bundle& bundle = *engine.mutable_program()->mutable_bundle();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/status.h"
@@ -25,6 +26,9 @@ absl::Status PackCommits(const std::string& repository, const v1::Program& progr
 
 // Checks the range of a spec, and that its one engine comes from a repository.
 absl::Status CheckCommitRange(const v1::JobSpec& spec);
+
+// What follows an engine's name to tell its commit: "@0a1b2c3d4".
+std::string CommitSuffix(std::string_view hash);
 
 // The spec's engine at one of its commits, named after that and not yet examined.
 v1::Engine EngineAt(const v1::JobSpec& spec, int commit);

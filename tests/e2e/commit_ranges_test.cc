@@ -88,7 +88,11 @@ TEST_F(CommitRanges, BisectGivesEachBatchItsOwnOpeningsAndCanBeExtendedWhenTheyR
 TEST_F(CommitRanges, HistoryMarksBothAndRunAgainPlaysOnlyWhatIsNew) {
   CommitAll();
   const std::string command = "history" + Range() + kTimed + " --depth 1 --games 60";
-  const Json first = Ask(command, 1);
+  Command first_run = Start(command + " --json");
+  EXPECT_EQ(first_run.Wait(), 1);
+  // Its games wait for its own timing, which is no other command's doing.
+  EXPECT_THAT(first_run.err(), Not(HasSubstr("take turns")));
+  const Json first = Json::parse(first_run.out());
   ASSERT_EQ(first["commits"].size(), 9);
   ASSERT_EQ(first["changes"].size(), 2) << Run("job show");
   EXPECT_EQ(first["changes"][0]["commit"], HashOf("Weaken"));

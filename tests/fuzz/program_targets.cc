@@ -10,12 +10,6 @@
 namespace leitai::fuzz {
 namespace {
 
-const std::vector<ProtocolType>& Protocols() {
-  static const std::vector<ProtocolType> kAll = {UciProtocol(), UcciProtocol(), XboardProtocol(),
-                                                 GomocupProtocol()};
-  return kAll;
-}
-
 // With a program that says this and exits.
 std::unique_ptr<Conversation> StartConversation(std::string_view words) {
   static const std::atomic<bool> kNever = false;
@@ -46,7 +40,7 @@ struct Listener {
 const ProtocolType& TakeProtocol(std::string_view& input) {
   const auto choice = static_cast<uint8_t>(input.empty() ? 0 : input.front());
   input.remove_prefix(input.empty() ? 0 : 1);
-  return Protocols()[choice % Protocols().size()];
+  return ProtocolTypes()[choice % ProtocolTypes().size()];
 }
 
 const Target kGreeting("program_greeting", [](std::string_view input) {

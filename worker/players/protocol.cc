@@ -10,12 +10,6 @@
 namespace leitai {
 namespace {
 
-const std::vector<ProtocolType>& ProtocolTypes() {
-  static const std::vector<ProtocolType> kTypes = {UciProtocol(), UcciProtocol(), XboardProtocol(),
-                                                   GomocupProtocol()};
-  return kTypes;
-}
-
 absl::Status CheckChoice(std::string_view key, const std::string& value,
                          const std::vector<std::string>& choices) {
   if (value.empty() || std::ranges::find(choices, value) != choices.end()) return absl::OkStatus();
@@ -64,6 +58,12 @@ void Protocol::HearComplaint(std::string_view line) {
                                  Printable(context_.installation.ForReport(line), 200)));
     }
   }
+}
+
+const std::vector<ProtocolType>& ProtocolTypes() {
+  static const std::vector<ProtocolType> kTypes = {UciProtocol(), UcciProtocol(), XboardProtocol(),
+                                                   GomocupProtocol()};
+  return kTypes;
 }
 
 absl::StatusOr<std::vector<const ProtocolType*>> CandidateProtocols(const GameType& game,

@@ -139,6 +139,8 @@ ProtocolType UciProtocol();
 ProtocolType UcciProtocol();
 ProtocolType XboardProtocol();
 ProtocolType GomocupProtocol();
+// All of those.
+const std::vector<ProtocolType>& ProtocolTypes();
 
 // Those that a program may speak, in the order in which to try them. Fails if its spec names a
 // protocol or dialect that the game does not have.
