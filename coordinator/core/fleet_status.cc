@@ -33,7 +33,7 @@ std::string WhyNoWorker(const Fleet& fleet, const RunningJob& job) {
   }
   constexpr Duration kWorthSaying = 3s;
   const bool is_slow = preparing_since && fleet.now - *preparing_since > kWorthSaying;
-  return is_slow ? "its engines are being fetched or built" : "";
+  return is_slow ? "its engines are being fetched, built or examined" : "";
 }
 
 }  // namespace

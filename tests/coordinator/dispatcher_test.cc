@@ -117,7 +117,7 @@ TEST_F(DispatcherTest, AJobSaysThatItWaitsForALongBuild) {
   Pass(1s);
   EXPECT_EQ(waiting(), "");
   Pass(3s);
-  EXPECT_EQ(waiting(), "its engines are being fetched or built");
+  EXPECT_EQ(waiting(), "its engines are being fetched, built or examined");
   Join(2, 1);
   EXPECT_EQ(waiting(), "");
 }

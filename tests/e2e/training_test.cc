@@ -117,7 +117,7 @@ TEST_F(Training, ProgramsOfEachProtocolPlayThemselvesWithVariety) {
     EXPECT_GT(job["positions"], 0) << engine;
   }
   EXPECT_THAT(Run("selfplay " + Fake("mute") + " --depth 1 --near-best 9", 4),
-              HasSubstr("needs scores"));
+              testing::AllOf(HasSubstr("needs scores"), HasSubstr("start a new job")));
 }
 
 TEST_F(Training, SpsaFindsTheKnownOptimumOfAProgramsTwoOptions) {
@@ -128,7 +128,8 @@ TEST_F(Training, SpsaFindsTheKnownOptimumOfAProgramsTwoOptions) {
   EXPECT_NEAR(job["parameters"][1]["value"], 0.7, 0.08);
   EXPECT_EQ(job["parameters"][0]["path"][0], 80);
   EXPECT_EQ(AskAsPrinted(job["sprt_command"], " --elo1 50 --seed 2")["verdict"], "passed");
-  EXPECT_THAT(Run("tune " + Fake("tunable") + " --param X=0..101 --depth 1", 4), HasSubstr("101"));
+  EXPECT_THAT(Run("tune " + Fake("tunable") + " --param X=0..101 --depth 1", 4),
+              testing::AllOf(HasSubstr("101"), HasSubstr("start a new job")));
 }
 
 TEST_F(Training, TuningGivesTheSameResultAfterAKillAndFromItsPrintedCommand) {

@@ -48,6 +48,9 @@ absl::StatusOr<v1::Examination> ExamineHere(PreparedJob& job, int index, Program
   return examination;
 }
 
+// The program lacks what the job needs of it, so another try would do no better.
+absl::Status Lacks(const std::string& cause) { return absl::NotFoundError(cause); }
+
 // Tries settings that tasks may give the program, so that a value that it does not take fails the
 // job now, and not days later. Gives the warnings.
 absl::StatusOr<std::vector<std::string>> TrySettings(const JobSetup& job, int index,
@@ -56,8 +59,10 @@ absl::StatusOr<std::vector<std::string>> TrySettings(const JobSetup& job, int in
   probed.spec = WithSettings(probed.spec, job.workload.trials(index).settings());
   probed.spec.mutable_program()->set_protocol(probed.spec.profile().protocol());
   *probed.spec.mutable_program()->mutable_dialect() = probed.spec.profile().dialect();
-  ASSIGN_OR_RETURN(const Detection detection, DetectProtocol(job, probed, player_context));
-  return detection.identity.warnings;
+  const absl::StatusOr<Detection> detection = DetectProtocol(job, probed, player_context);
+  if (absl::IsInvalidArgument(detection.status())) return Lacks(MessageOf(detection.status()));
+  RETURN_IF_ERROR(detection.status());
+  return detection->identity.warnings;
 }
 
 absl::Status PrepareProgram(PreparedJob& job, int index, ProgramCache& cache,
@@ -75,7 +80,8 @@ absl::Status PrepareProgram(PreparedJob& job, int index, ProgramCache& cache,
   ASSIGN_OR_RETURN(job.choices[index], ChoiceOf(setup, engine));
   const v1::Profile& profile = engine.spec.profile();
   if (!setup.workload.needs_scores().empty() && !profile.gives_scores())
-    return BadInput("{} needs scores, and {} reports none", setup.workload.needs_scores(), name);
+    return Lacks(
+        fmt::format("{} needs scores, and {} reports none", setup.workload.needs_scores(), name));
   std::vector<std::string> warnings;
   if (index < setup.workload.trials_size()) {
     ASSIGN_OR_RETURN(warnings, TrySettings(setup, index, player_context));
