@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 #include <string>
+#include <tuple>
 
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl.h>
@@ -29,7 +30,8 @@ absl::Status GameArchiveWriter::Finish() {
   std::ranges::reverse(offsets_);
   for (const uint64_t offset : offsets_) {
     OffsetBytes bytes{};
-    google::protobuf::io::CodedOutputStream::WriteLittleEndian64ToArray(offset, bytes.data());
+    std::ignore =
+        google::protobuf::io::CodedOutputStream::WriteLittleEndian64ToArray(offset, bytes.data());
     RETURN_IF_ERROR(sink_(std::string(bytes.begin(), bytes.end())));
   }
   return absl::OkStatus();
@@ -42,7 +44,8 @@ absl::StatusOr<v1::GameRecord> ReadArchivedGame(const std::filesystem::path& pat
   file.seekg(-static_cast<std::streamoff>((index % UINT32_MAX + 1) * bytes.size()), std::ios::end);
   for (uint8_t& byte : bytes) byte = file.get();
   uint64_t offset = 0;
-  google::protobuf::io::CodedInputStream::ReadLittleEndian64FromArray(bytes.data(), &offset);
+  std::ignore =
+      google::protobuf::io::CodedInputStream::ReadLittleEndian64FromArray(bytes.data(), &offset);
   file.seekg(static_cast<std::streamoff>(offset));
   google::protobuf::io::IstreamInputStream stream(&file);
   v1::GameRecord game;
