@@ -12,18 +12,23 @@ await leitai job watch --coordinator "$address"
 submit 100000000
 pause=0.2 await has_games 50000
 
-node tests/bench/tabs.js "$http" 2 &
-tabs=$!
+with_tabs() {
+  node tests/bench/tabs.js "$http" 2 &
+  measure 75000
+  watched=$per_second
+  kill $!
+}
+without_tabs() {
+  measure 75000
+  alone=$per_second
+}
 shares=()
-for round in 1 2 3 4 5 6 7; do
-  measure 40000 && watched=$per_second
-  kill -STOP $tabs
-  measure 40000 && alone=$per_second
-  kill -CONT $tabs
+for round in 1 2 3 4 5 6; do
+  # Each goes first in turn, since the rate falls as the database grows.
+  if ((round % 2)); then with_tabs; without_tabs; else without_tabs; with_tabs; fi
   shares+=("$(calculate "$watched / $alone")")
   echo "round $round: ${watched%.*} games a second with the tabs, and ${alone%.*} without"
 done
-kill $tabs
 echo "with 50 tabs open, ingest keeps $(median "${shares[@]}") of its rate"
 
 patience=900 pause=0.5 await has_games 1000000
