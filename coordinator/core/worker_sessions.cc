@@ -38,6 +38,7 @@ void WorkerSessions::Receive(WorkerId id, const std::string& bytes, TimePoint no
   if (!request.ParseFromString(bytes) || !unparsed.ParseFromString(bytes))
     return Dismiss(id, BadInput("its message cannot be parsed"));
   member->last_heard = fleet_.now = now;
+  fleet_.scheduler.Hear(id);
   absl::Status status =
       member->facts.name().empty() ? Greet(id, request.hello()) : absl::OkStatus();
   if (!status.ok()) return Dismiss(id, status);
@@ -123,7 +124,10 @@ absl::Status WorkerSessions::Greet(WorkerId id, const v1::Hello& hello) {
     if (!may_play(lease.job()) || !fleet_.scheduler.Reclaim(id, LeaseOf(lease)))
       *reply.add_revoked() = lease;
   }
-  for (auto& [key, job] : jobs_) jobs_.Offer(id, job);
+  for (auto& [key, job] : jobs_) {
+    fleet_.scheduler.Return(id, key, std::ranges::count(hello.jobs(), key) > 0);
+    jobs_.Offer(id, job);
+  }
   return absl::OkStatus();
 }
 

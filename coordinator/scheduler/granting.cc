@@ -15,6 +15,10 @@ constexpr Duration kSweepInterval = 500ms;
 // The lowest leases are the ones that hold up a job.
 constexpr int kLeasesWorthRacing = 512;
 
+bool IsSuspect(const UnitTable::Unit& unit) {
+  return std::ssize(unit.strikes) >= Scheduler::kStrikesBeforeAlone;
+}
+
 }  // namespace
 
 uint64_t Scheduler::Window(const Job& job) {
@@ -83,17 +87,18 @@ std::optional<uint64_t> Scheduler::UnitFor(WorkerId id, const Worker& worker, Jo
     if (!check.leased && check.first_machine != worker.machine) return unit;
   }
   if (const std::optional<uint64_t> unit = job.units.LowestOpen(Window(job)))
-    return IsForAnotherMachine(worker, job, *unit) ? std::nullopt : unit;
+    return IsForAnotherWorker(worker, job, *unit) ? std::nullopt : unit;
   return ahead ? std::nullopt : OverdueUnit(id, job);
 }
 
-// A machine that keeps dying would otherwise take the same unit each time that it came back, and so
-// fail the job by itself.
-bool Scheduler::IsForAnotherMachine(const Worker& worker, Job& job, uint64_t number) {
+bool Scheduler::IsForAnotherWorker(const Worker& worker, Job& job, uint64_t number) {
   const UnitTable::Unit* unit = job.units.Find(number);
-  if (unit == nullptr || unit->strikes < kStrikesBeforeAlone) return false;
+  if (unit == nullptr || !IsSuspect(*unit)) return false;
+  // One outage would otherwise pass the unit from dead link to dead link, and so fail the job.
+  if (worker.heard_at <= unit->lost_at) return true;
+  // So would a machine that keeps dying, by taking the same unit each time that it came back.
   const auto is_struck = [&](uint64_t machine) {
-    return std::ranges::count(unit->struck_machines, machine) > 0;
+    return std::ranges::count(unit->strikes, machine) > 0;
   };
   return is_struck(worker.machine) &&
          !std::ranges::all_of(job.workers_by_machine | std::views::keys, is_struck);
@@ -109,8 +114,7 @@ std::optional<uint64_t> Scheduler::OverdueUnit(WorkerId id, Job& job) const {
     if (std::next(held) != job.leases.end() && std::next(held)->first.unit == lease.unit) {
       ++held;
     } else if (holding.worker != id && now_ - holding.since > 2 * *job.unit_time &&
-               !job.checks.contains(lease.unit) &&
-               job.units.Find(lease.unit)->strikes < kStrikesBeforeAlone) {
+               !job.checks.contains(lease.unit) && !IsSuspect(*job.units.Find(lease.unit))) {
       return lease.unit;
     }
   }
@@ -138,7 +142,7 @@ bool Scheduler::GrantUnit(WorkerId id, Worker& worker, Lease lease) {
     lease.attempt = check->second.attempt++;
   } else {
     const UnitTable::Unit* unit = job.units.Find(lease.unit);
-    if (unit != nullptr && unit->strikes >= kStrikesBeforeAlone) {
+    if (unit != nullptr && IsSuspect(*unit)) {
       if (worker.load > 0) {
         if (!draining_) draining_ = id;
         return false;

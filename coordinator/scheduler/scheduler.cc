@@ -57,18 +57,42 @@ void Scheduler::Advance(JobKey key, uint64_t prefix, uint64_t horizon) {
 }
 
 void Scheduler::AddWorker(WorkerId id, int slots, uint64_t machine) {
-  workers_[id] = {.slots = slots, .machine = machine};
+  workers_[id] = {.slots = slots, .machine = machine, .heard_at = ++messages_};
   slots_ += slots;
 }
 
 void Scheduler::RemoveWorker(WorkerId id) {
   Worker* worker = FindWorker(id);
   if (worker == nullptr) return;
-  for (const Lease& lease : std::set(worker->leases)) Release(id, lease, Blame::kUnit);
+  for (const Lease& lease : std::set(worker->leases)) {
+    Release(id, lease, Blame::kUnit);
+    Job& job = jobs_.at(lease.job);
+    // A unit that is raced or checked gets no strike.
+    UnitTable::Unit* unit = job.units.Find(lease.unit);
+    if (unit == nullptr || unit->state != UnitState::kOpen) continue;
+    unit->lost_at = messages_;
+    job.struck_by_machine[worker->machine].push_back(lease.unit);
+  }
   Retire(id);
   slots_ -= worker->slots;
   workers_.erase(id);
   hungry_.erase(id);
+}
+
+void Scheduler::Hear(WorkerId id) {
+  if (Worker* worker = FindWorker(id)) worker->heard_at = ++messages_;
+}
+
+void Scheduler::Return(WorkerId id, JobKey key, bool has_job) {
+  const Worker* worker = FindWorker(id);
+  Job* job = FindJob(key);
+  if (worker == nullptr || job == nullptr) return;
+  const auto struck = job->struck_by_machine.extract(worker->machine);
+  if (struck.empty() || !has_job) return;
+  for (const uint64_t number : struck.mapped()) {
+    if (UnitTable::Unit* unit = job->units.Find(number))
+      unit->strikes.erase(std::ranges::find(unit->strikes, worker->machine));
+  }
 }
 
 void Scheduler::Retire(WorkerId id) {
@@ -124,8 +148,6 @@ bool Scheduler::Reclaim(WorkerId id, const Lease& lease) {
     if (unit->state == UnitState::kComplete || unit->attempt != lease.attempt) return false;
     // The earlier connection may not have been found dead yet.
     if (job->leases.contains(lease)) Detach(*job, lease);
-    // The worker lives, so the unit did not kill it.
-    if (unit->lost) --unit->strikes;
   } else if (!job->units.MayAdopt(lease.unit, lease.attempt)) {
     return false;
   }
@@ -147,9 +169,9 @@ void Scheduler::Release(WorkerId id, const Lease& lease, Blame blame) {
   job.units.MarkOpen(lease.unit);
   UnitTable::Unit& unit = *job.units.Find(lease.unit);
   unit.lost = blame == Blame::kUnit;
-  if (unit.lost && std::ranges::count(unit.struck_machines, worker->machine) == 0)
-    unit.struck_machines.push_back(worker->machine);
-  if (unit.lost && ++unit.strikes >= kStrikesBeforeFailure) decisions_.hopeless.push_back(lease);
+  if (!unit.lost) return;
+  unit.strikes.push_back(worker->machine);
+  if (std::ssize(unit.strikes) >= kStrikesBeforeFailure) decisions_.hopeless.push_back(lease);
 }
 
 bool Scheduler::Complete(WorkerId id, const Lease& lease, Duration took) {

@@ -94,6 +94,11 @@ class Scheduler {
   void AddWorker(WorkerId id, int slots, uint64_t machine = 0);
   // The worker is lost, and its leases are issued again.
   void RemoveWorker(WorkerId id);
+  // Call it for each message, which shows that the worker's link works.
+  void Hear(WorkerId id);
+  // Call it as a worker joins. If it still `has_job` from an earlier connection, then only its link
+  // was lost, and the units that it held are not to blame.
+  void Return(WorkerId id, JobKey key, bool has_job);
   // The worker gets no more leases, and keeps those that it has.
   void Retire(WorkerId id);
 
@@ -146,6 +151,8 @@ class Scheduler {
     // A unit has two while it is raced.
     std::map<Lease, Holding> leases;
     std::map<uint64_t, Check> checks;
+    // The units that got a strike when a machine's worker was lost, until that machine is back.
+    std::map<uint64_t, std::vector<uint64_t>> struck_by_machine;
     // Of the workers that accept it.
     int workers = 0;
     int64_t fleet_slots = 0;
@@ -161,6 +168,8 @@ class Scheduler {
   struct Worker {
     int slots = 1;
     uint64_t machine = 0;
+    // The number of its latest message.
+    uint64_t heard_at = 0;
     // The slots that its leases would take all at once.
     int64_t load = 0;
     std::set<JobKey> jobs;
@@ -183,7 +192,7 @@ class Scheduler {
   void Fill(WorkerId id, bool ahead);
   std::optional<Lease> ChooseWork(WorkerId id, const Worker& worker, bool ahead);
   std::optional<uint64_t> UnitFor(WorkerId id, const Worker& worker, Job& job, bool ahead);
-  static bool IsForAnotherMachine(const Worker& worker, Job& job, uint64_t number);
+  static bool IsForAnotherWorker(const Worker& worker, Job& job, uint64_t number);
   std::optional<uint64_t> OverdueUnit(WorkerId id, Job& job) const;
   bool HasRoom(const Worker& worker, const Job& job, bool ahead) const;
   // Returns false if the worker must first run out of work.
@@ -193,6 +202,7 @@ class Scheduler {
   std::map<JobKey, Job> jobs_;
   std::unordered_map<WorkerId, Worker> workers_;
   int64_t slots_ = 0;
+  uint64_t messages_ = 0;
   // The longest of the jobs' unit times, which stands in for one that is not yet known.
   Duration longest_unit_ = 1s;
   // Those that may have gained room since the last decision.

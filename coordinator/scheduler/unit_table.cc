@@ -49,7 +49,9 @@ uint64_t UnitTable::NextAttempt(uint64_t number) {
 
 void UnitTable::MarkLeased(uint64_t number, uint64_t attempt) {
   Unit& unit = units_[number];
-  unit = {.state = Unit::State::kLeased, .strikes = unit.strikes, .attempt = attempt};
+  unit.state = Unit::State::kLeased;
+  unit.lost = false;
+  unit.attempt = attempt;
   reopened_.erase(number);
 }
 

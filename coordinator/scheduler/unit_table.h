@@ -18,10 +18,10 @@ class UnitTable {
     State state = State::kOpen;
     // Its newest attempt was lost or void.
     bool lost = false;
-    // The workers that were lost while they held it.
-    int strikes = 0;
-    // Their machines.
-    std::vector<uint64_t> struck_machines;
+    // The machine of each attempt that was void, or whose worker was lost and has not come back.
+    std::vector<uint64_t> strikes;
+    // When a worker that held it was last lost, by the scheduler's count of messages.
+    uint64_t lost_at = 0;
     uint64_t attempt = 0;
   };
 

@@ -83,6 +83,23 @@ TEST_F(BadWorkers, OneThatKeepsDyingLeavesItsUnitToAnotherMachine) {
   EXPECT_EQ(Stored().state(), v1::JOB_STATE_RUNNING);
 }
 
+TEST_F(BadWorkers, LinksThatKeepBreakingDoNotFailTheJob) {
+  Submit("tournament { pairs: 1 }");
+  Join(1, 1);
+  Join(2, 1);
+  // The unit has moved to the other worker each time that its holder is back.
+  for (int cut = 0; cut < 3 * Scheduler::kStrikesBeforeFailure; ++cut) {
+    const WorkerId holder = 1 + cut % 2;
+    ASSERT_EQ(links_[holder]->received.leases_size(), 1) << cut;
+    const v1::Lease held = links_[holder]->received.leases(0);
+    dispatcher_->sessions().Disconnect(holder);
+    Pass(100ms);
+    Join(holder, 1, {held});
+  }
+  Deliver(2, links_[2]->received.leases(0));
+  EXPECT_EQ(Stored().state(), v1::JOB_STATE_FINISHED);
+}
+
 TEST_F(BadWorkers, OneThatRunsNoProgramsIsNotToldTheValuesOfTheirVariables) {
   Submit(fmt::format(R"(engines {{ name: "c" limits {{ depth: 1 }} program {{
                           file {{ path: "/c" sha256: "{}" }} environment: "KEY=secret" }} }})",

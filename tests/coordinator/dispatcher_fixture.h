@@ -50,6 +50,7 @@ class DispatcherTest : public testing::Test {
     request.mutable_hello()->set_name(fmt::format("w{}", id));
     request.mutable_hello()->set_slots(slots);
     for (const v1::Lease& lease : held) *request.mutable_hello()->add_leases() = lease.id();
+    if (!held.empty()) request.mutable_hello()->add_jobs(kKey);
     request.add_answers()->set_job(kKey);
     request.mutable_answers(0)->set_kind(v1::ANSWER_KIND_ACCEPTED);
     dispatcher_->sessions().Receive(id, request.SerializeAsString(), now_);

@@ -15,6 +15,22 @@ class SchedulerTest : public testing::Test {
     scheduler_.Accept(id, kJob);
   }
 
+  // On the machine of its own number.
+  void JoinFromMachine(WorkerId id, bool has_job = false) {
+    scheduler_.AddWorker(id, 1, id);
+    scheduler_.Return(id, kJob, has_job);
+    scheduler_.Accept(id, kJob);
+  }
+
+  // Loses the one worker that is granted a unit now, and gives it.
+  WorkerId LoseHolder() {
+    EXPECT_THAT(Granted(), ElementsAre(0));
+    EXPECT_THAT(last_.hopeless, IsEmpty());
+    const WorkerId holder = last_.granted.at(0).worker;
+    scheduler_.RemoveWorker(holder);
+    return holder;
+  }
+
   // The units that are granted now.
   std::vector<uint64_t> Granted() {
     last_ = scheduler_.Decide();
@@ -133,6 +149,36 @@ TEST_F(SchedulerTest, AUnitThatKeepsKillingWorkersIsTriedAloneAndThenGivenUp) {
     scheduler_.RemoveWorker(1);
   }
   EXPECT_EQ(scheduler_.Decide().hopeless.at(0).unit, 0);
+}
+
+TEST_F(SchedulerTest, OneOutageDoesNotPassAUnitFromDeadLinkToDeadLink) {
+  scheduler_.AddJob(kJob, {.units = 1});
+  for (WorkerId id = 1; id <= 20; ++id) JoinFromMachine(id);
+  for (int strikes = 0; strikes < Scheduler::kStrikesBeforeAlone; ++strikes) LoseHolder();
+  EXPECT_THAT(Granted(), IsEmpty());
+  scheduler_.Hear(17);
+  EXPECT_EQ(LoseHolder(), 17);
+}
+
+TEST_F(SchedulerTest, AUnitAvoidsEveryMachineThatDiedWithIt) {
+  scheduler_.AddJob(kJob, {.units = 1});
+  for (const WorkerId id : {1, 2}) {
+    JoinFromMachine(id);
+    LoseHolder();
+  }
+  for (const WorkerId id : {1, 2, 3}) JoinFromMachine(id);
+  EXPECT_EQ(LoseHolder(), 3);
+}
+
+TEST_F(SchedulerTest, AWorkerThatOnlyLostItsLinkExcusesNoEarlierDeath) {
+  scheduler_.AddJob(kJob, {.units = 1});
+  for (int deaths = 0; deaths < Scheduler::kStrikesBeforeFailure; ++deaths) {
+    JoinFromMachine(1);
+    scheduler_.RemoveWorker(1);
+    JoinFromMachine(1, true);
+    LoseHolder();
+  }
+  EXPECT_EQ(scheduler_.Decide().hopeless.size(), 1);
 }
 
 TEST_F(SchedulerTest, AUnitTakesASlotForEachThreadAndJobsShareTheFleet) {
