@@ -134,6 +134,7 @@ TEST_F(Exits, HundredsOfJobsRunOnFewDescriptors) {
 }
 
 TEST_F(Exits, ACoordinatorThatIsOutOfDescriptorsRevokesNoTokenAndRecovers) {
+  if (kSanitized) GTEST_SKIP() << "UBSan needs a pipe to check an object's type, or else aborts.";
   StartCoordinator();
   Command worker = StartWorker();
   Command run = Start("match classic,depth=2 random --games 10000000" + There());
