@@ -36,9 +36,6 @@ std::string WhyNoWorker(const Fleet& fleet, const RunningJob& job) {
   return is_slow ? "its engines are being fetched, built or examined" : "";
 }
 
-}  // namespace
-namespace {
-
 v1::WorkerState StateOf(const Roster::Member& member, bool quarantined, size_t leases) {
   if (quarantined) return v1::WORKER_STATE_QUARANTINED;
   if (member.leaving) return v1::WORKER_STATE_DRAINING;
